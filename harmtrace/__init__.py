@@ -4,8 +4,11 @@ The names are listed in `__init__.pyi`. Each is imported when it is first used, 
 waits for neither numpy nor pydantic.
 """
 
+import time as _time
+
 import lazy_loader
 
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 __version__ = "0.1.0"
+_IMPORTED = _time.time_ns()  # a file that is written later may not be the code that runs

@@ -29,3 +29,4 @@ from .retrieval import Corpus as Corpus
 from .retrieval import find as find
 
 __version__: str
+_IMPORTED: int

@@ -1,5 +1,6 @@
 import os
 import sys
+import tempfile
 import warnings
 from pathlib import Path
 from types import SimpleNamespace
@@ -13,6 +14,21 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """One cache for the whole run and its subprocesses, set before any test module is imported."""
+    folder = tempfile.TemporaryDirectory(prefix="harmtrace-cache-", ignore_cleanup_errors=True)
+    config.add_cleanup(folder.cleanup)
+    os.environ["HARMTRACE_CACHE"] = folder.name
+
+
+@pytest.fixture
+def empty_cache(tmp_path_factory, monkeypatch):
+    """A cache of the test's own, whose folder is not there yet."""
+    folder = tmp_path_factory.mktemp("own") / "cache"
+    monkeypatch.setenv("HARMTRACE_CACHE", str(folder))
+    return folder
 
 
 @pytest.fixture(scope="session")

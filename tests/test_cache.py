@@ -1,0 +1,114 @@
+import os
+import shutil
+import stat
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import harmtrace
+from harmtrace import cache
+
+pytestmark = pytest.mark.usefixtures("empty_cache")
+posix = pytest.mark.skipif(os.name != "posix", reason="owners and modes")
+
+
+def test_an_entry_is_found_by_its_kind_and_key():
+    cache.store("codes", "a", b"one")
+    cache.store("codes", b"\xff", b"")
+    assert (cache.load("codes", "a"), cache.load("codes", b"\xff")) == (b"one", b"")
+    assert cache.load("codes", "b") is cache.load("tables", "a") is None
+
+
+def test_an_entry_is_made_once_unless_it_has_no_key():
+    made = iter([b"1", b"2", b"3"]).__next__
+    assert [cache.kept("codes", key, made) for key in ("a", "a", None, None)] == [b"1", b"1", b"2", b"3"]
+
+
+@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-1], lambda data: data[:-1] + b"?"])
+def test_a_damaged_entry_is_made_again(empty_cache, damage):
+    cache.store("codes", "a", b"whole")
+    [file] = empty_cache.iterdir()
+    file.write_bytes(damage(file.read_bytes()))
+    assert cache.kept("codes", "a", lambda: b"anew") == cache.load("codes", "a") == b"anew"
+
+
+@posix
+def test_it_is_private(empty_cache, monkeypatch):
+    cache.store("codes", "a", b"mine")
+    modes = [stat.S_IMODE(path.stat().st_mode) for path in (empty_cache, *empty_cache.iterdir())]
+    assert modes == [0o700, 0o600]
+    monkeypatch.setattr(os, "geteuid", lambda: empty_cache.stat().st_uid + 1)
+    assert cache.load("codes", "a") is None
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MOST_BYTES", 350), ("MOST_ENTRIES", 3)])
+def test_the_least_recently_used_go_and_other_files_stay(empty_cache, monkeypatch, limit, value):
+    monkeypatch.setattr(cache, limit, value)
+    empty_cache.mkdir()
+    (other := empty_cache / "notes.harmtrace").write_bytes(bytes(1000))
+    os.utime(other, (0, 0))
+    for age, kind in enumerate("abc", 1):
+        cache.store(kind, "", bytes(100))
+        os.utime(*empty_cache.glob(f"{kind}-*"), (age, age))
+    cache.load("a", "")
+    cache.store("d", "", bytes(100))
+    assert [kind for kind in "abcd" if cache.load(kind, "")] == ["a", "c", "d"]
+    assert other.exists()
+
+
+def test_an_entry_that_cannot_fit_displaces_nothing(monkeypatch):
+    monkeypatch.setattr(cache, "MOST_BYTES", 100)
+    cache.store("codes", "small", b"1")
+    cache.store("codes", "large", bytes(100))
+    assert (cache.load("codes", "small"), cache.load("codes", "large")) == (b"1", None)
+
+
+@pytest.mark.parametrize("place", ["off", "file/cache"])
+def test_without_a_folder_nothing_is_kept(tmp_path, monkeypatch, place):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HARMTRACE_CACHE", place)
+    Path("file").touch()
+    assert [cache.kept("codes", "a", lambda data=data: data) for data in (b"1", b"2")] == [b"1", b"2"]
+    assert [path.name for path in tmp_path.iterdir()] == ["file"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have other places")
+def test_the_usual_place_is_in_the_home(tmp_path, monkeypatch):
+    monkeypatch.delenv("HARMTRACE_CACHE")
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    cache.store("codes", "a", b"1")
+    assert len(list(tmp_path.glob(".cache/harmtrace/codes-*"))) == 1
+
+
+def test_readers_meet_only_whole_entries_while_others_write():
+    values = [bytes([n]) * 100_000 for n in range(40)]
+
+    def store_and_load(value):
+        cache.store("codes", "a", value)
+        return cache.load("codes", "a")
+
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(store_and_load, values)) - {None} <= set(values)
+    assert cache.load("codes", "a") in values
+
+
+def test_other_code_finds_no_entry(tmp_path):
+    (package := tmp_path / "harmtrace").mkdir()
+    for name in ("__init__.py", "__init__.pyi", "cache.py"):
+        shutil.copy(Path(harmtrace.__file__).with_name(name), package)
+    (weights := package / "weights.json").write_text("1")
+
+    def kept(value, meanwhile="pass"):
+        code = f"import harmtrace, time; {meanwhile}; from harmtrace.cache import kept; "
+        code += f"print(kept('codes', 'a', lambda: b'{value}').decode())"
+        return int(subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path))
+
+    assert [kept(1), kept(2)] == [1, 1]
+    weights.write_text("2")
+    assert [kept(3), kept(4)] == [3, 3]
+    upgrade = "time.sleep(0.05); open('harmtrace/more.json', 'w').close()"
+    assert [kept(5, upgrade), kept(6)] == [5, 6]
