@@ -12,7 +12,7 @@ EXTENSIONS = [
     Extension(
         "harmtrace._ext.align",
         ["ext/align.pyx", "ext/align_backends.c"],
-        depends=["ext/align_backends.h", "ext/align_kernel.h"],
+        depends=["ext/align_backends.h", "ext/align_kernel.h", "ext/align_lanes.pxi"],
         include_dirs=["ext"],
         extra_compile_args=OPTIMISE,
     ),

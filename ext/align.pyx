@@ -1,35 +1,41 @@
 # cython: boundscheck=False, wraparound=False, initializedcheck=False
-"""Local alignment of integer sequences under a score table and a linear gap."""
+"""Local alignment of integer sequences under a score table and a linear gap.
 
+Many sequences are given as (codes, starts, stops), or as (codes, bounds) if they lie end to end.
+"""
+
+cimport cython
 from libc.stddef cimport ptrdiff_t
-from libc.stdint cimport INT8_MAX, int8_t, int16_t, int32_t, int64_t, uint8_t
+from libc.stdint cimport INT8_MAX, INT16_MAX, int8_t, int16_t, int32_t, int64_t, uint8_t, uintptr_t
 
 import numpy as np
 
 
 cdef extern from "align_backends.h" nogil:
-    enum: STRIP_COLUMNS, MAX_BACKENDS, LANE_ZERO, LANE_FULL
+    enum: STRIP_COLUMNS, BLOCK_BYTES, MAX_LANES, MAX_BACKENDS
 
     ctypedef struct Strip:
-        const int32_t *codes
+        const int32_t *rows
         const int64_t *starts
         ptrdiff_t queries
-        int16_t gap
-        const int16_t *profile
-        const int16_t *keep
-        int16_t *edge
-        int16_t *best
+        int gap
+        ptrdiff_t profile_rows
+        const char **scores
+        char *profile
+        char *keep
+        char *edge
+        char *best
+
+    ctypedef struct Kernel:
+        int lanes, lane_bytes
+        void (*sweep)(const Strip *) noexcept nogil
 
     ctypedef struct Backend:
         const char *name
-        int lanes
-        void (*sweep)(const Strip *) noexcept nogil
+        Kernel narrow, wide
 
     int find_backends(Backend *found)
 
-
-cdef enum:
-    NONE = -1  # a lane without a target, or a score that did not fit its lane
 
 cdef enum Move:
     START, PAIR, SKIP_QUERY, SKIP_TARGET
@@ -63,18 +69,38 @@ cdef class Aligner:
         """Makes the calls that are running in other threads, and all later ones, raise InterruptedError."""
         self.cancelled = True
 
-    def scores(self, queries, targets):
-        """The exact score of every query against every target. Each side is a pair (codes, starts)."""
-        _check(*queries, self.table.shape[0])
-        _check(*targets, self.table.shape[1])
-        scores = _Lanes(self, queries, targets).run()
+    def scores(self, queries, targets, groups=None):
+        """The exact score of every query against every target.
+
+        With `groups`, a number for each query, there is a row for each group, which holds its best scores.
+        """
+        cdef _Side rows = _Side(queries, self.table.shape[0]), columns = _Side(targets, self.table.shape[1])
+        cdef Py_ssize_t height = rows.count, at
+        cdef const Py_ssize_t[::1] group_of = groups
+        if groups is not None:
+            if len(group_of) != rows.count:
+                raise ValueError("each query needs a group")
+            height = 0
+            for at in range(rows.count):
+                if not 0 <= group_of[at] < rows.count:
+                    raise ValueError("groups are numbered from 0, and there are no more than queries")
+                height = max(height, group_of[at] + 1)
+        scores = np.zeros((height, columns.count), np.int64)
+        if rows.total and columns.total:
+            rows.table_stride, rows.score_stride = self.table.shape[1], columns.count
+            if groups is not None:
+                rows.groups = &group_of[0]
+            _Block(self, rows, columns, scores).run()
         self.raise_if_cancelled()
         return scores
 
     def trace(self, const int32_t[::1] query, const int32_t[::1] target):
         """The score, and its path as (query position, target position), with None across from a gap."""
-        _check(query, [0], self.table.shape[0])
-        _check(target, [0], self.table.shape[1])
+        cdef int32_t code
+        for code in query:
+            _check(code, self.table.shape[0])
+        for code in target:
+            _check(code, self.table.shape[1])
         cdef uint8_t[:, ::1] moves = np.full((len(query) + 1, len(target) + 1), START, np.uint8)
         cdef Cell end = self.fill(query, target, &moves[0, 0])
         self.raise_if_cancelled()
@@ -118,147 +144,66 @@ cdef class Aligner:
             raise InterruptedError("the alignment was cancelled")
 
 
-cdef class _Lanes:
-    """Feeds targets through the kernel's lanes. A lane takes the next target when its own has ended."""
-
-    cdef Aligner aligner
-    cdef const int32_t[::1] query_codes, target_codes
-    cdef const int64_t[::1] query_starts, target_starts
-    cdef int64_t[:, ::1] scores
-    # The table cut down to the rows that these queries use, and the queries as indices into it.
-    cdef const int16_t[:, ::1] table
-    cdef const int32_t[::1] table_rows
-    # The targets, longest first, so that the lanes run dry together.
-    cdef const Py_ssize_t[::1] queue
-    cdef Py_ssize_t taken
-    # Per lane: its target and the position of the strip in it; per column and lane: the code there.
-    cdef Py_ssize_t[::1] target
-    cdef int64_t[::1] position
-    cdef int32_t[:, ::1] strip_codes
-    # The kernel's arrays, as Strip describes them.
-    cdef int16_t[::1] keep
-    cdef int16_t[:, ::1] profile, edge, best
-
-    def __cinit__(self, Aligner aligner, queries, targets):
-        cdef int lanes = aligner.backend.lanes
-        self.aligner = aligner
-        self.query_codes, self.query_starts = queries
-        self.target_codes, self.target_starts = targets
-        self.scores = np.zeros((len(self.query_starts) - 1, len(self.target_starts) - 1), np.int64)
-
-        used = np.flatnonzero(np.bincount(self.query_codes))
-        rows = np.zeros(aligner.table.shape[0], np.int32)
-        rows[used] = np.arange(len(used))
-        table = np.zeros((len(used), aligner.table.shape[1] + 1), np.int16)  # the last column is padding
-        table[:, :aligner.table.shape[1]] = np.asarray(aligner.table)[used]
-        self.table = table + np.int16(aligner.gap)
-        self.table_rows = rows.take(self.query_codes)
-
-        lengths = np.diff(self.target_starts)
-        self.queue = np.argsort(-lengths)[:np.count_nonzero(lengths)]
-        self.target = np.full(lanes, NONE, np.intp)
-        self.position = np.zeros(lanes, np.int64)
-        self.strip_codes = np.zeros((STRIP_COLUMNS, lanes), np.int32)
-
-        self.keep = np.zeros(lanes, np.int16)
-        self.profile = _cache_aligned(len(used), STRIP_COLUMNS * lanes)
-        self.edge = _cache_aligned(len(self.query_codes), lanes)
-        self.best = _cache_aligned(self.scores.shape[0], lanes)
-
-    cdef run(self):
-        cdef Strip strip = Strip(
-            &self.table_rows[0], &self.query_starts[0], self.scores.shape[0], self.aligner.gap,
-            &self.profile[0, 0], &self.keep[0], &self.edge[0, 0], &self.best[0, 0],
-        )
-        with nogil:
-            while not self.aligner.cancelled and self.load_strip():
-                self.look_up_scores()
-                self.aligner.backend.sweep(&strip)
-                self.collect_scores()
-
-        # A lane that filled up has lost count, so its pair is aligned again in 64 bits.
-        scores = np.asarray(self.scores)
-        cdef Py_ssize_t query, target
-        for query, target in np.argwhere(scores == NONE):
-            self.scores[query, target] = self.aligner.fill(
-                self.query_codes[self.query_starts[query]:self.query_starts[query + 1]],
-                self.target_codes[self.target_starts[target]:self.target_starts[target + 1]],
-                NULL,
-            ).score
-        return scores
-
-    cdef bint load_strip(self) noexcept nogil:
-        """Reads each lane's next columns. False once every target is done."""
-        cdef bint busy = False
-        cdef Py_ssize_t lane, column
-        cdef int64_t start, position
-        for lane in range(self.target.shape[0]):
-            self.keep[lane] = LANE_FULL
-            if self.target[lane] == NONE and self.taken < self.queue.shape[0]:
-                self.start_target(lane)
-            if self.target[lane] == NONE:
-                continue
-            busy = True
-            start = self.target_starts[self.target[lane]]
-            for column in range(STRIP_COLUMNS):
-                position = self.position[lane] + column
-                self.strip_codes[column, lane] = (
-                    self.target_codes[position] if position >= start else self.table.shape[1] - 1
-                )
-            self.position[lane] += STRIP_COLUMNS
-        return busy
-
-    cdef void start_target(self, Py_ssize_t lane) noexcept nogil:
-        """Pads in front, where scoring 0 changes nothing, so that the target ends on a strip's edge."""
-        cdef Py_ssize_t target = self.queue[self.taken]
-        cdef int64_t start = self.target_starts[target], end = self.target_starts[target + 1]
-        self.taken += 1
-        self.target[lane] = target
-        self.position[lane] = start - (start - end) % <int64_t>STRIP_COLUMNS
-        self.keep[lane] = LANE_ZERO
-
-    cdef void look_up_scores(self) noexcept nogil:
-        cdef const int32_t *codes = &self.strip_codes[0, 0]
-        cdef const int16_t *scores
-        cdef int16_t *profile
-        cdef Py_ssize_t row, group, slot
-        for row in range(self.profile.shape[0]):
-            scores, profile = &self.table[row, 0], &self.profile[row, 0]
-            # In groups of a constant size, which the compiler unrolls.
-            for group in range(self.target.shape[0]):
-                for slot in range(STRIP_COLUMNS):
-                    profile[group * STRIP_COLUMNS + slot] = scores[codes[group * STRIP_COLUMNS + slot]]
-
-    cdef void collect_scores(self) noexcept nogil:
-        """Reads off the targets that ended with this strip, and frees their lanes."""
-        cdef Py_ssize_t lane, query, target
-        cdef int64_t end
-        for lane in range(self.target.shape[0]):
-            target = self.target[lane]
-            if target == NONE or self.position[lane] < self.target_starts[target + 1]:
-                continue
-            self.target[lane] = NONE
-            for query in range(self.scores.shape[0]):
-                end = self.query_starts[query + 1]
-                if self.best[query, lane] + self.aligner.gap >= LANE_FULL:
-                    self.scores[query, target] = NONE
-                elif not self.aligner.last_cell:
-                    self.scores[query, target] = self.best[query, lane] - <int>LANE_ZERO
-                elif end > self.query_starts[query]:
-                    self.scores[query, target] = self.edge[end - 1, lane] - <int>LANE_ZERO
+def sums(sequences, const int8_t[::1] values):
+    """For each sequence, the total of its codes' values."""
+    cdef _Side side = _Side(sequences, len(values))
+    result = np.empty(side.count, np.int64)
+    cdef int64_t[::1] totals = result
+    cdef int64_t total, at
+    cdef Py_ssize_t each
+    with nogil:
+        for each in range(side.count):
+            total = 0
+            for at in range(side.starts[each], side.stops[each]):
+                _check(side.codes[at], side.alphabet)
+                total += values[side.codes[at]]
+            totals[each] = total
+    return result
 
 
-def _check(codes, starts, size):
-    """The loops above trust their indices, so a caller's mistake has to stop here."""
-    codes = np.asarray(codes)
-    if len(codes) and not 0 <= codes.min() <= codes.max() < size:
+cdef inline int _check(Py_ssize_t code, Py_ssize_t alphabet) except -1 nogil:
+    """The loops trust their indices, so a caller's mistake has to stop here."""
+    if <size_t>code >= <size_t>alphabet:
         raise ValueError("a code lies outside the score table")
-    if not len(starts) or np.diff(starts, prepend=0, append=len(codes)).min() < 0:
-        raise ValueError("starts must rise, and stay within the codes")
+    return 0
 
 
-def _cache_aligned(rows, columns):
-    """An array that starts on a cache line, so that no vector straddles two."""
-    spare = np.zeros(rows * columns + 32, np.int16)
-    start = -spare.ctypes.data % 64 // spare.itemsize
-    return spare[start:start + rows * columns].reshape(rows, columns)
+@cython.final
+cdef class _Side:
+    """The queries or the targets, and how they index the table and the scores."""
+
+    cdef const int32_t[::1] codes
+    cdef const int64_t[::1] starts, stops
+    cdef Py_ssize_t count, alphabet, table_stride, score_stride
+    cdef int64_t total, longest
+    cdef const Py_ssize_t *groups
+
+    def __cinit__(self, tuple sequences, Py_ssize_t alphabet):
+        if len(sequences) == 2:
+            codes, bounds = sequences
+            if not len(bounds):
+                raise ValueError("the bounds must say where the codes end")
+            sequences = codes, bounds[:len(bounds) - 1], bounds[1:]
+        self.codes, self.starts, self.stops = sequences
+        self.count, self.alphabet = len(self.starts), alphabet
+        self.table_stride = self.score_stride = 1
+        if len(self.stops) != self.count:
+            raise ValueError("each start in the codes needs a stop")
+        cdef Py_ssize_t at
+        for at in range(self.count):
+            if not 0 <= self.starts[at] <= self.stops[at] <= self.codes.shape[0]:
+                raise ValueError("starts must rise, and stay within the codes")
+            self.total += self.length(at)
+            self.longest = max(self.longest, self.length(at))
+
+    cdef inline int64_t length(self, Py_ssize_t at) noexcept nogil:
+        return self.stops[at] - self.starts[at]
+
+    cdef inline Py_ssize_t score_offset(self, Py_ssize_t at) noexcept nogil:
+        return (self.groups[at] if self.groups else at) * self.score_stride
+
+    cdef sequence(self, Py_ssize_t at):
+        return self.codes[self.starts[at]:self.stops[at]]
+
+
+include "align_lanes.pxi"

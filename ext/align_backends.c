@@ -8,6 +8,15 @@
 #define ARM64
 #endif
 
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
+
+#ifdef __GNUC__
+#define UNROLLED _Pragma("GCC unroll 16")
+#else
+#define UNROLLED
+#endif
+
 #ifdef X86_64
 #include <immintrin.h>
 
@@ -32,89 +41,119 @@ static int usable(int feature_bit, unsigned saved_registers) {
 #define HAS_AVX2 __builtin_cpu_supports("avx2")
 #endif
 
-#define SWEEP sweep_avx512
+#define INTRINSIC(name) JOIN(JOIN(PREFIX, name), BITS)
+#define SPLAT INTRINSIC(_set1_epi)
+#define ADD INTRINSIC(_adds_epi)
+#define SUB INTRINSIC(_subs_epi)
+#define MIN INTRINSIC(_min_epi)
+#define MAX INTRINSIC(_max_epi)
+#define ZIP_LOW INTRINSIC(_unpacklo_epi)
+#define ZIP_HIGH INTRINSIC(_unpackhi_epi)
+#define GATHER JOIN(GATHER, PREFIX)
+#define GATHER_mm(scores, at) _mm_loadu_si128((const __m128i *)(*(scores) + (at)))
+#define GATHER_mm256(scores, at) \
+    _mm256_inserti128_si256(_mm256_castsi128_si256(GATHER_mm(scores, at)), GATHER_mm((scores) + BLOCK, at), 1)
+#define GATHER_mm512(scores, at) \
+    _mm512_inserti64x4(_mm512_castsi256_si512(GATHER_mm256(scores, at)), \
+                       GATHER_mm256((scores) + 2 * BLOCK, at), 1)
+
 #define TARGET COMPILE_FOR("avx512f,avx512bw")
 #define Vector __m512i
-#define LOAD _mm512_loadu_si512
-#define STORE _mm512_storeu_si512
-#define SPLAT _mm512_set1_epi16
-#define ADD _mm512_adds_epi16
-#define SUB _mm512_subs_epi16
-#define MIN _mm512_min_epi16
-#define MAX _mm512_max_epi16
+#define PREFIX _mm512
+#define KERNEL avx512_narrow
+#define BITS 8
 #include "align_kernel.h"
+#define KERNEL avx512_wide
+#define BITS 16
+#include "align_kernel.h"
+#undef TARGET
+#undef Vector
+#undef PREFIX
 
-#define SWEEP sweep_avx2
 #define TARGET COMPILE_FOR("avx2")
 #define Vector __m256i
-#define LOAD(from) _mm256_loadu_si256((const __m256i *)(from))
-#define STORE(to, vector) _mm256_storeu_si256((__m256i *)(to), vector)
-#define SPLAT _mm256_set1_epi16
-#define ADD _mm256_adds_epi16
-#define SUB _mm256_subs_epi16
-#define MIN _mm256_min_epi16
-#define MAX _mm256_max_epi16
+#define PREFIX _mm256
+#define KERNEL avx2_narrow
+#define BITS 8
 #include "align_kernel.h"
+#define KERNEL avx2_wide
+#define BITS 16
+#include "align_kernel.h"
+#undef TARGET
+#undef Vector
+#undef PREFIX
 
-#define SWEEP sweep_sse2
+/* SSE2 has no maximum of signed bytes. */
 #define TARGET
 #define Vector __m128i
-#define LOAD(from) _mm_loadu_si128((const __m128i *)(from))
-#define STORE(to, vector) _mm_storeu_si128((__m128i *)(to), vector)
-#define SPLAT _mm_set1_epi16
-#define ADD _mm_adds_epi16
-#define SUB _mm_subs_epi16
-#define MIN _mm_min_epi16
-#define MAX _mm_max_epi16
+#define PREFIX _mm
+#define KERNEL sse2_wide
+#define BITS 16
 #include "align_kernel.h"
 #endif
 
 #ifdef ARM64
 #include <arm_neon.h>
 
-#define SWEEP sweep_neon
 #define TARGET
-#define Vector int16x8_t
-#define LOAD vld1q_s16
-#define STORE vst1q_s16
-#define SPLAT vdupq_n_s16
-#define ADD vqaddq_s16
-#define SUB vqsubq_s16
-#define MIN vminq_s16
-#define MAX vmaxq_s16
+#define Vector JOIN(NEON_VECTOR_, BITS)
+#define NEON_VECTOR_8 int8x16_t
+#define NEON_VECTOR_16 int16x8_t
+#define SPLAT JOIN(vdupq_n_s, BITS)
+#define ADD JOIN(vqaddq_s, BITS)
+#define SUB JOIN(vqsubq_s, BITS)
+#define MIN JOIN(vminq_s, BITS)
+#define MAX JOIN(vmaxq_s, BITS)
+#define ZIP_LOW JOIN(vzip1q_s, BITS)
+#define ZIP_HIGH JOIN(vzip2q_s, BITS)
+#define GATHER(scores, at) (*(const Vector *)(*(scores) + (at)))
+#define KERNEL neon_narrow
+#define BITS 8
+#include "align_kernel.h"
+#define KERNEL neon_wide
+#define BITS 16
 #include "align_kernel.h"
 #endif
 
-/* Plain C: a vector of one lane. */
-static inline int16_t lesser(int16_t a, int16_t b) { return a < b ? a : b; }
-static inline int16_t greater(int16_t a, int16_t b) { return a > b ? a : b; }
-static inline int16_t saturate(int32_t sum) {
-    sum = sum < LANE_ZERO ? LANE_ZERO : sum;
-    return (int16_t)(sum > LANE_FULL ? LANE_FULL : sum);
-}
+#undef TARGET
+#undef Vector
+#undef SPLAT
+#undef ADD
+#undef SUB
+#undef MIN
+#undef MAX
+#undef ZIP_LOW
+#undef ZIP_HIGH
+#undef GATHER
 
-#define SWEEP sweep_portable
+/* Plain C: a vector of one lane. A difference need not saturate, as it goes straight into MAX. */
+static inline int32_t lesser(int32_t a, int32_t b) { return a < b ? a : b; }
+static inline int32_t greater(int32_t a, int32_t b) { return a > b ? a : b; }
+
 #define TARGET
 #define Vector int16_t
-#define LOAD(from) (*(from))
-#define STORE(to, value) (*(to) = (value))
 #define SPLAT(value) (value)
-#define ADD(a, b) saturate((int32_t)(a) + (b))
-#define SUB(a, b) saturate((int32_t)(a) - (b))
+#define ADD(a, b) MIN(MAX((int32_t)(a) + (b), INT16_MIN), INT16_MAX)
+#define SUB(a, b) ((int32_t)(a) - (b))
 #define MIN lesser
 #define MAX greater
+#define ZIP_LOW(a, b) (a)
+#define ZIP_HIGH(a, b) (b)
+#define GATHER(scores, at) (*(const Vector *)(*(scores) + (at)))
+#define KERNEL portable_wide
+#define BITS 16
 #include "align_kernel.h"
 
 int find_backends(Backend found[MAX_BACKENDS]) {
     int count = 0;
 #ifdef X86_64
-    if (HAS_AVX512) found[count++] = (Backend){"avx512", 32, sweep_avx512};
-    if (HAS_AVX2) found[count++] = (Backend){"avx2", 16, sweep_avx2};
-    found[count++] = (Backend){"sse2", 8, sweep_sse2};
+    if (HAS_AVX512) found[count++] = (Backend){"avx512", avx512_narrow, avx512_wide};
+    if (HAS_AVX2) found[count++] = (Backend){"avx2", avx2_narrow, avx2_wide};
+    found[count++] = (Backend){"sse2", sse2_wide, sse2_wide};
 #endif
 #ifdef ARM64
-    found[count++] = (Backend){"neon", 8, sweep_neon};
+    found[count++] = (Backend){"neon", neon_narrow, neon_wide};
 #endif
-    found[count++] = (Backend){"portable", 1, sweep_portable};
+    found[count++] = (Backend){"portable", portable_wide, portable_wide};
     return count;
 }

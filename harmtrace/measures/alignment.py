@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from harmtrace._ext.align import Aligner
+from harmtrace._ext.align import Aligner, sums
 from harmtrace.errors import HarmTraceError
 from harmtrace.keys import stated_key
 from harmtrace.measures.backends import backend
@@ -98,7 +98,5 @@ class Alignment(Measure):
     def _self_scores(self, songs: Encoded) -> NDArray[np.int64]:
         """No pairing beats a symbol with itself, so a song's best self-alignment is the diagonal."""
         alphabet = np.arange(self.symbol_count(), dtype=np.int32)
-        points = np.append(self.points(alphabet, alphabet).take(songs.codes), np.int8(1))
-        # An empty song gets a neighbour's points, which does for dividing its 0 by.
-        sums = np.add.reduceat(points, songs.starts, dtype=np.int64)
-        return sums[:-1]
+        # An empty song gets a point, which does for dividing its 0 by.
+        return np.maximum(sums((songs.codes, songs.starts), self.points(alphabet, alphabet)), 1)

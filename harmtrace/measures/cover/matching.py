@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 from harmtrace._ext.align import Aligner
 from harmtrace.measures.cover.outline import PASSAGE, TUNE, transposed
 from harmtrace.measures.cover.weights import Weights
-from harmtrace.measures.encoding import Codes, Encoded
+from harmtrace.measures.encoding import Encoded
 
 Floats = NDArray[np.float64]
 
 LONGER = 0.45  # how much the longer of two tunes counts, as it may only have a verse more
 _TIE_BREAK = 0.0001  # among the songs that contain a passage, the shorter is the more like it
-_FEW = 8  # queries
 
 
 class Variant(NamedTuple):
@@ -91,7 +90,5 @@ def _points(
     moved = Encoded.joined(
         [Encoded(transposed(s.codes, v.semitones), s.starts) for s, v in zip(sources, variants, strict=True)]
     )
-    sides: list[tuple[Codes, NDArray[np.int64]]] = [(each.codes, each.starts) for each in (moved, targets)]
-    # The kernel looks scores up for the songs in its lanes, so those should be the fewer.
-    points = aligner.scores(*sides[::-1]).T if len(sources[0]) < _FEW else aligner.scores(*sides)
+    points = aligner.scores((moved.codes, moved.starts), (targets.codes, targets.starts))
     return points.reshape(len(variants), len(sources[0]), len(targets))
