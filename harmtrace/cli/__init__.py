@@ -1,5 +1,6 @@
 """The `harmtrace` command. It handles arguments and streams, and leaves the work to the layers below."""
 
+import atexit
 import gc
 import io
 import os
@@ -85,6 +86,7 @@ def _options(
 
 def main() -> None:
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)  # and so Python does not take them apart one by one as it ends
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

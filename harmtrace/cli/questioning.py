@@ -1,6 +1,5 @@
 """The commands that question a corpus: `find` and `stats`."""
 
-import gc
 from typing import Annotated, Literal
 
 import typer
@@ -54,7 +53,6 @@ def find(
     Among numerals, ? is any chord, * is up to four chords, ii|IV is either, (ii V | iv bVII) is either row,
     and [V/V] may be left out. `harmtrace stats` lists the devices that occur.
     """
-    gc.freeze()  # or a third of the time goes on searching what was imported for garbage
     usage("--model", lambda: load_model(model))
     question = usage("PATTERN", lambda: Question(pattern, model, section, at, exact))
     shown = chosen_format(format, output, *_FORMATS)

@@ -18,7 +18,6 @@ from harmtrace.formats import examples
 from harmtrace.measures import Cover
 from harmtrace.model import load_model
 from harmtrace.music import Song
-from harmtrace.render.html.matches import comparison_page, search_page
 from harmtrace.render.text.matches import comparison_text, hits_text
 from harmtrace.retrieval import Corpus
 
@@ -60,6 +59,8 @@ def compare(
         )
         comparison = chosen.compare(first, second)
         if shown == "html":
+            from harmtrace.render.html.matches import comparison_page
+
             text = comparison_page(first, second, comparison)
         else:
             text = comparison_text(first, second, comparison, pen_for(output))
@@ -134,6 +135,8 @@ def search(
             if shown == "text":
                 print(hits_text(hits, pen_for(output)), file=stream)
             elif shown == "html":
+                from harmtrace.render.html.matches import search_page
+
                 print(search_page(song, hits, chosen, sections), file=stream)
             else:
                 records = (attrs.asdict(hit, filter=attrs.filters.exclude("song")) for hit in hits)

@@ -1,12 +1,12 @@
 """Which format the suffix of `-o` asks for."""
 
+from itertools import chain
 from pathlib import Path
 
 import typer
 
 from harmtrace.formats import FORMATS
 from harmtrace.formats.index_signature import SUFFIX
-from harmtrace.formats.text.chordpro import CHORDPRO
 
 _JSON = (".json", ".jsonl", ".ndjson")
 _WRITTEN = {
@@ -17,7 +17,6 @@ _WRITTEN = {
     "html": (".html", ".htm"),
     "svg": (".svg",),
     "jams": (".jams",),
-    "chordpro": CHORDPRO.suffixes,
     "lab": (".lab",),
     "midi": (".mid", ".midi"),
     "pdf": (".pdf",),
@@ -36,12 +35,6 @@ _NEVER_WRITTEN = """
     .db .sqlite .zip .gz .bz2 .xz .zst .tar .wav .mp3 .flac .ogg .m4a .aiff .mp4
     .mxl .mscx .mscz .mei .abc .ly .krn .sib .gp .gp5 .gpx .mma .sgu .mgu .onsong
 """
-# Any other suffix, such as .out or .2024, is only part of a name.
-_NAME_A_FORMAT = {
-    *_NEVER_WRITTEN.split(),
-    *(suffix for suffixes in _WRITTEN.values() for suffix in suffixes),
-    *(suffix for format in FORMATS.values() for suffix in format.suffixes),
-}
 
 
 def is_web_page(output: Path | None) -> bool:
@@ -51,10 +44,14 @@ def is_web_page(output: Path | None) -> bool:
 def chosen_format(given: str | None, output: Path | None, *formats: str) -> str:
     """What was asked for, or else the one of `formats` that the suffix names, or else the first."""
     suffix = output.suffix.lower() if output else ""
-    if given or suffix not in _NAME_A_FORMAT:
+    if given or not suffix:
         return given or formats[0]
-    for format in formats:
-        if suffix in _WRITTEN[format]:
+    written = {format: _WRITTEN.get(format) or FORMATS[format].suffixes for format in formats}
+    for format, suffixes in written.items():
+        if suffix in suffixes:
             return format
-    known = ", ".join(each for format in formats for each in _WRITTEN[format])
+    others = chain(_NEVER_WRITTEN.split(), *_WRITTEN.values(), *(each.suffixes for each in FORMATS.values()))
+    if suffix not in others:  # such as .out or .2024, which is only part of a name
+        return formats[0]
+    known = ", ".join(chain(*written.values()))
     raise typer.BadParameter(f"this command does not write {suffix}; it writes {known}", param_hint="-o")

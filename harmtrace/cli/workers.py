@@ -1,13 +1,12 @@
 """Spreads work that is done in Python over processes."""
 
-import multiprocessing
+import gc
 import os
 import signal
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from concurrent import futures
 from threading import Thread
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from harmtrace.cli.signals import ENDINGS
 from harmtrace.cores import process_count
@@ -18,18 +17,29 @@ R = TypeVar("R")
 
 _CHUNK = 64  # songs; a process takes about as long to start as these take to analyse
 
+# What a worker was started with.
+_work: Callable[[Any], Any]
+_inherited: Sequence[Any]
+
 
 def map_in_order(work: Callable[[T], R], items: Sequence[T], jobs: int | None) -> Generator[R, None, None]:
     processes = min(process_count(jobs), len(items) // _CHUNK)
     if processes < 2:
         yield from map(work, items)
         return
-    pool = futures.ProcessPoolExecutor(processes, initializer=_start_worker)
+    from concurrent import futures
+    from multiprocessing import get_start_method
+
+    # A forked worker has the items without pickling, and all that the first of them loaded and compiled.
+    forks = get_start_method() == "fork"
+    yield from map(work, items[:forks])
+    pool = futures.ProcessPoolExecutor(processes, None, _start_worker, (work, items if forks else ()))
     try:
         # Only so many chunks are under way, or else their results would pile up before a slow reader.
         pending: deque[futures.Future[list[R]]] = deque()
-        for start in range(0, len(items), _CHUNK):
-            pending.append(pool.submit(_each, work, items[start : start + _CHUNK]))
+        for start in range(forks, len(items), _CHUNK):
+            chunk = slice(start, start + _CHUNK)
+            pending.append(pool.submit(_each, chunk if forks else items[chunk]))
             if len(pending) > 2 * processes:
                 yield from pending.popleft().result()
         while pending:
@@ -40,11 +50,14 @@ def map_in_order(work: Callable[[T], R], items: Sequence[T], jobs: int | None) -
         pool.shutdown(cancel_futures=True)
 
 
-def _each(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
-    return list(map(work, items))
+def _each(chunk: slice | Sequence[Any]) -> list[Any]:
+    return list(map(_work, _inherited[chunk] if isinstance(chunk, slice) else chunk))
 
 
-def _start_worker() -> None:
+def _start_worker(work: Callable[[T], R], items: Sequence[T]) -> None:
+    global _work, _inherited
+    _work, _inherited = work, items
+    gc.freeze()  # a collection would copy every page that it shares with the parent
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and is the parent's
     for number in ENDINGS:
         if callable(signal.getsignal(number)):  # the parent's handler, which came with the fork
@@ -53,6 +66,8 @@ def _start_worker() -> None:
 
 
 def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
         parent.join()
         os._exit(1)

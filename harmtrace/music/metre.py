@@ -17,8 +17,8 @@ class Metre:
     @classmethod
     def regular(cls, beats: float, beats_per_bar: int) -> "Metre":
         count = int((beats - TOLERANCE / 2) // beats_per_bar) + 1
-        return cls(tuple(float(bar * beats_per_bar) for bar in range(count)), beats)
+        return cls(tuple([float(bar * beats_per_bar) for bar in range(count)]), beats)
 
     def bar_at(self, beat: float) -> int:
         """The bar in which a beat falls, counted from 1."""
-        return max(bisect_right(self.starts, beat + TOLERANCE), 1)
+        return bisect_right(self.starts, beat + TOLERANCE) or 1

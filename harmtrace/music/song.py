@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, repeat
 from numbers import Integral, Real
 from typing import Any
 
@@ -58,7 +58,7 @@ def check_length(chords: int) -> None:
 
 def _as_tuple(events: Iterable[Event]) -> tuple[Event, ...]:
     found = tuple(events) if isinstance(events, Iterable) else (events,)
-    if not all(isinstance(event, Event) for event in found):
+    if not all(map(isinstance, found, repeat(Event))):
         raise HarmTraceError("a Song is made of Events: for chords as text or a list, use `pick(chords)`")
     return found
 
@@ -118,7 +118,7 @@ class Song(Displayed):
 
     def onsets(self) -> list[float]:
         """The beat on which each chord starts."""
-        return list(accumulate((event.beats for event in self.chords), initial=0.0))[:-1]
+        return list(accumulate([event.beats for event in self.chords], initial=0.0))[:-1]
 
     def chord_bars(self) -> list[int]:
         """The bar in which each chord starts, counted from 1."""

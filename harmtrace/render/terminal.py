@@ -5,9 +5,6 @@ from __future__ import annotations
 import unicodedata
 from typing import NamedTuple
 
-from rich.color import ColorSystem
-from rich.style import Style
-
 from harmtrace.music import Song
 
 
@@ -29,4 +26,7 @@ class Pen(NamedTuple):
         """`style` is as rich has it: "bold", "red" or "#0072b2"."""
         if not (self.colour and text.strip()):
             return text
+        from rich.color import ColorSystem  # output to a file or a pipe does without it
+        from rich.style import Style
+
         return Style.parse(style).render(text, color_system=ColorSystem.EIGHT_BIT)

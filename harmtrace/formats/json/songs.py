@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import starmap
 
 from attrs import evolve, fields_dict
 
@@ -91,14 +92,13 @@ def _listed(value: object) -> list[object]:
 
 def _song(record: SongRecord, default_id: str | None, notation: Notation, key: Key | None = None) -> Song:
     try:
-        stated = notation.key(record.key) if record.key else None
+        stated = _key(notation, record.key) if record.key else None
     except HarmTraceError as error:
         raise error.at("field key") from None
     tonic = (stated or key) if notation.names == NUMERALS else None
-    events = []
+    events: list[Event] = []
     try:
-        for label, beats in record.chords:
-            events.append(_event(label, beats, notation, tonic))
+        events.extend(starmap(_events_in(notation, tonic), record.chords))  # it keeps those before a fault
     except HarmTraceError as error:
         raise error.at(f"field chords, chord {len(events) + 1}") from None
     if record.seconds:
@@ -120,10 +120,13 @@ def _song(record: SongRecord, default_id: str | None, notation: Notation, key: K
     )
 
 
-@lru_cache(maxsize=65536)
-def _event(label: str, beats: float, notation: Notation, key: Key | None) -> Event:
+@lru_cache(maxsize=32)
+def _events_in(notation: Notation, key: Key | None) -> Callable[[str, float], Event]:
     """A corpus repeats a few thousand events, so its songs share them."""
-    return Event(notation.chord(label, key), beats)
+    return lru_cache(maxsize=65536)(lambda label, beats: Event(notation.chord(label, key), beats))
+
+
+_key = lru_cache(maxsize=256)(Notation.key)
 
 
 JSONL = Format("jsonl", suffixes=(".jsonl", ".ndjson", ".json"), recognises=_recognises, read=_read)
