@@ -5,6 +5,7 @@ from bisect import bisect_right
 from attrs import frozen
 
 TOLERANCE = 0.01  # of a beat: a rounded triplet must not spill over a bar line
+NEAR = 0.2  # of a beat: what a recording's chords may be early or late by, and still be on it
 
 
 @frozen

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from harmtrace.measures import Bars, Comparison, Pair
-from harmtrace.music import Chord, NoChord, Song
+from harmtrace.music import Song
 from harmtrace.retrieval import Hit
 
 _TELLING = ("source", "composer", "artist", "style")  # fields that may tell versions apart
@@ -60,11 +60,6 @@ def by_bar(pairs: Sequence[Pair]) -> list[list[Pair]]:
         else:
             rows.append([pair])
     return rows
-
-
-def spelling(chord: Chord | NoChord) -> str:
-    """The user's, unless it is Harte's, which is meant for programs."""
-    return chord.symbol if ":" in chord.text or chord.text == "N" else chord.text
 
 
 def version_words(song: Song) -> str:

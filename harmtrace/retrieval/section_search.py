@@ -7,7 +7,7 @@ from harmtrace.measures import Bars, Encoded, Measure
 from harmtrace.measures.matrix import similarities
 from harmtrace.music import Song
 from harmtrace.music.excerpts import pick
-from harmtrace.retrieval.sections import sections_of
+from harmtrace.music.sections import sections_of
 
 
 class Section(NamedTuple):

@@ -15,11 +15,11 @@ from harmtrace.model.digest import digest
 from harmtrace.model.numeral_terms import templates
 from harmtrace.music import Song
 from harmtrace.music.metre import TOLERANCE
-from harmtrace.retrieval.sections import Passage, sections_of
+from harmtrace.music.sections import Passage, sections_of
 from harmtrace.retrieval.summary import BOUNDARIES, SILENCE, Chart, Field, Steps, Summary, Use
 
 # Raise it when a change of code, and not of rules, costs or weights, alters analyses or their summaries.
-REVISION = 1
+REVISION = 2
 BY_THE_CHORDS = "default"  # the label of summaries for which no model was given
 
 _PHRASE, _CADENCE = 4, 2  # bars; a section's cadence often leaves its last bar to a turnaround

@@ -7,11 +7,11 @@ import harmtrace as ht
 from harmtrace.generic import summary
 from harmtrace.model import JAZZ, PAPER, POP, name_of
 from harmtrace.music import Key, parse_chord
+from harmtrace.music.sections import headings
 from harmtrace.music.song import SectionStart
 from harmtrace.render.html.analysis import analysis_page, article
 from harmtrace.render.parts import part_for
 from harmtrace.render.sheet.bars import bars_of
-from harmtrace.render.sheet.form import headings
 from harmtrace.render.sheet.legend import legend
 from harmtrace.render.sheet.sheet import Options, plain_sheet, sheets
 from harmtrace.render.spelling import lead_sheet, nashville
@@ -94,8 +94,10 @@ def test_a_pickup_is_no_change_of_metre_and_stands_apart():
     ids=range(5),
 )
 def test_a_form_that_the_file_does_not_name_is_lettered(chart, form):
-    found = headings(song(chart), bars_of(song(chart)))
+    found = headings(song(chart))
     assert " ".join(f"{bar}{heading.name}" for bar, heading in found.items()) == form
+    starts = ht.find("?", song(chart), at="section-start")
+    assert " ".join(f"{match.bars.first}{match.section}" for match in starts if match.section) == form
 
 
 def test_chords_are_spelt_as_on_a_lead_sheet():

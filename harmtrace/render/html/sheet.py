@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from markupsafe import Markup
 
 from harmtrace.music import Song
+from harmtrace.music.sections import Heading
 from harmtrace.render.functions import class_of
 from harmtrace.render.html.markup import tag, title_of
-from harmtrace.render.sheet.form import Heading
 from harmtrace.render.sheet.legend import Entry, legend
 from harmtrace.render.sheet.sheet import Cell, Measure, Note, Sheet, Span, System, plain_sheet
 from harmtrace.render.sheet.spacing import lanes

@@ -8,8 +8,7 @@ from math import ceil
 from typing import NamedTuple
 
 from harmtrace.music import Song
-
-_NEAR = 0.2  # of a beat: what a recording's chords may be early or late by, and still be on it
+from harmtrace.music.metre import NEAR
 
 
 class Slot(NamedTuple):
@@ -42,16 +41,16 @@ def bars_of(song: Song) -> list[Bar]:
     for at, number in enumerate(song.chord_bars()):
         line = lines[number]
         early = (
-            number < len(starting) and onsets[at] + _NEAR >= line < onsets[at] + song.chords[at].beats - _NEAR
+            number < len(starting) and onsets[at] + NEAR >= line < onsets[at] + song.chords[at].beats - NEAR
         )
         starting[number - 1 + early].append(at)
     sounding = counted = 0
     for number, ((start, end), own) in enumerate(zip(pairwise(lines), starting, strict=True), 1):
         length = end - start
-        partial = number in (1, len(starting)) and length < song.beats_per_bar - _NEAR
+        partial = number in (1, len(starting)) and length < song.beats_per_bar - NEAR
         count = (counted or song.beats_per_bar) if partial else max(round(length), 1)
         entries = [(at, max(onsets[at] - start, 0), False) for at in own]
-        if not own or entries[0][1] > _NEAR:
+        if not own or entries[0][1] > NEAR:
             entries.insert(0, (sounding, 0, True))
         signature = (count, song.beat_unit) if count != counted else None
         bars.append(Bar(number, list(_slots(entries, length, partial)), signature, partial))
@@ -62,9 +61,9 @@ def bars_of(song: Song) -> list[Bar]:
 def _slots(entries: list[tuple[int, float, bool]], length: float, partial: bool) -> Iterator[Slot]:
     starts = [start for _, start, _ in entries]
     equal = not partial and all(
-        abs(start - at * length / len(starts)) <= _NEAR for at, start in enumerate(starts)
+        abs(start - at * length / len(starts)) <= NEAR for at, start in enumerate(starts)
     )
     for (chord, start, held), end in zip(entries, [*starts[1:], length], strict=True):
-        slashes = max(ceil(end - _NEAR) - ceil(start + _NEAR + 1e-9), 0)
-        off_beat = abs(start - round(start)) > _NEAR
+        slashes = max(ceil(end - NEAR) - ceil(start + NEAR + 1e-9), 0)
+        off_beat = abs(start - round(start)) > NEAR
         yield Slot(chord, max(end - start, 1e-3), held, *(() if equal else (slashes, off_beat)))

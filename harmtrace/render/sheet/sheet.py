@@ -11,9 +11,9 @@ from harmtrace.analysis import Analysis, AnnotatedChord, Device
 from harmtrace.formats.sources import INLINE
 from harmtrace.model import Function
 from harmtrace.music import Key, Song
+from harmtrace.music.sections import Heading, headings
 from harmtrace.render.remarks import capo_words, glossary, key_words, remarks
 from harmtrace.render.sheet.bars import Bar, Slot, bars_of
-from harmtrace.render.sheet.form import Heading, headings
 from harmtrace.render.sheet.marks import Marks, marks_of, overruled
 from harmtrace.render.spelling import lead_sheet, nashville
 
@@ -230,7 +230,7 @@ def _spans(marks: Marks, cells: Sequence[Cell]) -> Iterator[Span]:
 def _systems(song: Song, names: Sequence[str]) -> Iterator[System]:
     """Four bars to each, counted from the start of the section. A pickup stands apart."""
     bars = bars_of(song)
-    named, system, count = headings(song, bars), System(None, []), 0
+    named, system, count = headings(song), System(None, []), 0
     for bar, before in zip(bars, [None, *bars], strict=False):
         after_pickup = bool(before and before.partial)
         if bar.number in named or len(system.measures) == BARS_A_SYSTEM or after_pickup:

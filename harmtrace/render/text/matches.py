@@ -11,10 +11,10 @@ from harmtrace.render.matches import (
     comparison_words,
     place_words,
     shift_words,
-    spelling,
     tally_words,
     version_words,
 )
+from harmtrace.render.spelling import lead_sheet
 from harmtrace.render.terminal import Pen, inert, name_of
 from harmtrace.retrieval import Hit
 
@@ -64,7 +64,7 @@ def _reasons(row: Sequence[Pair]) -> str:
 def _bar(song: Song, spots: Iterable[Spot | None]) -> str:
     present = [spot for spot, _ in groupby(filter(None, spots))]
     bars = (
-        " ".join(inert(spelling(song.chords[s.chord].chord)) for s in own)
+        " ".join(lead_sheet(song.chords[s.chord].chord) for s in own)
         for _, own in groupby(present, lambda s: s.bar)
     )
     return f"{present[0].bar:>3}  {' | '.join(bars)}" if present else ""

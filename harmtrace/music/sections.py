@@ -1,15 +1,17 @@
-"""The sections of a song, by the bars on which they start."""
+"""The sections of a song, by the bars on which they start: its file's, or else lettered as they return."""
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from harmtrace.music import Chord, Song
+from harmtrace.music.chord import Chord
 from harmtrace.music.hypermetre import SECTION, hypermetre
-from harmtrace.render.sheet.bars import Bar
+from harmtrace.music.metre import NEAR, Metre
+from harmtrace.music.song import Song
 
 _USUAL = 8  # bars in a section
 _PERIODS = {8: 16, 12: 24, 16: 48}  # the lengths that sections have, with the shortest tune for each
@@ -25,11 +27,25 @@ class Heading(NamedTuple):
     inferred: bool = False
 
 
-def headings(song: Song, bars: Sequence[Bar]) -> dict[int, Heading]:
+class Passage(NamedTuple):
+    name: str
+    first: int  # bars, from 1
+    last: int
+
+
+def sections_of(song: Song) -> list[Passage]:
+    """They cover the song. What stands under no heading has no name."""
+    stop = len(song.bar_starts()) + 1
+    names = {bar: heading.name for bar, heading in headings(song).items()} or {1 + _has_pickup(song): ""}
+    names = {1: ""} | names
+    return [Passage(names[first], first, after - 1) for first, after in pairwise([*names, stop])]
+
+
+def headings(song: Song) -> dict[int, Heading]:
     """By the number of the bar. They are the file's, and are inferred only where it has none."""
-    if not song.sections:
-        return _inferred(song, bars) if len(bars) >= _SHORTEST_TUNE else {}
     metre = song.metre
+    if not song.sections:
+        return _inferred(song, _sounds(song, metre)) if len(metre.starts) >= _SHORTEST_TUNE else {}
     # A section that starts with an upbeat is lettered at the bar line after it.
     return {
         metre.bar_at(section.beat + song.beats_per_bar / 2 - 0.1): Heading(section.name)
@@ -38,11 +54,14 @@ def headings(song: Song, bars: Sequence[Bar]) -> dict[int, Heading]:
     }
 
 
-def _inferred(song: Song, bars: Sequence[Bar]) -> dict[int, Heading]:
+def _has_pickup(song: Song) -> bool:
+    return len(song.bars) > 1 and song.bars[1] < song.beats_per_bar - NEAR
+
+
+def _inferred(song: Song, sounds: Sequence[_Sounds]) -> dict[int, Heading]:
     """Even periods where the tune is made of them, or else where the analysis hears a section start."""
-    sounds = [_sounds(song, bar) for bar in bars]
-    first = max(bars[0].partial, next((at for at, own in enumerate(sounds) if own), 0))
-    length = len(bars) - first
+    first = max(_has_pickup(song), next((at for at, own in enumerate(sounds) if own), 0))
+    length = len(sounds) - first
     if length % _USUAL in (1, _USUAL - 1):  # a chart may stop on its last chord, or add the first again
         length = _USUAL * round(length / _USUAL)
 
@@ -55,7 +74,7 @@ def _inferred(song: Song, bars: Sequence[Bar]) -> dict[int, Heading]:
         return _lettered(sounds, list(range(first, first + length, min(periods, default=_USUAL))))
     starts = [first]
     for bar, strength in zip(song.chord_bars(), hypermetre(song).strengths, strict=False):
-        if strength >= SECTION and bar - starts[-1] >= _USUAL and len(bars) - bar >= _USUAL // 2:
+        if strength >= SECTION and bar - starts[-1] >= _USUAL and len(sounds) - bar >= _USUAL // 2:
             starts.append(bar - 1)
     return _lettered(sounds, starts)
 
@@ -89,11 +108,15 @@ def _shift(some: Sequence[_Sounds], others: Sequence[_Sounds]) -> int:
 
 def _likeness(some: Sequence[_Sounds], others: Sequence[_Sounds], shift: int = 0) -> float:
     """The share of their bars that have a chord in common."""
-    pairs = list(zip(some, others, strict=False))
-    common = sum(any(((root - shift) % 12, kind) in b for root, kind in a) or a == b for a, b in pairs)
-    return common / max(len(pairs), 1)
+    moved = [[((root - shift) % 12, kind) for root, kind in bar] for bar in some] if shift else some
+    common = [a == b or any(map(b.__contains__, a)) for a, b in zip(moved, others, strict=False)]
+    return sum(common) / max(len(common), 1)
 
 
-def _sounds(song: Song, bar: Bar) -> _Sounds:
-    chords = (song.chords[slot.chord].chord for slot in bar.slots)
-    return [(chord.root.pc, chord.chord_class) for chord in chords if isinstance(chord, Chord)]
+def _sounds(song: Song, metre: Metre) -> list[_Sounds]:
+    onsets = song.onsets()
+    heard = [(c.root.pc, c.chord_class) if isinstance(c := e.chord, Chord) else None for e in song.chords]
+    return [
+        list(filter(None, heard[bisect_right(onsets, start + NEAR) - 1 : bisect_left(onsets, end - NEAR)]))
+        for start, end in pairwise([*metre.starts, metre.end])
+    ]
