@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from harmtrace import Song, read
 
@@ -14,7 +15,10 @@ DATA = Path(os.environ.get("HARMTRACE_DATA", "../shared"))
 ROOT = Path(__file__).resolve().parents[1]
 RELEASE = "39b420c"
 
-os.environ["HARMTRACE_CACHE"] = str(ROOT / "build" / "cache")  # and not the user's own
+_CACHE = TemporaryDirectory(
+    prefix="harmtrace-cache-"
+)  # each run starts with an empty one, and not the user's
+os.environ["HARMTRACE_CACHE"] = _CACHE.name
 
 
 def corpus(name: str) -> list[Song]:

@@ -7,7 +7,7 @@ import os
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -20,6 +20,7 @@ MOST_BYTES, MOST_ENTRIES = 256 << 20, 1_000
 
 _PACKAGE = Path(harmtrace.__file__).parent
 _OURS = re.compile(r"\w+-[0-9a-f]{64}\.harmtrace(\.[0-9a-f]{8})?")  # an entry, or a draft of one
+_INSTALLED = re.compile(r"\b(?:site|dist)-packages\b")
 _CHECKSUM = 4  # bytes
 
 
@@ -71,34 +72,69 @@ def code_digest() -> str | None:
 
     The files are not read, which would take longer than most entries save.
     """
+    return _stamp(_files(str(_PACKAGE)))
+
+
+def users_code_digest(classes: Iterable[type]) -> str | None:
+    """The same for the packages that define these classes, and every loaded module that is not installed.
+
+    None also for a class that comes from no file, as in a notebook.
+    """
+    files = {
+        name: getattr(module, "__dict__", {}).get("__file__") for name, module in sys.modules.copy().items()
+    }
+    homes = {cls.__module__ for each in classes for cls in each.__mro__}
+    others = {"harmtrace", *sys.stdlib_module_names}
+    packages = {_package(name) for name in homes} - others
+    if not all(files.get(name) for name in homes if _package(name) in packages):
+        return None
+    return _stamp(
+        file
+        for name, file in files.items()
+        if file and (_package(name) in packages or not (_package(name) in others or _INSTALLED.search(file)))
+    )
+
+
+def is_on() -> bool:
+    return _folder() is not None
+
+
+def _package(module: str) -> str:
+    return module.partition(".")[0]
+
+
+def _stamp(files: Iterable[str]) -> str | None:
     try:
-        files = sorted(_files(str(_PACKAGE)))
+        found = [(file, os.stat(file)) for file in sorted(files)]  # noqa: PTH116
     except OSError:
         return None
-    if any(changed > harmtrace._IMPORTED for *_, changed in files):
+    if any(status.st_ctime_ns > harmtrace._IMPORTED for _, status in found):
         return None
-    return sha256(ascii((sys.version, files)).encode()).hexdigest()
+    stamps = [(file, status.st_size, status.st_mtime_ns, status.st_ctime_ns) for file, status in found]
+    return sha256(ascii((sys.version, stamps)).encode()).hexdigest()
 
 
-def _files(folder: str) -> Iterator[tuple[str, int, int, int]]:
+def _files(folder: str) -> Iterator[str]:
     for entry in list(os.scandir(folder)):
         if not entry.is_dir():
-            status = entry.stat()
-            yield entry.path, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+            yield entry.path
         elif entry.name != "__pycache__":
             yield from _files(entry.path)
 
 
 def _path(kind: str, key: str | bytes) -> Path | None:
-    named = os.environ.get(VARIABLE)
-    if named == OFF or not (code := code_digest()) or not (folder := Path(named) if named else _usual()):
+    if (folder := _folder()) is None:
         return None
-    digest = sha256(code.encode())
+    digest = sha256(f"{code_digest()}".encode())
     digest.update(key.encode(errors="surrogatepass") if isinstance(key, str) else key)
     return folder / f"{kind}-{digest.hexdigest()}.harmtrace"
 
 
-def _usual() -> Path | None:
+def _folder() -> Path | None:
+    if (named := os.environ.get(VARIABLE)) == OFF or not code_digest():
+        return None
+    if named:
+        return Path(named)
     from platformdirs import user_cache_path
 
     try:

@@ -9,13 +9,13 @@ from harmtrace.keys import weights
 from harmtrace.measures.measure import Measure
 from harmtrace.model import Model, load_model
 from harmtrace.model.digest import digest
-from harmtrace.model.loading import BUILT_IN
+from harmtrace.model.loading import is_built_in
 
 
 def _known(model: Any) -> Model | str:
     """A name stays a name, so that another process loads the model for itself."""
     loaded = load_model(model)
-    return loaded.name if loaded.name in BUILT_IN and loaded is load_model(loaded.name) else model
+    return loaded.name if is_built_in(loaded) else model
 
 
 ModelSetting = Annotated[Model | str, PlainValidator(_known), Field(repr=False)]

@@ -2,7 +2,11 @@
 
 from hashlib import sha256
 
+from attrs import astuple
+
+from harmtrace.cache import users_code_digest
 from harmtrace.generic import fields, lineage, production
+from harmtrace.model.loading import is_built_in
 from harmtrace.model.model import Model
 from harmtrace.music import Chord, Key, parse_chord
 
@@ -20,6 +24,14 @@ _SETTINGS = (
 # A class hears by code, which cannot be hashed, so it is asked about these.
 _ENDINGS = "maj min dim aug 7 maj7 min7 hdim7 dim7 maj6 min6 minmaj7 sus4 sus4(b7) 5 7(b9) 7(#11)"
 _BASSES = ("", "/2", "/b3", "/3", "/5", "/b7", "/7")
+
+
+def cache_key(model: Model) -> str | None:
+    """With `digest`, all that the cache must know of a model. None if its code cannot be watched."""
+    if is_built_in(model):
+        return model.name
+    code = users_code_digest([type(model), model.root, *model.rules, *model.classes, *model.named_modes])
+    return code and f"{code} {[each for each in astuple(model, recurse=False) if isinstance(each, int)]}"
 
 
 def digest(model: Model) -> str:

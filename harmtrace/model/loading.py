@@ -46,6 +46,10 @@ def load_model(model: ModelLike = None) -> Model:
     return found
 
 
+def is_built_in(model: Model) -> bool:
+    return model.name in BUILT_IN and model is load_model(model.name)
+
+
 @lru_cache(maxsize=8)
 def _fitted(path: str, text: str) -> Model:
     """Only a built-in name is followed: a file must never choose what code runs."""

@@ -2,10 +2,12 @@
 
 import warnings
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import islice
 from os import PathLike
 from typing import TypeAlias, cast
 
+import numpy as np
 from attrs import frozen
 
 from harmtrace.formats import HarmTraceWarning, Source
@@ -13,10 +15,13 @@ from harmtrace.formats.arguments import SongLike, as_songs
 from harmtrace.formats.index_signature import is_index
 from harmtrace.measures import MEASURES, Encoded, Measure
 from harmtrace.measures.modelled import Modelled
+from harmtrace.measures.naming import encoding_key
 from harmtrace.measures.registry import label_of
 from harmtrace.music import Song
 from harmtrace.retrieval.execution import Execution
 from harmtrace.retrieval.index import Index
+from harmtrace.retrieval.keeping import kept_map
+from harmtrace.retrieval.layout import CODE
 
 
 @frozen
@@ -68,9 +73,21 @@ def encode(
             return
         if warn and measure.name in part.measures and _is_nameable(measure):
             warnings.warn(f"{part.path}: {_why_not_stored(part, measure)}", HarmTraceWarning, stacklevel=2)
-    songs = iter(part)
+    for batch in batches(part):
+        codes = kept_map(
+            "codes", partial(encoding_key, measure), partial(codes_of, measure), batch, execution
+        )
+        yield Encoded.of(np.frombuffer(each, CODE) for each in codes)
+
+
+def batches(songs: Iterable[Song]) -> Iterator[list[Song]]:
+    songs = iter(songs)
     while batch := list(islice(songs, BATCH_SONGS)):
-        yield Encoded.of(execution.map(measure.encode, batch))
+        yield batch
+
+
+def codes_of(measure: Measure, song: Song) -> bytes:
+    return np.asarray(measure.encode(song), CODE).tobytes()
 
 
 def _is_nameable(measure: Measure) -> bool:

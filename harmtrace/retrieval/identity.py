@@ -48,8 +48,12 @@ class Origin:
         if place and (files := self._files.get(name)):  # a title outlasts a change of order
             return [("in", file, title or place) for file in files]
         # Two collections may well both have a song 1.
-        within = [("source", os.path.realpath(self._path), id)] if self._path else []
+        within = [("source", self._real_path, id)] if self._path else []
         return [*within, ("id", id, normalised_title(title))]
+
+    @cached_property
+    def _real_path(self) -> str:
+        return os.path.realpath(self._path or "")
 
     @cached_property
     def _files(self) -> dict[str, list[str]]:

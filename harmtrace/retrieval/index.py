@@ -15,6 +15,7 @@ from harmtrace.errors import HarmTraceError
 from harmtrace.formats import Source
 from harmtrace.formats.index_signature import MAGIC
 from harmtrace.measures import Encoded, Measure
+from harmtrace.measures.naming import fingerprint_of
 from harmtrace.music import Song
 from harmtrace.retrieval.identity import Entry, Origin
 from harmtrace.retrieval.layout import CODE, HEADER, START, VERSION, Column, Extent, Manifest, unpack
@@ -91,7 +92,7 @@ class Index:
 
     def encoded(self, measure: Measure) -> Encoded | None:
         """The stored encoding, unless the measure would now make another."""
-        fingerprint = measure.fingerprint
+        fingerprint = fingerprint_of(measure)
         for stored in self._manifest.encodings:
             if stored.fingerprint == fingerprint:
                 codes = self._checked(stored.items, CODE).view(CODE)

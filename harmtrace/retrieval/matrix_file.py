@@ -21,6 +21,7 @@ from harmtrace.files import check_kind, keep_mode, replacing, writable
 from harmtrace.formats import Source
 from harmtrace.measures import DEFAULT_MEASURE, Encoded, Measure, MeasureLike, as_measure
 from harmtrace.measures.matrix import check_scorable, stripes
+from harmtrace.measures.naming import fingerprint_of
 from harmtrace.retrieval.corpus import Corpus
 from harmtrace.retrieval.execution import LOCAL, Execution
 from harmtrace.retrieval.locking import turn_at
@@ -108,7 +109,7 @@ def _ids_beside(path: Path) -> Path:
 
 def _job(measure: Measure, rows: Encoded, columns: Encoded) -> str:
     """Names all that the scores depend on, so that no other run takes up this one's draft."""
-    digest = sha256(f"{measure.fingerprint} {len(rows)} {len(columns)} {rows is columns}".encode())
+    digest = sha256(f"{fingerprint_of(measure)} {len(rows)} {len(columns)} {rows is columns}".encode())
     for array in (rows.starts, rows.codes, columns.starts, columns.codes):
         digest.update(array.data)
     return digest.hexdigest()[:_JOB_DIGITS]

@@ -5,8 +5,8 @@ import os
 import zlib
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
-from typing import IO, Any
+from functools import cache, partial
+from typing import IO, Any, TypeAlias
 
 import numpy as np
 from attrs import evolve
@@ -14,16 +14,23 @@ from numpy.typing import NDArray
 
 from harmtrace.formats.index_signature import MAGIC
 from harmtrace.measures import Measure
+from harmtrace.measures.naming import fingerprint_of
 from harmtrace.measures.registry import label_of
 from harmtrace.model import ModelLike
 from harmtrace.music import Song
 from harmtrace.retrieval import layout
-from harmtrace.retrieval.batches import Sourced, encode
+from harmtrace.retrieval.batches import Sourced, batches, codes_of
 from harmtrace.retrieval.execution import Execution
 from harmtrace.retrieval.identity import Entry, Origin
 from harmtrace.retrieval.index import Index
-from harmtrace.retrieval.summaries import analysed
-from harmtrace.retrieval.summarising import fingerprint_for, label_for
+from harmtrace.retrieval.summarising import fingerprint_for, label_for, summarise
+
+_Task: TypeAlias = Callable[[Song], bytes]  # what a column holds for a song
+
+
+def _all_of(tasks: Sequence[_Task], song: Song) -> list[bytes]:
+    """All of a song's work is one call, in one worker."""
+    return [task(song) for task in tasks]
 
 
 class Spools:
@@ -32,36 +39,33 @@ class Spools:
         self._records = _Column(new_spool(), "u1")
         self._codes: dict[Measure, _Column] = {}
         self._analyses: dict[str, tuple[ModelLike, _Column]] = {}  # by fingerprint
+        self._tasks: dict[_Column, _Task] = {self._records: layout.pack}
         self._origin = cache(Origin)
         self.entries: list[Entry] = []
 
     def prepare(self, measures: Iterable[Measure], models: Iterable[ModelLike]) -> None:
         """From now on there are these codes and analyses, also of the songs that have come already."""
+        new: dict[_Column, _Task] = {}
         for measure in measures:
             if measure not in self._codes:
-                self._codes[measure] = _Column(self._new_spool(), layout.CODE)
-                self._encode(self._songs(), measure)
+                column = self._codes[measure] = _Column(self._new_spool(), layout.CODE)
+                new[column] = partial(codes_of, measure)
         for model in models:
             if (fingerprint := fingerprint_for(model)) not in self._analyses:
-                self._analyses[fingerprint] = model, _Column(self._new_spool(), "u1")
-                self._analyse(self._songs(), fingerprint)
+                self._analyses[fingerprint] = model, (column := _Column(self._new_spool(), "u1"))
+                new[column] = partial(summarise, model=model)
+        self._tasks |= new
+        self._fill(new, map(layout.unpack, self._records.items(range(len(self.entries)))))
 
     def append(self, part: list[Sourced] | Index) -> None:
-        songs: Iterable[Song]
         if isinstance(part, Index):
-            songs = part
-            self._records.extend(*part.packed())
-            self.entries += part.entries()
-        else:
-            songs = [each.song for each in part]
-            for each in part:
-                self._records.append(record := layout.pack(each.song))
-                origin = self._origin(os.fspath(each.source or ""))
-                self.entries.append(origin.entry(each.song.id, each.song.title, zlib.decompress(record)))
-        for measure in self._codes:
-            self._encode(songs, measure)
-        for fingerprint in self._analyses:
-            self._analyse(songs, fingerprint)
+            self._append_index(part)
+            return
+        self._fill(self._tasks, [each.song for each in part])
+        records = self._records.items(range(len(self.entries), len(self.entries) + len(part)))
+        for each, record in zip(part, records, strict=True):
+            origin = self._origin(os.fspath(each.source or ""))
+            self.entries.append(origin.entry(each.song.id, each.song.title, zlib.decompress(record)))
 
     def write(self, stream: IO[bytes], kept: Sequence[int], ids: Sequence[str | None]) -> None:
         """The index of the songs at these positions, under these ids."""
@@ -73,7 +77,7 @@ class Spools:
             encodings=[
                 layout.Encoding(
                     measure=measure.name,
-                    fingerprint=measure.fingerprint,
+                    fingerprint=fingerprint_of(measure),
                     label=label_of(measure),
                     **column.copy_to(stream, kept),
                 )
@@ -92,20 +96,24 @@ class Spools:
         stream.seek(0)
         stream.write(layout.HEADER.pack(MAGIC, layout.VERSION, end.offset, end.size, end.crc32))
 
-    def _encode(self, songs: Iterable[Song], measure: Measure) -> None:
-        for piece in encode(songs, measure, self._execution):
-            self._codes[measure].extend(piece.codes, piece.starts)
+    def _append_index(self, index: Index) -> None:
+        stored: dict[_Column, tuple[NDArray[Any], NDArray[np.int64]]] = {self._records: index.packed()}
+        self.entries += index.entries()
+        for measure, column in self._codes.items():
+            if (encoded := index.encoded(measure)) is not None:
+                stored[column] = encoded.codes, encoded.starts
+        for fingerprint, (_, column) in self._analyses.items():
+            if packed := index.packed_summaries(fingerprint):
+                stored[column] = packed
+        for column, (items, starts) in stored.items():
+            column.extend(items, starts)
+        self._fill({column: task for column, task in self._tasks.items() if column not in stored}, index)
 
-    def _analyse(self, songs: Iterable[Song], fingerprint: str) -> None:
-        model, column = self._analyses[fingerprint]
-        if isinstance(songs, Index) and (stored := songs.packed_summaries(fingerprint)):
-            column.extend(*stored)
-        else:
-            for summary in analysed(songs, model, self._execution):
-                column.append(summary)
-
-    def _songs(self) -> Iterator[Song]:
-        return map(layout.unpack, self._records.items(range(len(self.entries))))
+    def _fill(self, tasks: dict["_Column", _Task], songs: Iterable[Song]) -> None:
+        for batch in batches(songs) if tasks else ():
+            for results in self._execution.map(partial(_all_of, [*tasks.values()]), batch):
+                for column, result in zip(tasks, results, strict=True):
+                    column.append(result)
 
     def _record_named(self, at: int, id: str | None) -> int:
         if id == self.entries[at].id:
@@ -121,17 +129,18 @@ class _Column:
         self._spool, self._dtype, self._starts = spool, np.dtype(dtype), array("q", [0])
 
     def append(self, item: bytes) -> int:
-        self.extend(np.frombuffer(item, self._dtype), np.array([0, len(item) // self._dtype.itemsize]))
+        self._go_to(-1)
+        self._starts.append(self._starts[-1] + self._spool.write(item) // self._dtype.itemsize)
         return len(self._starts) - 2
 
     def extend(self, items: NDArray[Any], starts: NDArray[np.int64]) -> None:
-        self._spool.seek(self._starts[-1] * self._dtype.itemsize)
+        self._go_to(-1)
         self._spool.write(items.astype(self._dtype, copy=False).data)
         self._starts.extend(starts[1:] + self._starts[-1])
 
     def items(self, positions: Iterable[int]) -> Iterator[bytes]:
         for at in positions:
-            self._spool.seek(self._starts[at] * self._dtype.itemsize)
+            self._go_to(at)
             yield self._spool.read((self._starts[at + 1] - self._starts[at]) * self._dtype.itemsize)
 
     def copy_to(self, stream: IO[bytes], positions: Sequence[int]) -> dict[str, layout.Extent]:
@@ -140,6 +149,9 @@ class _Column:
             "items": _write_section(stream, self.items(positions)),
             "starts": _write_section(stream, [np.cumsum([0, *sizes]).astype(layout.START).tobytes()]),
         }
+
+    def _go_to(self, at: int) -> None:
+        self._spool.seek(self._starts[at] * self._dtype.itemsize)
 
 
 def _write_section(stream: IO[bytes], chunks: Iterable[bytes]) -> layout.Extent:

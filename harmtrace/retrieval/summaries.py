@@ -3,19 +3,22 @@
 import warnings
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import islice
+from typing import TypeAlias
 from weakref import WeakKeyDictionary
 
 from harmtrace.formats import HarmTraceWarning
 from harmtrace.generic import Node
 from harmtrace.model import ModelLike
 from harmtrace.music import Song
-from harmtrace.retrieval.batches import BATCH_SONGS, Collection
+from harmtrace.retrieval.batches import Collection, batches
 from harmtrace.retrieval.corpus import Corpus
 from harmtrace.retrieval.execution import Execution
 from harmtrace.retrieval.index import Index
-from harmtrace.retrieval.summarising import fingerprint_for, label_for, summarise
+from harmtrace.retrieval.keeping import kept_map
+from harmtrace.retrieval.summarising import BareSummary, fingerprint_for, label_for, summarise, summary_key
 from harmtrace.retrieval.summary import Summary
+
+_Songs: TypeAlias = Corpus | Index | list[Song]
 
 # So that a second question to a corpus analyses nothing. An index needs no such help.
 _ANALYSED: WeakKeyDictionary[Corpus, dict[tuple[int, str], list[bytes]]] = WeakKeyDictionary()
@@ -30,7 +33,7 @@ def summaries(
 ) -> Iterator[tuple[int, str | None, Summary]]:
     """Each with its song's position and id. A song that cannot be analysed is left out, with a warning."""
     if rule:
-        found: Iterable[Summary] = map(Summary, _afresh(corpus, len(corpus), model, execution, rule))
+        found = _beside(corpus, _analysed(corpus, model, execution, rule))
     else:
         found = _stored_or_new(corpus, model, execution)
     for at, (id, summary) in enumerate(zip(corpus.ids, found, strict=True)):
@@ -42,14 +45,6 @@ def summaries(
             yield at, id, summary
 
 
-def analysed(
-    songs: Iterable[Song], model: ModelLike, execution: Execution, rule: type[Node] | None = None
-) -> Iterator[bytes]:
-    songs = iter(songs)
-    while batch := list(islice(songs, BATCH_SONGS)):
-        yield from execution.map(partial(summarise, model=model, rule=rule), batch)
-
-
 def _stored_or_new(corpus: Corpus, model: ModelLike, execution: Execution) -> Iterator[Summary]:
     fingerprint, kept = fingerprint_for(model), _ANALYSED.setdefault(corpus, {})
     for at, part in enumerate(corpus.parts):
@@ -59,19 +54,27 @@ def _stored_or_new(corpus: Corpus, model: ModelLike, execution: Execution) -> It
         if (at, fingerprint) not in kept:
             if isinstance(part, Index):
                 warnings.warn(_why_not_stored(part, model), HarmTraceWarning, stacklevel=4)
-            kept[at, fingerprint] = _afresh(part, len(part), model, execution)
-        yield from map(Summary, kept[at, fingerprint])
+            kept[at, fingerprint] = _analysed(part, model, execution)
+        yield from _beside(part, kept[at, fingerprint])
 
 
-def _afresh(
-    songs: Iterable[Song], count: int, model: ModelLike, execution: Execution, rule: type[Node] | None = None
+def _analysed(
+    songs: _Songs, model: ModelLike, execution: Execution, rule: type[Node] | None = None
 ) -> list[bytes]:
-    found = []
-    with execution.progress("Analysing", count) as advance:
-        for summary in analysed(songs, model, execution, rule):
-            found.append(summary)
-            advance(1)
+    """Bare, so that the cache holds no one's songs."""
+    found, work = [], partial(summarise, model=model, rule=rule, bare=True)
+    with execution.progress("Analysing", len(songs)) as advance:
+        for batch in batches(songs):
+            for summary in kept_map(
+                "analyses", lambda: None if rule else summary_key(model), work, batch, execution
+            ):
+                found.append(summary)
+                advance(1)
     return found
+
+
+def _beside(songs: _Songs, bare: Iterable[bytes]) -> Iterator[Summary]:
+    return (BareSummary(each, partial(songs.__getitem__, at)) for at, each in enumerate(bare))
 
 
 def _why_not_stored(index: Index, model: ModelLike) -> str:

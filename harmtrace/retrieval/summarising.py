@@ -1,17 +1,20 @@
 """From a song to its summary, and the fingerprint that tells whether a stored one still holds."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from itertools import groupby
 
 import harmtrace
+from harmtrace import cache
 from harmtrace.analysis import Analysis, AnnotatedChord, analyse
 from harmtrace.errors import HarmTraceError
 from harmtrace.generic import Node
 from harmtrace.keys import weights
 from harmtrace.model import JAZZ, POP, Model, ModelLike, devices_of, load_model, name_of
-from harmtrace.model.digest import digest
+from harmtrace.model.digest import cache_key, digest
+from harmtrace.model.loading import is_built_in
 from harmtrace.model.numeral_terms import templates
 from harmtrace.music import Song
 from harmtrace.music.metre import TOLERANCE
@@ -25,30 +28,56 @@ BY_THE_CHORDS = "default"  # the label of summaries for which no model was given
 _PHRASE, _CADENCE = 4, 2  # bars; a section's cadence often leaves its last bar to a turnaround
 
 
-def summarise(song: Song, model: ModelLike = None, rule: type[Node] | None = None) -> bytes:
+class BareSummary(Summary):
+    """One that was packed without its song's names and chords, which it looks up when they are needed."""
+
+    def __init__(self, packed: bytes, song: Callable[[], Song]) -> None:
+        super().__init__(packed)
+        self._song = song
+
+    @cached_property
+    def fields(self) -> dict[str, Field]:
+        return _fields(self._song(), super().fields)
+
+    @cached_property
+    def chart(self) -> Chart:
+        return _chart(self._song(), super().chart.firsts)
+
+
+def summarise(
+    song: Song, model: ModelLike = None, rule: type[Node] | None = None, bare: bool = False
+) -> bytes:
     """Packed. With a `rule`, its nodes take the place of the devices."""
     try:
         analysis = analyse(song, None, model)
     except HarmTraceError as error:
         return Summary.pack({}, Steps(), Chart(), [], str(error))
     chords, key = analysis.chords, analysis.key
-    sounding = (at for at, chord in enumerate(chords) if chord.chord != SILENCE)
-    firsts = [next(run) for _, run in groupby(sounding, lambda at: (_label(chords[at]), chords[at].key))]
+    labels = list(map(_label, chords))
+    sounding = (at for at, chord in enumerate(chords) if chord.label != SILENCE.harte)
+    firsts = [next(run) for _, run in groupby(sounding, lambda at: (labels[at], chords[at].key))]
     areas = groupby(enumerate(firsts), lambda step: chords[step[1]].key)
-    marks, sections = _form(song, sections_of(song)) if song.chords else ([], [])
-    fields = _fields(song, {"home": str(key), "mode": key.name.partition(" ")[2], "model": analysis.model})
+    fields: dict[str, Field] = {"home": str(key), "mode": key.name.partition(" ")[2], "model": analysis.model}
     steps = Steps(
-        [_label(chords[at]) for at in firsts],
+        [labels[at] for at in firsts],
         [(next(own)[0], local.tonic.pc, str(local)) for local, own in areas],
     )
-    labels, symbols = [each.label for each in chords], [each.chord.symbol for each in chords]
-    chart = Chart(labels, symbols, song.chord_bars(), marks, firsts, sections)
-    return Summary.pack(fields, steps, chart, _nodes(analysis, rule) if rule else _devices(analysis))
+    uses = _nodes(analysis, rule) if rule else _devices(analysis)
+    if bare:
+        return Summary.pack(fields, steps, Chart(firsts=firsts), uses)
+    return Summary.pack(_fields(song, fields), steps, _chart(song, firsts), uses)
+
+
+def _chart(song: Song, firsts: Sequence[int]) -> Chart:
+    labels, symbols = [each.chord.harte for each in song.chords], [each.chord.symbol for each in song.chords]
+    bars = song.chord_bars()
+    marks, sections = _form(song, bars, sections_of(song)) if song.chords else ([], [])
+    return Chart(labels, symbols, bars, marks, firsts, sections)
 
 
 def _label(chord: AnnotatedChord) -> str:
-    shown = chord.shown_numeral if chord.bass else None
-    return "\t".join(each or "" for each in (chord.numeral, chord.also, chord.bass, shown))
+    shown = chord.bass and chord.shown_numeral
+    return f"{chord.numeral or ''}\t{chord.also or ''}\t{chord.bass or ''}\t{shown or ''}"
 
 
 def _devices(analysis: Analysis) -> list[Use]:
@@ -77,7 +106,9 @@ def _fields(song: Song, analysed: dict[str, Field]) -> dict[str, Field]:
     return fields
 
 
-def _form(song: Song, sections: Sequence[Passage]) -> tuple[list[int], list[tuple[int, str]]]:
+def _form(
+    song: Song, bars: Sequence[int], sections: Sequence[Passage]
+) -> tuple[list[int], list[tuple[int, str]]]:
     """By when a chord sounds, so it is all one whether a chart holds it or writes it again."""
     metre = song.metre
     opens, closes = [0] * (len(metre.starts) + 2), [0] * (len(metre.starts) + 2)
@@ -90,10 +121,9 @@ def _form(song: Song, sections: Sequence[Passage]) -> tuple[list[int], list[tupl
             closes[bar] = phrase_end | section_end
     marks, starts = [], []
     waiting, unopened = list(reversed(sections)), 1
-    for at, (onset, event) in enumerate(zip(song.onsets(), song.chords, strict=True)):
-        first, own = metre.bar_at(onset), 0
-        last = max(metre.bar_at(onset + event.beats - 2 * TOLERANCE), first)
-        if event.chord != SILENCE:  # a bar is opened by the first chord that sounds in it
+    for at, (first, onset, event) in enumerate(zip(bars, song.onsets(), song.chords, strict=True)):
+        last, own = bisect_right(metre.starts, onset + event.beats - TOLERANCE, first), 0
+        if event.chord.harte != SILENCE.harte:  # a bar is opened by the first chord that sounds in it
             for bar in range(first, last + 1):
                 own |= closes[bar] | opens[bar] * (bar >= unopened)
             unopened = last + 1
@@ -120,8 +150,18 @@ def fingerprint_for(model: ModelLike) -> str:
     ).hexdigest()
 
 
+def summary_key(model: ModelLike) -> str | None:
+    """What the cache knows the summaries by."""
+    keys = list(map(cache_key, models_for(model)))
+    return f"{keys} {fingerprint_for(model)}" if all(keys) else None
+
+
 @lru_cache(maxsize=8)
 def _digest(model: Model) -> str:
     """What decides the trees, and then what is said of them."""
-    names = [[name_of(device) for device in devices_of(rule)] for rule in model.rules]
-    return f"{digest(model)} {names} {templates(model)} {model.plain_first}"
+
+    def describe() -> bytes:
+        names = [[name_of(device) for device in devices_of(rule)] for rule in model.rules]
+        return f"{digest(model)} {names} {templates(model)} {model.plain_first}".encode()
+
+    return cache.kept("model", model.name if is_built_in(model) else None, describe).decode()

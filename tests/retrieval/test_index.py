@@ -68,6 +68,7 @@ def test_adding_gives_the_file_that_indexing_at_once_does(path, songs, monkeypat
 
 def test_stale_codes_are_never_used(path, songs, monkeypatch):
     with monkeypatch.context() as older:
+        older.setenv("HARMTRACE_CACHE", "off")
         older.setattr("harmtrace.measures.measure._fingerprint", lambda _: "other weights")
         older.setattr(TriadAlign, "symbols", lambda self, song, key: [0] * len(song.chords))
         write_index(path, songs, ["triadalign"])
