@@ -15,9 +15,8 @@ DATA = Path(os.environ.get("HARMTRACE_DATA", "../shared"))
 ROOT = Path(__file__).resolve().parents[1]
 RELEASE = "39b420c"
 
-_CACHE = TemporaryDirectory(
-    prefix="harmtrace-cache-"
-)  # each run starts with an empty one, and not the user's
+# Each run starts with an empty cache, and leaves the user's alone.
+_CACHE = TemporaryDirectory(prefix="harmtrace-cache-")
 os.environ["HARMTRACE_CACHE"] = _CACHE.name
 
 
