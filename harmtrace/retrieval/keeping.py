@@ -14,7 +14,7 @@ from harmtrace.retrieval.execution import Execution
 
 FEWEST = 32  # songs that are worth an entry
 _USUAL = 512  # songs in an entry
-_BESIDE_CHORDS = attrgetter(*(name for name in fields_dict(Song) if name != "chords"))
+_BESIDE_CHORDS = attrgetter(*(name for name in fields_dict(Song) if name not in ("chords", "key")))
 
 
 def kept_map(
@@ -45,7 +45,7 @@ def kept_map(
 
 
 def _digest(song: Song) -> bytes:
-    digest = blake2b(ascii(_BESIDE_CHORDS(song)).encode(), digest_size=16)
+    digest = blake2b(ascii((str(song.key), _BESIDE_CHORDS(song))).encode(), digest_size=16)
     digest.update(" ".join([event.chord.harte for event in song.chords]).encode())
     digest.update(array("d", [event.beats for event in song.chords]))
     return digest.digest()

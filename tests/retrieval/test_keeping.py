@@ -44,7 +44,7 @@ def test_a_corpus_is_encoded_once(songs, measure):
     "change",
     [
         lambda song: evolve(song, chords=song.chords[::-1]),
-        lambda song: evolve(song, chords=[evolve(event, beats=1) for event in song.chords]),
+        lambda song: evolve(song, chords=[evolve(event, beats=3) for event in song.chords]),
         lambda song: evolve(song, key=Key.parse("F#")),
         lambda song: evolve(song, beats_per_bar=3),
         lambda song: evolve(song, sections=(SectionStart("B", 4),)),
@@ -102,10 +102,7 @@ def test_an_edit_to_a_models_code_is_seen(tmp_path):
             f"class Rear(Dom[Major], cost=1):\n    four: Leaf[IV, {heard}]\n    seven: Leaf[VIIb, Dom7]\n"
             "MINE = PAPER + Rear\n"
         )
-        command = [
-            sys.executable,
-            *["-m", "harmtrace", "find", "rear", "songs.jsonl", "--model", "mine.py:MINE"],
-        ]
+        command = [sys.executable, "-m", "harmtrace", "find", "rear", "songs.jsonl", "--model=mine.py:MINE"]
         return subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, text=True).stdout
 
     assert "Fm7 Bb7" in matches("Min")
