@@ -7,6 +7,7 @@ Many sequences are given as (codes, starts, stops), or as (codes, bounds) if the
 cimport cython
 from libc.stddef cimport ptrdiff_t
 from libc.stdint cimport INT8_MAX, INT16_MAX, int8_t, int16_t, int32_t, int64_t, uint8_t, uintptr_t
+from libc.string cimport memcpy
 
 import numpy as np
 
@@ -35,6 +36,7 @@ cdef extern from "align_backends.h" nogil:
         Kernel narrow, wide
 
     int find_backends(Backend *found)
+    void PREFETCH(const void *address)
 
 
 cdef enum Move:
@@ -150,13 +152,14 @@ def sums(sequences, const int8_t[::1] values):
     result = np.empty(side.count, np.int64)
     cdef int64_t[::1] totals = result
     cdef int64_t total, at
-    cdef Py_ssize_t each
+    cdef Py_ssize_t each, alphabet = side.alphabet
+    cdef const int32_t[::1] codes = side.codes
     with nogil:
         for each in range(side.count):
             total = 0
             for at in range(side.starts[each], side.stops[each]):
-                _check(side.codes[at], side.alphabet)
-                total += values[side.codes[at]]
+                _check(codes[at], alphabet)
+                total += values[codes[at]]
             totals[each] = total
     return result
 

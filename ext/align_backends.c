@@ -51,11 +51,12 @@ static int usable(int feature_bit, unsigned saved_registers) {
 #define ZIP_HIGH INTRINSIC(_unpackhi_epi)
 #define GATHER JOIN(GATHER, PREFIX)
 #define GATHER_mm(scores, at) _mm_loadu_si128((const __m128i *)(*(scores) + (at)))
+#define GATHER_BLOCK(scores, at, block) GATHER_mm((scores) + (block) * BLOCK * STRIP_COLUMNS, at)
 #define GATHER_mm256(scores, at) \
-    _mm256_inserti128_si256(_mm256_castsi128_si256(GATHER_mm(scores, at)), GATHER_mm((scores) + BLOCK, at), 1)
+    _mm256_inserti128_si256(_mm256_castsi128_si256(GATHER_mm(scores, at)), GATHER_BLOCK(scores, at, 1), 1)
 #define GATHER_mm512(scores, at) \
     _mm512_inserti64x4(_mm512_castsi256_si512(GATHER_mm256(scores, at)), \
-                       GATHER_mm256((scores) + 2 * BLOCK, at), 1)
+                       GATHER_mm256((scores) + 2 * BLOCK * STRIP_COLUMNS, at), 1)
 
 #define TARGET COMPILE_FOR("avx512f,avx512bw")
 #define Vector __m512i

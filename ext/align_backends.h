@@ -11,6 +11,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __GNUC__
+#define PREFETCH __builtin_prefetch
+#else
+#define PREFETCH(address) ((void)(address))
+#endif
+
 enum {
     STRIP_COLUMNS = 6, /* with more, a processor cannot look far enough ahead to overlap the rows */
     BLOCK_BYTES = 16,  /* of scores, which are looked up together */
@@ -25,7 +31,7 @@ typedef struct {
     ptrdiff_t queries;
     int gap;
     ptrdiff_t profile_rows;
-    const char **scores; /* [column][lane]: its symbol's score for each row, padded to whole blocks */
+    const char **scores; /* [lane][column]: its symbol's score for each row, padded to whole blocks */
     char *profile;       /* [row][column][lane]: room for the same in lane order */
     char *keep;          /* [lane]: the least value where a new target starts, else the greatest */
     char *edge;          /* [query position][lane]: the last column so far */

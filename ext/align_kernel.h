@@ -13,18 +13,18 @@ TARGET static void JOIN(KERNEL, _look_up)(const Strip *strip) {
         for (int column = 0; column < STRIP_COLUMNS; column++) {
             Vector *profile = (Vector *)s.profile + row * STRIP_COLUMNS + column;
             Vector from[BLOCK], to[BLOCK];
-            for (int i = 0; i < BLOCK; i++) {
-                const char **scores = s.scores + column * LANES + i;
+            UNROLLED for (int i = 0; i < BLOCK; i++) {
+                const char **scores = s.scores + i * STRIP_COLUMNS + column;
                 from[i] = GATHER(scores, row * (ptrdiff_t)sizeof(Lane));
             }
             UNROLLED for (int round = 1; round < BLOCK; round *= 2) {
-                for (int i = 0; i + 1 < BLOCK; i += 2) {
+                UNROLLED for (int i = 0; i + 1 < BLOCK; i += 2) {
                     to[i] = ZIP_LOW(from[i / 2], from[(i + BLOCK) / 2]);
                     to[i + 1] = ZIP_HIGH(from[i / 2], from[(i + BLOCK) / 2]);
                 }
                 UNROLLED for (int i = 0; i < BLOCK; i++) from[i] = to[i];
             }
-            for (int i = 0; i < BLOCK; i++) profile[i * STRIP_COLUMNS] = from[i];
+            UNROLLED for (int i = 0; i < BLOCK; i++) profile[i * STRIP_COLUMNS] = from[i];
         }
     }
 }

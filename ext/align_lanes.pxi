@@ -3,6 +3,9 @@
 cdef enum:
     IDLE = -1  # a lane without a target
     CACHE_LINE = 64
+    # Lanes read from too many places for a processor to foresee, so it is told this far ahead.
+    CODES_AHEAD = 24
+    TARGETS_AHEAD = 8
     # Queries that go through together share each look-up, so more are better until they outgrow the cache.
     BATCH_ROWS = 6144
 
@@ -79,13 +82,16 @@ cdef class _Lanes:
     cdef Strip strip
     cdef int least, greatest  # of a lane
     cdef const char *strip_scores[<int>STRIP_COLUMNS * <int>MAX_LANES]
-    # Per lane: the place of its target in the queue, and the strip's position in the codes.
+    # Per lane: the place of its target in the queue, and the codes that it has yet to read.
     cdef Py_ssize_t place[MAX_LANES]
     cdef int64_t position[MAX_LANES]
+    cdef int64_t stop[MAX_LANES]
+    cdef int busy  # lanes
+    cdef char *keep_all
     # The table's rows that the queries use, and its columns as they are met, cut down to those rows.
     cdef int32_t *used
     cdef const char **columns
-    cdef char *blank_column
+    cdef const char *blank_column
     cdef char *last_column
     cdef Py_ssize_t column_bytes
 
@@ -111,18 +117,18 @@ cdef class _Lanes:
             (1 + min(self.targets.alphabet, self.targets.total)) * self.column_bytes
         )
         self.strip.profile = self.allocate(self.column_bytes * STRIP_COLUMNS * kernel.lanes)
-        self.strip.keep = self.allocate(vector)
+        self.strip.keep, self.keep_all = self.allocate(vector), self.allocate(vector)
         self.strip.edge = self.allocate(self.strip.starts[self.strip.queries] * vector)
         self.strip.best = self.allocate(self.strip.queries * vector)
         for lane in range(kernel.lanes):
             self.place[lane] = IDLE
+            self.store(self.keep_all, lane, self.greatest)
         for lane in range(<int>STRIP_COLUMNS * kernel.lanes):
             self.strip_scores[lane] = self.blank_column
 
         with nogil:
             while not self.block.aligner.cancelled and self.load_strip():
                 kernel.sweep(&self.strip)
-                self.collect_scores()
 
     cdef char *allocate(self, Py_ssize_t size) except NULL:
         """Zeros that start on a cache line, and last as long as this object."""
@@ -153,42 +159,74 @@ cdef class _Lanes:
 
     cdef int load_strip(self) except -1 nogil:
         """Reads each lane's next columns, and returns how many lanes are busy."""
-        cdef Py_ssize_t lanes = self.kernel.lanes, alphabet = self.targets.alphabet
-        cdef Py_ssize_t lane, column, padding, code
+        cdef Py_ssize_t lanes = self.kernel.lanes, alphabet = self.targets.alphabet, lane, column
         cdef const char **columns = self.columns
         cdef const int32_t *codes = &self.targets.codes[0]
-        cdef int64_t position
-        cdef int busy = 0
+        cdef int64_t position, last = self.targets.codes.shape[0] - 1
+        memcpy(self.strip.keep, self.keep_all, lanes * self.kernel.lane_bytes)
         for lane in range(lanes):
-            padding = 0
-            if self.place[lane] != IDLE:
-                self.store(self.strip.keep, lane, self.greatest)
-            elif self.taken < self.queue.shape[0] and self.targets.length(self.queue[self.taken]):
-                padding = self.start_target(lane)
-            else:
-                continue
-            busy += 1
             position = self.position[lane]
-            self.position[lane] += STRIP_COLUMNS
+            if position == self.stop[lane]:
+                if self.place[lane] != IDLE:
+                    self.finish_target(lane)
+                if self.taken < self.queue.shape[0]:
+                    self.start_target(lane)
+                continue
+            PREFETCH(codes + min(position + CODES_AHEAD, last))
+            self.position[lane] = position + STRIP_COLUMNS
             for column in range(STRIP_COLUMNS):
-                if column < padding:
-                    self.strip_scores[column * lanes + lane] = self.blank_column
-                    continue
-                code = codes[position + column]
-                _check(code, alphabet)
-                if not columns[code]:
-                    columns[code] = self.cut_column(code)
-                self.strip_scores[column * lanes + lane] = columns[code]
-        return busy
+                self.strip_scores[lane * STRIP_COLUMNS + column] = self.column(
+                    codes[position + column], columns, alphabet
+                )
+        return self.busy
 
-    cdef Py_ssize_t start_target(self, Py_ssize_t lane) noexcept nogil:
+    cdef int start_target(self, Py_ssize_t lane) except -1 nogil:
         """Pads in front, where scoring 0 changes nothing, so that the target ends on a strip's edge."""
-        cdef Py_ssize_t target = self.queue[self.taken]
-        cdef Py_ssize_t padding = -self.targets.length(target) % <int64_t>STRIP_COLUMNS
-        self.place[lane], self.position[lane] = self.taken, self.targets.starts[target] - padding
-        self.taken += 1
+        cdef Py_ssize_t target = self.queue[self.taken], column
+        if not self.targets.length(target):  # nor have the rest, so their scores stay 0
+            self.taken = self.queue.shape[0]
+            return 0
+        cdef const int32_t *codes = &self.targets.codes[0]
+        cdef int64_t start = self.targets.starts[target]
+        cdef int64_t position = start - (-self.targets.length(target) % <int64_t>STRIP_COLUMNS)
+        for column in range(STRIP_COLUMNS):
+            self.strip_scores[lane * STRIP_COLUMNS + column] = (
+                self.blank_column if position + column < start
+                else self.column(codes[position + column], self.columns, self.targets.alphabet)
+            )
+        self.position[lane], self.stop[lane] = position + STRIP_COLUMNS, self.targets.stops[target]
+        self.place[lane] = self.taken
         self.store(self.strip.keep, lane, self.least)
-        return padding
+        self.taken += 1
+        self.busy += 1
+        if self.taken + TARGETS_AHEAD < self.queue.shape[0]:
+            start = self.targets.starts[self.queue[self.taken + TARGETS_AHEAD]]
+            PREFETCH(codes + start)
+            PREFETCH(codes + min(start + CODES_AHEAD - STRIP_COLUMNS, self.targets.codes.shape[0]))
+        return 0
+
+    cdef void finish_target(self, Py_ssize_t lane) noexcept nogil:
+        cdef Py_ssize_t lanes = self.kernel.lanes, place = self.place[lane], target = self.queue[place], query
+        cdef const int64_t *starts = self.strip.starts
+        cdef int score
+        self.place[lane] = IDLE
+        self.busy -= 1
+        for query in range(self.strip.queries):
+            score = self.load(self.strip.best, query * lanes + lane)
+            if score == self.greatest:
+                self.full[query, place] = self.any_full[query] = True
+                continue
+            if self.block.aligner.last_cell and starts[query + 1] > starts[query]:
+                score = self.load(self.strip.edge, (starts[query + 1] - 1) * lanes + lane)
+            self.block.record(self.first + query, target, score - self.least)
+
+    cdef inline const char *column(
+        self, Py_ssize_t code, const char **columns, Py_ssize_t alphabet
+    ) except NULL nogil:
+        _check(code, alphabet)
+        if not columns[code]:
+            columns[code] = self.cut_column(code)
+        return columns[code]
 
     cdef const char *cut_column(self, Py_ssize_t code) noexcept nogil:
         cdef const int8_t *scores = &self.block.aligner.table[0, code * self.targets.table_stride]
@@ -197,25 +235,6 @@ cdef class _Lanes:
         for row in range(self.strip.profile_rows):
             self.store(self.last_column, row, scores[self.used[row] * self.queries.table_stride])
         return self.last_column
-
-    cdef void collect_scores(self) noexcept nogil:
-        """Reads off the targets that ended with this strip, and frees their lanes."""
-        cdef Py_ssize_t lanes = self.kernel.lanes, lane, query, place, target
-        cdef const int64_t *starts = self.strip.starts
-        cdef int score
-        for lane in range(lanes):
-            place = self.place[lane]
-            if place == IDLE or self.position[lane] < self.targets.stops[self.queue[place]]:
-                continue
-            target, self.place[lane] = self.queue[place], IDLE
-            for query in range(self.strip.queries):
-                score = self.load(self.strip.best, query * lanes + lane)
-                if score == self.greatest:
-                    self.full[query, place] = self.any_full[query] = True
-                    continue
-                if self.block.aligner.last_cell and starts[query + 1] > starts[query]:
-                    score = self.load(self.strip.edge, (starts[query + 1] - 1) * lanes + lane)
-                self.block.record(self.first + query, target, score - self.least)
 
     cdef inline int load(self, const char *lanes, Py_ssize_t at) noexcept nogil:
         return (<const int8_t *>lanes)[at] if self.kernel.lane_bytes == 1 else (<const int16_t *>lanes)[at]
