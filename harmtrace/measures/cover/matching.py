@@ -1,21 +1,25 @@
 """Aligning outlines in every key and in their other forms, and keeping the best."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby
-from typing import NamedTuple
+from math import log
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from harmtrace._ext.align import Aligner
-from harmtrace.measures.cover.outline import PASSAGE, TUNE, transposed
+from harmtrace._ext.align import Aligner, sums
+from harmtrace.measures.cover.outline import PASSAGE, TUNE
 from harmtrace.measures.cover.weights import Weights
-from harmtrace.measures.encoding import Encoded
+from harmtrace.measures.encoding import Codes, Encoded
 
 Floats = NDArray[np.float64]
 
 LONGER = 0.45  # how much the longer of two tunes counts, as it may only have a verse more
 _TIE_BREAK = 0.0001  # among the songs that contain a passage, the shorter is the more like it
+_WHOLENESS = np.clip((np.arange(TUNE + 1) - PASSAGE) / (TUNE - PASSAGE), 0, 1)  # by length
+_MOVED = (np.indices((12, 12)).sum(axis=0) % 12).astype(np.int32)  # a degree, by semitones and degree
 
 
 class Variant(NamedTuple):
@@ -26,6 +30,8 @@ class Variant(NamedTuple):
     target_other: bool = False
 
 
+Groups: TypeAlias = tuple[tuple[Variant, ...], ...]
+
 # In other forms only the keys that the key finder confuses are tried, which saves a third of the time.
 VARIANTS = (
     *(Variant(semitones) for semitones in range(12)),
@@ -35,60 +41,98 @@ VARIANTS = (
 
 
 class Outlines(NamedTuple):
-    """Many outlines, as written and in their other form, and what each scores against itself."""
+    """Many outlines, anywhere in `codes`. The rest have two rows: as written, and in the other form."""
 
-    symbols: tuple[Encoded, Encoded]
-    sizes: tuple[Floats, Floats]
+    codes: Codes
+    starts: NDArray[np.int64]
+    stops: NDArray[np.int64]
+    sizes: Floats  # what each scores against itself
 
     @classmethod
-    def sized(cls, written: Encoded, other: Encoded, own_points: NDArray[np.int8]) -> "Outlines":
-        sums = (np.append(0, own_points[side.codes].cumsum())[side.starts] for side in (written, other))
-        size, other_size = (np.maximum(np.diff(each), 1).astype(np.float64) for each in sums)
-        return cls((written, other), (size, other_size))
+    def sized(cls, forms: Encoded, own_points: NDArray[np.int8]) -> "Outlines":
+        """From all the songs as written, and then all in their other form."""
+        sizes = np.maximum(sums((forms.codes, forms.starts), own_points), 1.0)
+        return cls(
+            forms.codes, *(each.reshape(2, -1) for each in (forms.starts[:-1], forms.starts[1:], sizes))
+        )
 
     @property
     def lengths(self) -> NDArray[np.int64]:
-        return np.diff(self.symbols[0].starts)
+        lengths: NDArray[np.int64] = self.stops[0] - self.starts[0]
+        return lengths
+
+    def forms(self) -> Encoded:
+        """A copy of the symbols alone, as `sized` takes them."""
+        lengths = (self.stops - self.starts).ravel()
+        bounds = np.append(0, lengths.cumsum())
+        places = np.arange(bounds[-1]) + np.repeat(self.starts.ravel() - bounds[:-1], lengths)
+        return Encoded(self.codes[places], bounds)
 
 
 def pairing(queries: Outlines, targets: Outlines) -> tuple[Floats, Floats]:
     """For each pair, from 0 to 1: how far both are whole tunes, and how far only one of them is."""
-    a, b = (np.clip((side.lengths - PASSAGE) / (TUNE - PASSAGE), 0, 1) for side in (queries, targets))
+    a, b = (_WHOLENESS[np.minimum(side.lengths, TUNE)] for side in (queries, targets))
     return np.minimum(a[:, None], b), np.abs(a[:, None] - b)
 
 
-def shares(
-    aligner: Aligner, queries: Outlines, targets: Outlines, variants: tuple[Variant, ...], weights: Weights
-) -> Iterator[tuple[list[Variant], NDArray[np.int64], Floats, Floats]]:
-    """For some variants: their points by query and target, the most that count, and the share that one is.
+def weighted_alike(variants: Iterable[Variant]) -> Groups:
+    """Of such a group only the most points matter, so the kernel keeps no others."""
+    runs = groupby(variants, lambda each: (each.target_other, each.query_other, each.semitones > 0))
+    return tuple(tuple(run) for _, run in runs)
 
-    The share is of both songs, or else of the passage alone.
-    """
+
+def shares(
+    aligner: Aligner, queries: Outlines, targets: Outlines, groups: Groups, weights: Weights
+) -> Iterator[Floats]:
+    """For each group its best share, by query and target: of both songs, or else of the passage alone."""
     whole, lopsided = pairing(queries, targets)
-    as_tunes, as_passage = (1 - lopsided) * (0.5 - LONGER), lopsided * (0.5 - _TIE_BREAK)
-    shorter_query = np.sign(targets.lengths - queries.lengths[:, None])
+    as_tunes = (1 - lopsided) * (0.5 - LONGER)
+    by_ratio = lopsided * (0.5 - _TIE_BREAK) * np.sign(targets.lengths - queries.lengths[:, None]) - 0.5
     # A passage's key is too unsure to hold against a match.
-    elsewhere = weights.other_key**whole
-    for target_other in (False, True):
-        if not (group := [variant for variant in variants if variant.target_other == target_other]):
-            continue
-        points, done = _points(aligner, queries, targets.symbols[target_other], group), 0
-        for (query_other, moved), run in groupby(group, lambda each: (each.query_other, each.semitones > 0)):
-            a, b = queries.sizes[query_other][:, None], targets.sizes[target_other]
-            ratio = np.log(b) - np.log(a)
-            scale = np.exp(as_tunes * np.abs(ratio) + as_passage * shorter_query * ratio - ratio / 2) / a
-            scale *= (weights.other_tempo if query_other or target_other else 1) * (elsewhere if moved else 1)
-            some = list(run)
-            # No song is more like another than like itself.
-            yield some, points[done : (done := done + len(some))], np.minimum(a, b), scale
+    elsewhere = np.exp(whole * log(weights.other_key))
+    query_logs, target_logs = np.log(queries.sizes)[..., None], np.log(targets.sizes)
+    forms = None
+    for group, points in zip(groups, _points(aligner, queries, targets, groups), strict=True):
+        own, other = int(group[0].query_other), int(group[0].target_other)
+        if forms != (forms := (own, other)):
+            ratio, size = target_logs[other] - query_logs[own], queries.sizes[own, :, None]
+            scale = np.exp(as_tunes * np.abs(ratio) + by_ratio * ratio)
+            scale *= (weights.other_tempo if own or other else 1) / size
+            most = np.minimum(size, targets.sizes[other])  # no song is more like another than like itself
+        share = np.minimum(points, most)
+        share *= scale
+        if group[0].semitones:
+            share *= elsewhere
+        yield share
 
 
 def _points(
-    aligner: Aligner, queries: Outlines, targets: Encoded, variants: list[Variant]
-) -> NDArray[np.int64]:
-    sources = [queries.symbols[variant.query_other] for variant in variants]
-    moved = Encoded.joined(
-        [Encoded(transposed(s.codes, v.semitones), s.starts) for s, v in zip(sources, variants, strict=True)]
-    )
-    points = aligner.scores((moved.codes, moved.starts), (targets.codes, targets.starts))
-    return points.reshape(len(variants), len(sources[0]), len(targets))
+    aligner: Aligner, queries: Outlines, targets: Outlines, groups: Groups
+) -> Iterator[NDArray[np.int64]]:
+    """All the variants that meet one form of the targets go through them in one pass."""
+    moved, count = _in_every_key(queries.codes), len(queries.lengths)
+    for other, (forms, semitones, numbers) in _passes(groups):
+        offsets = semitones * len(queries.codes)
+        points = aligner.scores(
+            (moved, (queries.starts[forms] + offsets).ravel(), (queries.stops[forms] + offsets).ravel()),
+            (targets.codes, targets.starts[other], targets.stops[other]),
+            (numbers * count + np.arange(count)).ravel(),
+        )
+        yield from points.reshape(numbers[-1, 0] + 1, count, points.shape[1])
+
+
+def _in_every_key(symbols: Codes) -> Codes:
+    degrees = symbols % 12
+    moved: Codes = _MOVED.take(degrees, axis=1) + (symbols - degrees)
+    return moved.ravel()
+
+
+@lru_cache(maxsize=16)
+def _passes(groups: Groups) -> list[tuple[int, tuple[NDArray[np.intp], ...]]]:
+    """The target's form, and for each variant the query's form, its semitones and the number of its group."""
+    passes: list[tuple[int, tuple[NDArray[np.intp], ...]]] = []
+    for other, run in groupby(groups, lambda group: group[0].target_other):
+        rows = [(each.query_other, each.semitones, at) for at, group in enumerate(run) for each in group]
+        table = np.array(rows, np.intp)
+        passes.append((int(other), (table[:, 0], table[:, 1:2], table[:, 2:])))
+    return passes

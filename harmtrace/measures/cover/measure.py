@@ -1,7 +1,7 @@
 """The measure itself: its settings, its encoding, and the score of a pair."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from hashlib import sha256
 from typing import ClassVar
 
@@ -12,7 +12,16 @@ from harmtrace._ext.align import Aligner
 from harmtrace.formats import examples, song_to_json
 from harmtrace.measures.backends import backend
 from harmtrace.measures.comparison import Comparison, Passage
-from harmtrace.measures.cover.matching import VARIANTS, Floats, Outlines, Variant, pairing, shares
+from harmtrace.measures.cover.matching import (
+    VARIANTS,
+    Floats,
+    Groups,
+    Outlines,
+    Variant,
+    pairing,
+    shares,
+    weighted_alike,
+)
 from harmtrace.measures.cover.outline import Outline, outline
 from harmtrace.measures.cover.packing import HEADER, UNIT, Unpacked, packed, unpack
 from harmtrace.measures.cover.plugged import ChordScore, shape_of
@@ -58,11 +67,6 @@ class Cover(Modelled):
             f"{super().fingerprint} {self.weights} {[*map(song_to_json, examples())]}".encode()
         ).hexdigest()
 
-    @property
-    def variants(self) -> tuple[Variant, ...]:
-        allowed = (v for v in VARIANTS if self.transpose or not v.semitones)
-        return tuple(v for v in allowed if self.tempo or not (v.query_other or v.target_other))
-
     def aligner(self) -> Aligner:
         return Aligner(table(self.weights), self.weights.gap_points, False, backend())
 
@@ -75,14 +79,11 @@ class Cover(Modelled):
         commonness = np.maximum(likeness[:, _NEIGHBOURS].mean(axis=1) * UNIT, 1)
         marks = np.array([(song.identity, song.varied * UNIT, song.detail * UNIT) for song in songs]).T
         headers = np.stack([own.lengths, *own.sizes, commonness, *marks], axis=1).round().astype(np.int32)
-        return packed(headers, *own.symbols)
+        return packed(headers, own)
 
     def outlines(self, songs: Sequence[Outline]) -> Outlines:
-        written, other = (
-            Encoded.of(song.symbols for song in songs),
-            Encoded.of(song.other_form().symbols for song in songs),
-        )
-        return Outlines.sized(written, other, table(self.weights).diagonal())
+        forms = Encoded.of(song.symbols for song in (*songs, *(song.other_form() for song in songs)))
+        return Outlines.sized(forms, table(self.weights).diagonal().copy())
 
     def scorer(self, queries: Encoded, targets: Encoded) -> Scorer:
         aligner = self.aligner()
@@ -104,18 +105,16 @@ class Cover(Modelled):
         return scores.round(12)  # so that a song scores exactly 1 against itself
 
     def best_shares(self, aligner: Aligner, queries: Outlines, targets: Outlines) -> Floats:
-        found = shares(aligner, queries, targets, self.variants, self.weights)
         best: Floats = reduce(
-            np.maximum, (np.minimum(each.max(axis=0), most) * scale for _, each, most, scale in found)
+            np.maximum, shares(aligner, queries, targets, _groups(self.transpose, self.tempo), self.weights)
         )
         return best.round(12)
 
     def best_variants(self, query: Outlines, targets: Outlines) -> list[Variant]:
         """For each target, how one query matches it best."""
-        groups = list(shares(self.aligner(), query, targets, self.variants, self.weights))
-        variants = [variant for some, *_ in groups for variant in some]
-        found = np.concatenate([np.minimum(points, most) * scale for _, points, most, scale in groups])
-        return [variants[at] for at in found[:, 0].argmax(axis=0)]
+        alone = tuple((variant,) for group in _groups(self.transpose, self.tempo) for variant in group)
+        found = np.concatenate(list(shares(self.aligner(), query, targets, alone, self.weights)))
+        return [alone[at][0] for at in found.argmax(axis=0)]
 
     def compare(self, a: Song, b: Song) -> Comparison:
         steps, semitones = trace(a, b, self.tempo)
@@ -124,6 +123,12 @@ class Cover(Modelled):
 
     def passage(self, a: Song, b: Song) -> Passage:
         return Passage.of(a, b, *trace(a, b, self.tempo))
+
+
+@cache
+def _groups(transpose: bool, tempo: bool) -> Groups:
+    allowed = (v for v in VARIANTS if transpose or not v.semitones)
+    return weighted_alike(v for v in allowed if tempo or not (v.query_other or v.target_other))
 
 
 def _odds_against(share: Floats, power: float, odds: Floats | float) -> Floats:
@@ -153,22 +158,19 @@ class OwnCover(Cover):
 
     def scorer(self, queries: Encoded, targets: Encoded) -> Scorer:
         sides = unpack(queries), unpack(targets)
-        rows, columns = (np.unique(side.outlines.symbols[0].codes // 12).tolist() for side in sides)
+        forms = [side.outlines.forms() for side in sides]
+        rows, columns = (np.unique(each.codes // 12).tolist() for each in forms)
         shapes = sorted({*rows, *columns})
         points = self.score.table(shapes, rows, columns)
 
-        def renumbered(side: Unpacked) -> Unpacked:
-            written, other = (
-                Encoded(
-                    (each.codes % 12 + 12 * np.searchsorted(shapes, each.codes // 12)).astype(np.int32),
-                    each.starts,
-                )
-                for each in side.outlines.symbols
+        def renumbered(side: Unpacked, own: Encoded) -> Unpacked:
+            codes = (own.codes % 12 + 12 * np.searchsorted(shapes, own.codes // 12)).astype(np.int32)
+            return side._replace(
+                outlines=Outlines.sized(Encoded(codes, own.starts), points.diagonal().copy())
             )
-            return side._replace(outlines=Outlines.sized(written, other, points.diagonal()))
 
         aligner = Aligner(points, round(-self.weights.gap), False, backend())
-        return Scorer(lambda: self.scores(aligner, *map(renumbered, sides)), aligner.cancel)
+        return Scorer(lambda: self.scores(aligner, *map(renumbered, sides, forms)), aligner.cancel)
 
 
 @lru_cache(maxsize=2)

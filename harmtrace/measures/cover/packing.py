@@ -21,27 +21,23 @@ class Unpacked(NamedTuple):
     details: Floats
 
 
-def packed(headers: NDArray[np.int32], written: Encoded, other: Encoded) -> Encoded:
+def packed(headers: NDArray[np.int32], outlines: Outlines) -> Encoded:
+    songs = zip(headers, outlines.starts.T.tolist(), outlines.stops.T.tolist(), strict=True)
     return Encoded.of(
-        np.concatenate([own, written.song(at), other.song(at)]) for at, own in enumerate(headers)
+        np.concatenate([header, *(outlines.codes[start:stop] for start, stop in zip(*spans, strict=True))])
+        for header, *spans in songs
     )
 
 
 def unpack(songs: Encoded) -> Unpacked:
+    """Reads the headers, and leaves the symbols where they are."""
     firsts = songs.starts[:-1]
-    written, size, other_size, commonness, identities, varied, details = (
-        songs.codes[firsts + at].astype(np.float64) for at in range(HEADER)
-    )
-    lengths = np.stack(
-        [np.full_like(written, HEADER), written, np.diff(songs.starts) - HEADER - written], axis=1
-    ).astype(np.int64)
-    part = np.repeat(np.tile(np.arange(3, dtype=np.int8), len(songs)), lengths.ravel())
-    first, second = (
-        Encoded(songs.codes[part == at], np.concatenate([[0], lengths[:, at].cumsum()])) for at in (1, 2)
-    )
+    headers = songs.codes[firsts[:, None] + np.arange(HEADER)].T.astype(np.float64, order="C")
+    written, size, _, commonness, identities, varied, details = headers
+    bounds = np.stack([firsts + HEADER, firsts + HEADER + written.astype(np.int64), songs.starts[1:]])
     rarities = np.clip(np.log(size / _USUAL_SIZE), -1.5, 1.5), _USUAL_COMMONNESS - commonness / UNIT
     return Unpacked(
-        Outlines((first, second), (size, other_size)),
+        Outlines(songs.codes, bounds[:2], bounds[1:], headers[1:3]),
         np.stack(rarities, axis=1),
         identities,
         varied / UNIT,
