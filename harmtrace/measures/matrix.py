@@ -6,6 +6,7 @@ from contextlib import closing
 from itertools import pairwise
 from math import ceil
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -19,7 +20,11 @@ from harmtrace.measures.workers import Threads, Workers
 BLOCK_QUERY_CODES = 32_768
 # Enough targets to keep every lane busy beside a very long one, and a bound on a block's memory.
 BLOCK_SONGS = 2_048
+# For a few queries a block takes more, or setting it up would be much of its time.
+FEW_QUERIES, FEW_QUERIES_CODES = 4, 2**20
 STRIPE_PAIRS = 2**24  # a bound on a stripe's memory
+
+_cut: WeakKeyDictionary[Encoded, dict[int, list[tuple[int, Encoded]]]] = WeakKeyDictionary()
 
 
 class Stripe(NamedTuple):
@@ -55,10 +60,16 @@ def similarities(
     dtype: DTypeLike = np.float64,
 ) -> NDArray[Any]:
     """A row per query and a column per target."""
-    result = np.empty((len(queries), len(targets)), dtype)
     with closing(Threads(jobs)) as workers:
-        for stripe in stripes(measure, queries, targets, workers):
-            stripe.write(result)
+        return similarities_on(workers, measure, queries, targets, dtype)
+
+
+def similarities_on(
+    workers: Workers, measure: Measure, queries: Encoded, targets: Encoded, dtype: DTypeLike = np.float64
+) -> NDArray[Any]:
+    result = np.empty((len(queries), len(targets)), dtype)
+    for stripe in stripes(measure, queries, targets, workers):
+        stripe.write(result)
     return result
 
 
@@ -70,7 +81,7 @@ def stripes(
         return
     check_scorable(measure, queries, targets)
     mirrored = measure.symmetric and queries is targets
-    columns = [(start, targets[start:stop]) for start, stop in _column_spans(len(targets), workers.count)]
+    columns = _columns(targets, _column_count(queries, targets, workers.count))
     started: deque[tuple[slice, list[Callable[[], Scores]]]] = deque()
 
     def finish_oldest() -> Stripe:
@@ -97,7 +108,18 @@ def _row_spans(queries: Encoded, start: int, columns: int) -> Iterator[slice]:
         start = stop
 
 
-def _column_spans(songs: int, workers: int) -> Iterator[tuple[int, int]]:
-    """Equal spans, at least one for each worker, so that a single query uses them all."""
-    count = min(songs, max(workers, ceil(songs / BLOCK_SONGS)))
-    return pairwise(songs * span // count for span in range(count + 1))
+def _column_count(queries: Encoded, targets: Encoded, workers: int) -> int:
+    """As many blocks for each worker, so that a single query uses them all to the end."""
+    blocks = len(targets) / BLOCK_SONGS
+    if len(queries) < FEW_QUERIES:
+        blocks = min(blocks, max(blocks / FEW_QUERIES, len(targets.codes) / FEW_QUERIES_CODES))
+    return min(len(targets), workers * ceil(blocks / workers))
+
+
+def _columns(targets: Encoded, count: int) -> list[tuple[int, Encoded]]:
+    """Equal blocks, with their first songs. They are kept, as a cluster knows by them what it already has."""
+    known = _cut.setdefault(targets, {})
+    if count not in known:
+        spans = pairwise(len(targets) * span // count for span in range(count + 1))
+        known[count] = [(start, targets[start:stop]) for start, stop in spans]
+    return known[count]

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import nullcontext
 from functools import cache, cached_property
 from itertools import accumulate, chain
 
@@ -13,7 +14,8 @@ from harmtrace.display import Displayed
 from harmtrace.errors import HarmTraceError, expect_count
 from harmtrace.formats.arguments import SongLike, SongsLike, as_song, as_songs
 from harmtrace.measures import DEFAULT_MEASURE, Bars, Encoded, Measure, MeasureLike, as_measure
-from harmtrace.measures.matrix import similarities
+from harmtrace.measures.matrix import similarities, similarities_on
+from harmtrace.measures.workers import Workers
 from harmtrace.music import Song
 from harmtrace.retrieval.batches import Collection, encode, parts
 from harmtrace.retrieval.execution import LOCAL, Execution
@@ -95,17 +97,22 @@ class Corpus:
         jobs: int | None = None,
         *,
         sections: bool = False,
+        workers: Workers | None = None,
     ) -> Hits:
         """The `top` songs most similar to the query, best first.
 
         With `sections`, each is judged by its best section. Among equals the query's own song comes first,
-        and the rest keep the corpus's order.
+        and the rest keep the corpus's order. `workers`, from `Execution.workers`, score in place of `jobs`
+        threads; those of a cluster keep the corpus's codes for later searches.
         """
         expect_count("top", top)
         query, measure = as_song(query), as_measure(measure)
         rows = Encoded.of([measure.encode(query)])
-        [scores] = similarities(measure, rows, self.encoded(measure), jobs)
-        order = np.argsort(-scores, kind="stable")[: max(_SHORTLIST, 5 * top) if sections else None]
+        targets = self.encoded(measure)
+        with Execution(jobs=jobs).workers() if workers is None else nullcontext(workers) as scoring:
+            [scores] = similarities_on(scoring, measure, rows, targets)
+        shortlist = max(_SHORTLIST, 5 * top)
+        order = _leading(scores, shortlist)[:shortlist] if sections else _leading(scores, top)
         songs = cache(self.__getitem__)
         best = best_sections(measure, rows, map(songs, order), jobs) if sections else None
         found = [each.score for each in best] if best else scores[order]
@@ -150,6 +157,13 @@ class Corpus:
                         advance(len(piece))
             self._encodings[measure] = Encoded.joined(pieces)
         return self._encodings[measure]
+
+
+def _leading(scores: NDArray[np.float64], count: int) -> NDArray[np.intp]:
+    """The places of the highest scores, best first, and of any that tie with the last."""
+    level = np.partition(scores, -count)[-count] if count < len(scores) else -np.inf
+    places = np.flatnonzero(scores >= level)
+    return places[np.argsort(-scores[places], kind="stable")]
 
 
 def _with_id(song: Song, id: str | None) -> Song:

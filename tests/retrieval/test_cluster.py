@@ -11,6 +11,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 from harmtrace.errors import HarmTraceError
+from harmtrace.measures import Encoded
 from harmtrace.retrieval import Corpus, Execution, evaluate, write_matrix
 
 pytestmark = pytest.mark.usefixtures("small_blocks")
@@ -53,6 +54,22 @@ def cluster():
 @with_deadline
 def test_evaluate_gives_the_same(cluster, songs):
     assert evaluate(songs, execution=Execution(scheduler=cluster.scheduler_address)) == evaluate(songs)
+
+
+@with_deadline
+def test_a_search_finds_the_same_and_sends_the_corpus_once(cluster, songs, monkeypatch):
+    corpus, sent, submit = Corpus(songs), [], Client.submit
+
+    def counting(client, function, *arguments, **options):
+        if function is Encoded:
+            sent.append(len(arguments[1]) - 1)
+        return submit(client, function, *arguments, **options)
+
+    monkeypatch.setattr(Client, "submit", counting)
+    with Execution(scheduler=cluster.scheduler_address).workers() as workers:
+        for query in songs[:3]:
+            assert corpus.search(query, workers=workers) == corpus.search(query)
+    assert sum(sent) == len(songs) + 3
 
 
 @with_deadline
