@@ -1,50 +1,35 @@
-"""What `cover` costs: its matrix beside TriadAlign's, and a query against an index of 100,000 songs.
+"""What `cover` costs: encoding, its matrix beside TriadAlign's, and a query in 100,000 different songs.
 
-python -m benchmarks.cover
+    python -m benchmarks.cover [--dask]
+
+Each of those songs is the start of one jazz chart and the end of another, and no two have the same outline.
+Analysing them all would take minutes, so a song's outline is spliced from its parents' at the same place.
+With --dask, the queries also run on a local cluster. The index is left in build/.
 """
 
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from itertools import cycle, islice
-from pathlib import Path
+from itertools import islice
 from random import Random
 from statistics import median
-from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
-import attrs
+import numpy as np
 
-from benchmarks.common import corpus, cpu_name
-from harmtrace import Corpus, Song
-from harmtrace.measures import Cover, TriadAlign
+from benchmarks.common import ROOT, corpus, cpu_name
+from harmtrace import Corpus, Song, analyse
+from harmtrace.measures import Cover, Encoded, TriadAlign, backend
+from harmtrace.measures.cover.outline import Outline, outline
 from harmtrace.measures.encoding import Codes
-from harmtrace.retrieval import Execution, Index, write_index
+from harmtrace.measures.matrix import similarities
+from harmtrace.retrieval import Execution, write_index
 
-VARIED, COPIES, QUERIES = 10_000, 10, 40
-
-
-def in_processes(encode: Callable[[Song], Codes], songs: Sequence[Song]) -> Iterable[Codes]:
-    with ProcessPoolExecutor() as pool:
-        return list(pool.map(encode, songs, chunksize=64))
-
-
-def varied(songs: list[Song], count: int) -> Iterator[Song]:
-    """The songs over and over, each time in another key and with a few chords changed."""
-    random = Random(0)
-    for number, song in enumerate(islice(cycle(songs), count)):
-        chords = [random.choice(song.chords) if random.random() < 0.1 else event for event in song.chords]
-        yield attrs.evolve(song, chords=chords, id=str(number)).transpose(random.randrange(12))
-
-
-def write_copies(path: Path, index: Index) -> None:
-    """A search does the same work for a copy as for a new song, and a copy need not be encoded again."""
-    codes = Corpus([index]).encoded(Cover())
-    copies = (attrs.evolve(song, id=str(at)) for at, song in enumerate(list(index) * COPIES))
-    known = Execution(map=lambda _, songs: [codes.song(int(str(song.id)) % len(index)) for song in songs])
-    write_index(path, copies, ["cover"], known, models=[])
+SONGS, BATCH, QUERIES, ENCODED = 100_000, 2_000, 40, 200
+INDEX = ROOT / "build" / "spliced.hti"
 
 
 def seconds(work: Callable[..., object], *args: object) -> float:
@@ -53,36 +38,101 @@ def seconds(work: Callable[..., object], *args: object) -> float:
     return time.perf_counter() - start
 
 
-def query(path: str) -> None:
-    """Runs in a process of its own, so that the memory is the search's alone."""
-    import resource
+def spliced(songs: list[Song], outlines: list[Outline]) -> Iterator[tuple[Song, Outline]]:
+    in_c = [song.transpose(-own.tonic).chords for song, own in zip(songs, outlines, strict=True)]
+    parents = [at for at, own in enumerate(outlines) if len(own.symbols)]
+    random, seen = Random(0), set[bytes]()
+    while True:
+        (a, b), share = random.sample(parents, 2), random.uniform(0.25, 0.75)
+        first, second = outlines[a], outlines[b]
+        stop, start = (int(share * len(each.symbols)) for each in (first, second))
+        by_half_bar = {
+            name: np.concatenate([value[:stop], getattr(second, name)[start:]])
+            for name, value in first._asdict().items()
+            if isinstance(value, np.ndarray)
+        }
+        child = first._replace(**by_half_bar, identity=len(seen))
+        if (symbols := child.symbols.tobytes()) not in seen:
+            seen.add(symbols)
+            chords = in_c[a][: first.chords[stop]] + in_c[b][second.chords[start] :]
+            yield Song(chords, id=f"spliced-{len(seen)}"), child
 
+
+def write_spliced(songs: list[Song], outlines: list[Outline]) -> None:
+    children, encode, ready = spliced(songs, outlines), Cover.encode, dict[str | None, Codes]()
+
+    def with_codes_ready() -> Iterator[Song]:
+        for _ in range(SONGS // BATCH):
+            batch = list(islice(children, BATCH))
+            encoded = Cover().encode_outlines([own for _, own in batch])
+            ready.update((song.id, encoded.song(at)) for at, (song, _) in enumerate(batch))
+            yield from (song for song, _ in batch)
+
+    def codes(measure: Cover, song: Song) -> Codes:
+        return ready.pop(song.id) if song.id in ready else encode(measure, song)
+
+    INDEX.parent.mkdir(exist_ok=True)
+    with patch.object(Cover, "encode", codes):
+        write_index(INDEX, with_codes_ready(), models=[])
+
+
+def time_encoding(songs: list[Song]) -> None:
+    cover = Cover()
+    analyses = {id(song): analyse(song, "auto", cover.model) for song in songs}
+    with patch(f"{outline.__module__}.analyse", lambda song, *_: analyses[id(song)]):
+        took = min(seconds(lambda: list(map(cover.encode, songs))) for _ in range(5))
+    print(f"encoding a chart, beyond its analysis: {took / len(songs) * 1000:.2f} ms")
+
+
+def time_matrices(songs: list[Song], outlines: list[Outline]) -> None:
+    triads, covers = Encoded.of(map(TriadAlign().encode, songs)), Cover().encode_outlines(outlines)
+    plain = seconds(similarities, TriadAlign(), triads, triads)
+    cover = seconds(similarities, Cover(), covers, covers)
+    print(f"matrix: triadalign {plain:.1f} s, cover {cover:.1f} s: {cover / plain:.2f} times")
+
+
+def time_queries() -> None:
+    """Runs in a process of its own, so that the memory is the search's alone."""
     first, *others = Random(0).sample(corpus("jazz"), 1 + QUERIES)
+
+    def report(name: str, search: Callable[[Song], object]) -> None:
+        times = [seconds(search, song) for song in others]
+        print(f"a query {name}: median {median(times):.3f} s, slowest of {QUERIES} {max(times):.3f} s")
+
     start = time.perf_counter()
-    index = Corpus(path)
+    index = Corpus(INDEX)
     index.search(first)
     print(f"opening the index, loading the model and the first query: {time.perf_counter() - start:.2f} s")
-    times = [seconds(index.search, song) for song in others]
-    print(f"a query: median {median(times):.2f} s, slowest of {QUERIES} {max(times):.2f} s")
-    print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
+    report("on all cores", index.search)
+    report("on one core", partial(index.search, jobs=1))
+    # Not ru_maxrss, which starts from the parent's.
+    with open("/proc/self/status") as status:
+        [peak] = (int(line.split()[1]) for line in status if line.startswith("VmHWM"))
+    print(f"peak memory: {peak / 1024:.0f} MB")
+    if "--dask" in sys.argv:
+        from distributed import LocalCluster
+
+        local = {"dashboard_address": "127.0.0.1:0", "host": "127.0.0.1", "threads_per_worker": 1}
+        with (
+            LocalCluster(n_workers=2, **local) as cluster,  # type: ignore[arg-type]
+            Execution(scheduler=cluster.scheduler_address).workers() as workers,
+        ):
+            search = partial(index.search, workers=workers)
+            print(f"the first query on two Dask workers: {seconds(search, first):.2f} s")
+            report("on two Dask workers", search)
 
 
 def main() -> None:
-    songs, execution = corpus("jazz"), Execution(map=in_processes)
-    print(cpu_name())
-    charts, times = Corpus(songs), []
-    for measure in (TriadAlign(), Cover()):
-        charts.encoded(measure, execution)
-        times.append(seconds(charts.matrix, None, measure))
-    print(f"matrix: triadalign {times[0]:.1f} s, cover {times[1]:.1f} s: {times[1] / times[0]:.2f} times")
-    with TemporaryDirectory() as folder:
-        part, path = Path(folder) / "part.index", Path(folder) / "whole.index"
-        took = seconds(partial(write_index, models=[]), part, varied(songs, VARIED), ["cover"], execution)
-        write_copies(path, Index(part))
-        print(f"indexing {VARIED:,} songs: {took:.0f} s")
-        print(f"an index of {VARIED * COPIES:,}: {path.stat().st_size / 1e6:.0f} MB", flush=True)
-        subprocess.run([sys.executable, "-m", "benchmarks.cover", path], check=True)
+    songs = corpus("jazz")
+    print(f"{cpu_name()}, back end {backend()}")
+    time_encoding(Random(0).sample(songs, ENCODED))
+    with ProcessPoolExecutor() as pool:
+        outlines = list(pool.map(outline, songs, chunksize=64))
+    time_matrices(songs, outlines)
+    write_spliced(songs, outlines)
+    print(f"an index of {SONGS:,}: {INDEX.stat().st_size / 1e6:.0f} MB", flush=True)
+    subprocess.run([sys.executable, "-m", "benchmarks.cover", "--queries", *sys.argv[1:]], check=True)
 
 
 if __name__ == "__main__":
-    query(sys.argv[1]) if sys.argv[1:] else main()
+    time_queries() if "--queries" in sys.argv else main()

@@ -51,10 +51,8 @@ class Outlines(NamedTuple):
     @classmethod
     def sized(cls, forms: Encoded, own_points: NDArray[np.int8]) -> "Outlines":
         """From all the songs as written, and then all in their other form."""
-        sizes = np.maximum(sums((forms.codes, forms.starts), own_points), 1.0)
-        return cls(
-            forms.codes, *(each.reshape(2, -1) for each in (forms.starts[:-1], forms.starts[1:], sizes))
-        )
+        sizes = np.maximum(sums((forms.codes, forms.starts), own_points), 1.0).reshape(2, -1)
+        return cls(forms.codes, forms.starts[:-1].reshape(2, -1), forms.starts[1:].reshape(2, -1), sizes)
 
     @property
     def lengths(self) -> NDArray[np.int64]:
