@@ -15,7 +15,6 @@ from harmtrace.cli.suffixes import chosen_format
 from harmtrace.files import holds_data
 from harmtrace.measures import DEFAULT_MEASURE, MEASURES
 from harmtrace.music import Song
-from harmtrace.render.html.evaluation import evaluation_page
 from harmtrace.render.text.evaluation import evaluation_json, evaluation_text
 from harmtrace.retrieval.batches import Sourced
 from harmtrace.retrieval.indexing import check_index_place
@@ -38,8 +37,8 @@ def index(
         list[str] | None, typer.Option(metavar="S", help="Prepare for this measure too. Repeat for more.")
     ] = None,
     model: ModelName = None,
-    search_only: Annotated[
-        bool, typer.Option("--search-only", help="Store no analyses for find and stats, which is quicker.")
+    analyses: Annotated[
+        bool, typer.Option("--analyses", help="Store what find and stats would work out on first use.")
     ] = False,
     force: Force = False,
     from_: From = None,
@@ -54,7 +53,7 @@ def index(
     with Inputs(from_, output, force, notation) as inputs:
         read = inputs.with_sources(sources) if sources else [(retrieval.Index(output), "")]
         songs = (Sourced(item, source) if isinstance(item, Song) else item for item, source in read)
-        models = [] if search_only else [model]
+        models = [model] if analyses else []
         retrieval.write_index(output, songs, measures, execution(jobs), add=add, models=models)
 
 
@@ -116,6 +115,8 @@ def evaluate(
             if shown == "json":
                 print(evaluation_json(result, per_query), file=stream)
             elif shown == "html":
+                from harmtrace.render.html.evaluation import evaluation_page
+
                 print(evaluation_page(result, per_query), file=stream)
             else:
                 print(evaluation_text(result, per_query, pen_for(output)), file=stream)

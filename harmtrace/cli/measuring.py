@@ -12,6 +12,7 @@ from harmtrace.cli.workers import map_in_order
 from harmtrace.measures import Measure, as_measure
 from harmtrace.measures.modelled import Modelled
 from harmtrace.retrieval import Execution
+from harmtrace.retrieval.execution import CHUNK
 
 MeasureName = Annotated[
     str | None,
@@ -36,5 +37,8 @@ def measures_named(names: Sequence[str | None], models: Sequence[str | None] = (
 
 def execution(jobs: int | None, scheduler: str | None = None) -> Execution:
     return Execution(
-        jobs=jobs, scheduler=scheduler, map=partial(map_in_order, jobs=jobs), progress=progress_bar
+        jobs=jobs,
+        scheduler=scheduler,
+        map=partial(map_in_order, jobs=jobs, songs_each=CHUNK),
+        progress=progress_bar,
     )

@@ -22,8 +22,11 @@ _work: Callable[[Any], Any]
 _inherited: Sequence[Any]
 
 
-def map_in_order(work: Callable[[T], R], items: Sequence[T], jobs: int | None) -> Generator[R, None, None]:
-    processes = min(process_count(jobs), len(items) // _CHUNK)
+def map_in_order(
+    work: Callable[[T], R], items: Sequence[T], jobs: int | None, songs_each: int = 1
+) -> Generator[R, None, None]:
+    size = _CHUNK // songs_each
+    processes = min(process_count(jobs), len(items) // size)
     if processes < 2:
         yield from map(work, items)
         return
@@ -37,8 +40,8 @@ def map_in_order(work: Callable[[T], R], items: Sequence[T], jobs: int | None) -
     try:
         # Only so many chunks are under way, or else their results would pile up before a slow reader.
         pending: deque[futures.Future[list[R]]] = deque()
-        for start in range(forks, len(items), _CHUNK):
-            chunk = slice(start, start + _CHUNK)
+        for start in range(forks, len(items), size):
+            chunk = slice(start, start + size)
             pending.append(pool.submit(_each, chunk if forks else items[chunk]))
             if len(pending) > 2 * processes:
                 yield from pending.popleft().result()

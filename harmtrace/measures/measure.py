@@ -1,7 +1,7 @@
 """What a measure is: settings, a way to encode a song, and a way to score encodings."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from hashlib import sha256
 from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
@@ -49,6 +49,10 @@ class Measure(BaseModel):
     @abstractmethod
     def encode(self, song: Song) -> Codes:
         """All that scoring needs to know of a song. It depends on no other song."""
+
+    def encode_all(self, songs: Sequence[Song]) -> Encoded:
+        """The same for several songs, which a measure may do more cheaply at once."""
+        return Encoded.of(map(self.encode, songs))
 
     @abstractmethod
     def scorer(self, queries: Encoded, targets: Encoded) -> Scorer:

@@ -1,9 +1,8 @@
 """A corpus as a row of parts: whole indexes, and batches of the songs between them."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
 from os import PathLike
 from typing import TypeAlias, cast
 
@@ -20,7 +19,7 @@ from harmtrace.measures.registry import label_of
 from harmtrace.music import Song
 from harmtrace.retrieval.execution import Execution
 from harmtrace.retrieval.index import Index
-from harmtrace.retrieval.keeping import kept_map
+from harmtrace.retrieval.keeping import BATCH_SONGS, kept_map
 from harmtrace.retrieval.layout import CODE
 
 
@@ -33,8 +32,6 @@ class Sourced:
 
 
 Collection: TypeAlias = Iterable[SongLike | Sourced | Index] | Song | Source
-
-BATCH_SONGS = 4_096  # held at once while an index is written or encoded again
 
 
 def _items(items: Collection) -> Iterator[Sourced | Index]:
@@ -64,30 +61,24 @@ def parts(items: Collection) -> Iterator[list[Sourced] | Index]:
 
 
 def encode(
-    part: Iterable[Song], measure: Measure, execution: Execution, warn: bool = False
+    part: list[Song] | Index, measure: Measure, execution: Execution, warn: bool = False
 ) -> Iterator[Encoded]:
-    """What an index has stored, if that is up to date, or else the songs' codes a batch at a time."""
+    """What an index has stored, if that is up to date, or else the songs' codes a run at a time."""
     if isinstance(part, Index):
         if (stored := part.encoded(measure)) is not None:
             yield stored
             return
         if warn and measure.name in part.measures and _is_nameable(measure):
             warnings.warn(f"{part.path}: {_why_not_stored(part, measure)}", HarmTraceWarning, stacklevel=2)
-    for batch in batches(part):
-        codes = kept_map(
-            "codes", partial(encoding_key, measure), partial(codes_of, measure), batch, execution
-        )
+    for codes in kept_map(
+        "codes", partial(encoding_key, measure), partial(codes_of, measure), part, execution
+    ):
         yield Encoded.of(np.frombuffer(each, CODE) for each in codes)
 
 
-def batches(songs: Iterable[Song]) -> Iterator[list[Song]]:
-    songs = iter(songs)
-    while batch := list(islice(songs, BATCH_SONGS)):
-        yield batch
-
-
-def codes_of(measure: Measure, song: Song) -> bytes:
-    return np.asarray(measure.encode(song), CODE).tobytes()
+def codes_of(measure: Measure, songs: Sequence[Song]) -> list[bytes]:
+    encoded = measure.encode_all(songs)
+    return [np.asarray(encoded.song(at), CODE).tobytes() for at in range(len(songs))]
 
 
 def _is_nameable(measure: Measure) -> bool:

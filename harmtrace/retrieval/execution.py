@@ -1,15 +1,20 @@
 """How a long job is run. None of this changes its result."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
+from itertools import chain
 from pkgutil import resolve_name
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from attrs import frozen
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.measures.workers import Threads, Workers
 from harmtrace.music import Song
+
+T = TypeVar("T")
+
+CHUNK = 32  # songs in each call that `map` makes
 
 # From a task's name and its number of steps, to a function that is told of each few steps done.
 Progress: TypeAlias = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
@@ -23,14 +28,19 @@ def _unseen(task: str, steps: int) -> AbstractContextManager[Callable[[int], Non
 class Execution:
     """Blocks are scored on `jobs` threads, or on the Dask cluster whose `scheduler` is named.
 
-    Songs are encoded and analysed through `map`. The default starts no process, so a script needs no
-    `__main__` guard.
+    Songs are encoded and analysed through `map`, a few in each call. The default starts no process, so a
+    script needs no `__main__` guard.
     """
 
     jobs: int | None = None
     scheduler: str | None = None
-    map: Callable[[Callable[[Song], Any], Sequence[Song]], Iterable[Any]] = map
+    map: Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]] = map
     progress: Progress = _unseen
+
+    def each(self, work: Callable[[Sequence[Song]], list[T]], songs: Sequence[Song]) -> Iterator[T]:
+        """`work` gives a result for each of the songs that it is given."""
+        chunks = [songs[at : at + CHUNK] for at in range(0, len(songs), CHUNK)]
+        return chain.from_iterable(self.map(work, chunks))
 
     def workers(self) -> AbstractContextManager[Workers]:
         if self.scheduler is None:

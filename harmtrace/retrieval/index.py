@@ -90,6 +90,10 @@ class Index:
         """The songs as they are stored, with their starts, to be copied into another index."""
         return self._checked(self._manifest.songs.items), self._starts
 
+    def records(self) -> Iterator[bytes]:
+        """The same, one by one."""
+        return _each(*self.packed())
+
     def encoded(self, measure: Measure) -> Encoded | None:
         """The stored encoding, unless the measure would now make another."""
         fingerprint = fingerprint_of(measure)
@@ -118,8 +122,7 @@ class Index:
 
     def _summaries(self, items: NDArray[np.uint8], starts: NDArray[np.int64]) -> Iterator[Summary]:
         try:
-            for start, stop in pairwise(starts.tolist()):
-                yield Summary(items[start:stop].tobytes())
+            yield from map(Summary, _each(items, starts))
         except _UNREADABLE:
             raise self._error("the index is damaged: its analyses cannot be read") from None
 
@@ -165,6 +168,10 @@ class Index:
 
     def _error(self, cause: str) -> HarmTraceError:
         return HarmTraceError(cause, str(self.path))
+
+
+def _each(items: NDArray[np.uint8], starts: NDArray[np.int64]) -> Iterator[bytes]:
+    return (items[start:stop].tobytes() for start, stop in pairwise(starts.tolist()))
 
 
 def _entry(packed: bytes) -> Entry:

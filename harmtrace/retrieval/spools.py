@@ -6,7 +6,8 @@ import zlib
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
-from typing import IO, Any, TypeAlias
+from itertools import islice
+from typing import IO, Any
 
 import numpy as np
 from attrs import evolve
@@ -19,18 +20,21 @@ from harmtrace.measures.registry import label_of
 from harmtrace.model import ModelLike
 from harmtrace.music import Song
 from harmtrace.retrieval import layout
-from harmtrace.retrieval.batches import Sourced, batches, codes_of
+from harmtrace.retrieval.batches import Sourced, codes_of
 from harmtrace.retrieval.execution import Execution
 from harmtrace.retrieval.identity import Entry, Origin
 from harmtrace.retrieval.index import Index
+from harmtrace.retrieval.keeping import BATCH_SONGS, Work
 from harmtrace.retrieval.summarising import fingerprint_for, label_for, summarise
 
-_Task: TypeAlias = Callable[[Song], bytes]  # what a column holds for a song
 
-
-def _all_of(tasks: Sequence[_Task], song: Song) -> list[bytes]:
+def _all_of(tasks: Sequence[Work], songs: Sequence[Song]) -> list[tuple[bytes, ...]]:
     """All of a song's work is one call, in one worker."""
-    return [task(song) for task in tasks]
+    return list(zip(*(task(songs) for task in tasks), strict=True))
+
+
+def _records_of(songs: Sequence[Song]) -> list[bytes]:
+    return list(map(layout.pack, songs))
 
 
 class Spools:
@@ -39,13 +43,13 @@ class Spools:
         self._records = _Column(new_spool(), "u1")
         self._codes: dict[Measure, _Column] = {}
         self._analyses: dict[str, tuple[ModelLike, _Column]] = {}  # by fingerprint
-        self._tasks: dict[_Column, _Task] = {self._records: layout.pack}
+        self._tasks: dict[_Column, Work] = {self._records: _records_of}
         self._origin = cache(Origin)
         self.entries: list[Entry] = []
 
     def prepare(self, measures: Iterable[Measure], models: Iterable[ModelLike]) -> None:
         """From now on there are these codes and analyses, also of the songs that have come already."""
-        new: dict[_Column, _Task] = {}
+        new: dict[_Column, Work] = {}
         for measure in measures:
             if measure not in self._codes:
                 column = self._codes[measure] = _Column(self._new_spool(), layout.CODE)
@@ -109,9 +113,10 @@ class Spools:
             column.extend(items, starts)
         self._fill({column: task for column, task in self._tasks.items() if column not in stored}, index)
 
-    def _fill(self, tasks: dict["_Column", _Task], songs: Iterable[Song]) -> None:
-        for batch in batches(songs) if tasks else ():
-            for results in self._execution.map(partial(_all_of, [*tasks.values()]), batch):
+    def _fill(self, tasks: dict["_Column", Work], songs: Iterable[Song]) -> None:
+        songs = iter(songs)
+        while tasks and (batch := list(islice(songs, BATCH_SONGS))):
+            for results in self._execution.each(partial(_all_of, [*tasks.values()]), batch):
                 for column, result in zip(tasks, results, strict=True):
                     column.append(result)
 

@@ -3,24 +3,21 @@
 import warnings
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import TypeAlias
 from weakref import WeakKeyDictionary
 
 from harmtrace.formats import HarmTraceWarning
 from harmtrace.generic import Node
 from harmtrace.model import ModelLike
 from harmtrace.music import Song
-from harmtrace.retrieval.batches import Collection, batches
+from harmtrace.retrieval.batches import Collection
 from harmtrace.retrieval.corpus import Corpus
 from harmtrace.retrieval.execution import Execution
 from harmtrace.retrieval.index import Index
 from harmtrace.retrieval.keeping import kept_map
-from harmtrace.retrieval.summarising import BareSummary, fingerprint_for, label_for, summarise, summary_key
+from harmtrace.retrieval.summarising import fingerprint_for, label_for, summarise, summary_key
 from harmtrace.retrieval.summary import Summary
 
-_Songs: TypeAlias = Corpus | Index | list[Song]
-
-# So that a second question to a corpus analyses nothing. An index needs no such help.
+# So that a second question to a corpus analyses nothing. Nor does it need the cache.
 _ANALYSED: WeakKeyDictionary[Corpus, dict[tuple[int, str], list[bytes]]] = WeakKeyDictionary()
 
 
@@ -33,7 +30,9 @@ def summaries(
 ) -> Iterator[tuple[int, str | None, Summary]]:
     """Each with its song's position and id. A song that cannot be analysed is left out, with a warning."""
     if rule:
-        found = _beside(corpus, _analysed(corpus, model, execution, rule))
+        found: Iterable[Summary] = (
+            Summary(each) for part in corpus.parts for each in _analysed(part, model, execution, rule)
+        )
     else:
         found = _stored_or_new(corpus, model, execution)
     for at, (id, summary) in enumerate(zip(corpus.ids, found, strict=True)):
@@ -52,33 +51,23 @@ def _stored_or_new(corpus: Corpus, model: ModelLike, execution: Execution) -> It
             yield from stored
             continue
         if (at, fingerprint) not in kept:
-            if isinstance(part, Index):
-                warnings.warn(_why_not_stored(part, model), HarmTraceWarning, stacklevel=4)
+            if isinstance(part, Index) and label_for(model) in part.models:
+                warnings.warn(_out_of_date(part, model), HarmTraceWarning, stacklevel=4)
             kept[at, fingerprint] = _analysed(part, model, execution)
-        yield from _beside(part, kept[at, fingerprint])
+        yield from map(Summary, kept[at, fingerprint])
 
 
 def _analysed(
-    songs: _Songs, model: ModelLike, execution: Execution, rule: type[Node] | None = None
+    songs: list[Song] | Index, model: ModelLike, execution: Execution, rule: type[Node] | None = None
 ) -> list[bytes]:
-    """Bare, so that the cache holds no one's songs."""
-    found, work = [], partial(summarise, model=model, rule=rule, bare=True)
+    found, work = [], partial(summarise, model=model, rule=rule)
     with execution.progress("Analysing", len(songs)) as advance:
-        for batch in batches(songs):
-            for summary in kept_map(
-                "analyses", lambda: None if rule else summary_key(model), work, batch, execution
-            ):
-                found.append(summary)
-                advance(1)
+        for run in kept_map("analyses", lambda: None if rule else summary_key(model), work, songs, execution):
+            found += run
+            advance(len(run))
     return found
 
 
-def _beside(songs: _Songs, bare: Iterable[bytes]) -> Iterator[Summary]:
-    return (BareSummary(each, partial(songs.__getitem__, at)) for at, each in enumerate(bare))
-
-
-def _why_not_stored(index: Index, model: ModelLike) -> str:
-    label = label_for(model)
-    cause = "its analyses are out of date" if label in index.models else f"it has no {label} analyses"
+def _out_of_date(index: Index, model: ModelLike) -> str:
     remedy = f"harmtrace index --add -o {index.path}" + " with the same --model" * (model is not None)
-    return f"{index.path}: {cause}, so its songs are analysed now; store the result with: {remedy}"
+    return f"{index.path}: its analyses are out of date, and are not used; store new ones with: {remedy}"

@@ -1,8 +1,8 @@
 """From a song to its summary, and the fingerprint that tells whether a stored one still holds."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Sequence
+from functools import lru_cache
 from hashlib import sha256
 from itertools import groupby
 
@@ -28,26 +28,12 @@ BY_THE_CHORDS = "default"  # the label of summaries for which no model was given
 _PHRASE, _CADENCE = 4, 2  # bars; a section's cadence often leaves its last bar to a turnaround
 
 
-class BareSummary(Summary):
-    """One that was packed without its song's names and chords, which it looks up when they are needed."""
-
-    def __init__(self, packed: bytes, song: Callable[[], Song]) -> None:
-        super().__init__(packed)
-        self._song = song
-
-    @cached_property
-    def fields(self) -> dict[str, Field]:
-        return _fields(self._song(), super().fields)
-
-    @cached_property
-    def chart(self) -> Chart:
-        return _chart(self._song(), super().chart.firsts)
-
-
-def summarise(
-    song: Song, model: ModelLike = None, rule: type[Node] | None = None, bare: bool = False
-) -> bytes:
+def summarise(songs: Sequence[Song], model: ModelLike = None, rule: type[Node] | None = None) -> list[bytes]:
     """Packed. With a `rule`, its nodes take the place of the devices."""
+    return [_summary(song, model, rule) for song in songs]
+
+
+def _summary(song: Song, model: ModelLike, rule: type[Node] | None) -> bytes:
     try:
         analysis = analyse(song, None, model)
     except HarmTraceError as error:
@@ -63,8 +49,6 @@ def summarise(
         [(next(own)[0], local.tonic.pc, str(local)) for local, own in areas],
     )
     uses = _nodes(analysis, rule) if rule else _devices(analysis)
-    if bare:
-        return Summary.pack(fields, steps, Chart(firsts=firsts), uses)
     return Summary.pack(_fields(song, fields), steps, _chart(song, firsts), uses)
 
 

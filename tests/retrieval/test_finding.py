@@ -165,7 +165,7 @@ def test_a_song_that_cannot_be_analysed_costs_only_itself():
 
 @pytest.fixture
 def path(tmp_path):
-    write_index(tmp_path / "songs.hti", ht.examples()[:4], [])
+    write_index(tmp_path / "songs.hti", ht.examples()[:4], [], models=None)
     return tmp_path / "songs.hti"
 
 
@@ -188,14 +188,13 @@ def test_stale_analyses_are_never_used(path, monkeypatch, change):
         ht.analyse("C")  # loads the true weights
         before.setattr(f"{summarising.__name__}.{change}", older[change])
         before.setattr(summarising, "_devices", lambda _: [])
-        write_index(path, ht.examples()[:4], [])
+        write_index(path, ht.examples()[:4], [], models=None)
     with pytest.warns(ht.HarmTraceWarning, match="out of date.*--add"):
         assert ht.find("cadence", path) == ht.find("cadence", ht.examples()[:4]) != []
 
 
 def test_an_index_keeps_the_analyses_of_each_model(path):
-    with pytest.warns(ht.HarmTraceWarning, match="no paper analyses.*same --model"):
-        expected = ht.find("V I", path, "paper")
+    expected = ht.find("V I", path, "paper")
     write_index(path, [], [], add=True, models=["paper", JAZZ + SideStep])
     assert Index(path).models == ["paper", "jazz+SideStep", "default"]
     with pytest.warns(ht.HarmTraceWarning, match=r"dropped.*jazz\+SideStep"):
@@ -205,9 +204,8 @@ def test_an_index_keeps_the_analyses_of_each_model(path):
 
 def test_an_index_of_the_first_release_answers_too(tmp_path):
     stored = Path(__file__).with_name("stored") / "format-1.hti"
-    with pytest.warns(ht.HarmTraceWarning, match="no default analyses"):
-        assert ht.find("?", stored) == ht.find("?", stored.with_suffix(".jsonl")) != []
-    write_index(copy := shutil.copy(stored, tmp_path), [], [], add=True)
+    assert ht.find("?", stored) == ht.find("?", stored.with_suffix(".jsonl")) != []
+    write_index(copy := shutil.copy(stored, tmp_path), [], [], add=True, models=None)
     assert Index(copy).models == ["default"]
 
 

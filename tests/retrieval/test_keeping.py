@@ -10,7 +10,7 @@ from attrs import evolve
 import harmtrace as ht
 from harmtrace.measures import Cover, TriadAlign
 from harmtrace.music import Key, SectionStart
-from harmtrace.retrieval import Execution, keeping
+from harmtrace.retrieval import Execution, keeping, write_index
 
 pytestmark = pytest.mark.usefixtures("empty_cache")
 
@@ -25,9 +25,9 @@ def encoded(songs, measure):
     """The codes, and the ids of the songs that were worked on for them."""
     worked = []
 
-    def noting(work, some):
-        worked.extend(song.id for song in some)
-        return map(work, some)
+    def noting(work, chunks):
+        worked.extend(song.id for chunk in chunks for song in chunk)
+        return map(work, chunks)
 
     found = ht.Corpus(songs).encoded(measure, Execution(map=noting))
     return (found.codes.tolist(), found.starts.tolist()), worked
@@ -84,12 +84,22 @@ def test_what_a_users_class_or_function_makes_is_never_kept(songs, measure):
     assert [len(encoded(songs, measure)[1]) for _ in range(2)] == [len(songs)] * 2
 
 
-def test_kept_analyses_answer_as_new_ones_do(songs, monkeypatch):
+@pytest.mark.parametrize("indexed", [False, True])
+def test_kept_analyses_answer_as_new_ones_do(songs, indexed, tmp_path, monkeypatch):
     titled = [evolve(song, title=f"Title {song.id}") for song in songs]
+    if indexed:
+        write_index(tmp_path / "songs.hti", titled)
+        titled = tmp_path / "songs.hti"
     first = ht.find("? ?", titled)
     monkeypatch.setattr("harmtrace.retrieval.summarising.analyse", None)
     assert ht.find("? ?", titled) == first
     assert first[0].title.startswith("Title")
+
+
+def test_an_index_that_is_written_again_is_analysed_again(songs, tmp_path):
+    for some in (songs, [song.transpose(1) for song in songs]):
+        write_index(tmp_path / "songs.hti", some)
+        assert ht.find("?", tmp_path / "songs.hti") == ht.find("?", some)
 
 
 def test_an_edit_to_a_models_code_is_seen(tmp_path):
