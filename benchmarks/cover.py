@@ -14,8 +14,10 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import islice
+from pathlib import Path
 from random import Random
 from statistics import median
+from typing import Any
 from unittest.mock import patch
 
 import numpy as np
@@ -23,7 +25,7 @@ import numpy as np
 from benchmarks.common import ROOT, corpus, cpu_name
 from harmtrace import Corpus, Song, analyse
 from harmtrace.measures import Cover, Encoded, TriadAlign, backend
-from harmtrace.measures.cover.outline import Outline, outline
+from harmtrace.measures.cover.outline import TUNE, Outline, outline
 from harmtrace.measures.encoding import Codes
 from harmtrace.measures.matrix import similarities
 from harmtrace.retrieval import Execution, write_index
@@ -40,13 +42,13 @@ def seconds(work: Callable[..., object], *args: object) -> float:
 
 def spliced(songs: list[Song], outlines: list[Outline]) -> Iterator[tuple[Song, Outline]]:
     in_c = [song.transpose(-own.tonic).chords for song, own in zip(songs, outlines, strict=True)]
-    parents = [at for at, own in enumerate(outlines) if len(own.symbols)]
+    parents = [at for at, own in enumerate(outlines) if len(own.symbols) >= TUNE]
     random, seen = Random(0), set[bytes]()
     while True:
         (a, b), share = random.sample(parents, 2), random.uniform(0.25, 0.75)
         first, second = outlines[a], outlines[b]
         stop, start = (int(share * len(each.symbols)) for each in (first, second))
-        by_half_bar = {
+        by_half_bar: dict[str, Any] = {
             name: np.concatenate([value[:stop], getattr(second, name)[start:]])
             for name, value in first._asdict().items()
             if isinstance(value, np.ndarray)
@@ -78,6 +80,7 @@ def write_spliced(songs: list[Song], outlines: list[Outline]) -> None:
 
 def time_encoding(songs: list[Song]) -> None:
     cover = Cover()
+    cover.encode(songs[0])  # which analyses the built-in examples too
     analyses = {id(song): analyse(song, "auto", cover.model) for song in songs}
     with patch(f"{outline.__module__}.analyse", lambda song, *_: analyses[id(song)]):
         took = min(seconds(lambda: list(map(cover.encode, songs))) for _ in range(5))
@@ -106,15 +109,14 @@ def time_queries() -> None:
     report("on all cores", index.search)
     report("on one core", partial(index.search, jobs=1))
     # Not ru_maxrss, which starts from the parent's.
-    with open("/proc/self/status") as status:
-        [peak] = (int(line.split()[1]) for line in status if line.startswith("VmHWM"))
+    peak = int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
     print(f"peak memory: {peak / 1024:.0f} MB")
     if "--dask" in sys.argv:
         from distributed import LocalCluster
 
         local = {"dashboard_address": "127.0.0.1:0", "host": "127.0.0.1", "threads_per_worker": 1}
         with (
-            LocalCluster(n_workers=2, **local) as cluster,  # type: ignore[arg-type]
+            LocalCluster(n_workers=2, **local) as cluster,
             Execution(scheduler=cluster.scheduler_address).workers() as workers,
         ):
             search = partial(index.search, workers=workers)
