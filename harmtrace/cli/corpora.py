@@ -8,7 +8,7 @@ import typer
 
 from harmtrace import retrieval
 from harmtrace.cli.inputs import Inputs
-from harmtrace.cli.measuring import MeasureName, execution, measures_named
+from harmtrace.cli.measuring import MeasureName, Scheduler, execution, measures_named
 from harmtrace.cli.options import MODELS, Force, From, Jobs, ModelName, Notation, Output, usage
 from harmtrace.cli.outputs import is_among, is_an_input, pen_for, text_output
 from harmtrace.cli.suffixes import chosen_format
@@ -24,7 +24,6 @@ Corpora = Annotated[list[str], typer.Argument(metavar="CORPUS...", help="Sources
 Keys = Annotated[
     Literal["auto"] | None, typer.Option("--key", help="Estimate every key. [default: as stated]")
 ]
-Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Score on this Dask cluster.")]
 
 
 def index(

@@ -18,6 +18,7 @@ MeasureName = Annotated[
     str | None,
     typer.Option("--measure", metavar="S", help="cover (default), harmtrace, triadalign, csas or tpsd."),
 ]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Score on this Dask cluster.")]
 
 
 def measures_named(names: Sequence[str | None], models: Sequence[str | None] = ()) -> list[Measure]:

@@ -12,8 +12,6 @@ from harmtrace.cli.outputs import pen_for, text_output
 from harmtrace.cli.suffixes import chosen_format
 from harmtrace.formats import examples
 from harmtrace.model import load_model
-from harmtrace.render.html.counts import counts_page
-from harmtrace.render.html.places import places_page
 from harmtrace.render.text.counts import TOP, counts_csv, counts_json, counts_text
 from harmtrace.render.text.places import places_csv, places_json, places_text
 from harmtrace.retrieval.finding import Question
@@ -63,9 +61,12 @@ def find(
                 stream.writelines(line + "\n" for line in places_json(matches))
             elif shown == "csv":
                 stream.write(places_csv(matches))
+            elif shown == "html":
+                from harmtrace.render.html.places import places_page
+
+                print(places_page(matches), file=stream)
             else:
-                text = places_page(matches) if shown == "html" else places_text(matches, pen_for(output))
-                print(text, file=stream)
+                print(places_text(matches, pen_for(output)), file=stream)
 
 
 def stats(
@@ -92,11 +93,12 @@ def stats(
                 stream.writelines(line + "\n" for line in counts_json(counts))
             elif shown == "csv":
                 stream.write(counts_csv(counts))
+            elif shown == "html":
+                from harmtrace.render.html.counts import counts_page
+
+                print(counts_page(counts, top), file=stream)
             else:
-                text = (
-                    counts_page(counts, top) if shown == "html" else counts_text(counts, top, pen_for(output))
-                )
-                print(text, file=stream)
+                print(counts_text(counts, top, pen_for(output)), file=stream)
 
 
 def _corpus(inputs: Inputs, sources: list[str] | None) -> retrieval.Corpus:

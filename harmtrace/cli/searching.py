@@ -8,7 +8,7 @@ import typer
 
 from harmtrace.analysis import as_key
 from harmtrace.cli.inputs import Inputs
-from harmtrace.cli.measuring import MeasureName, execution, measures_named
+from harmtrace.cli.measuring import MeasureName, Scheduler, execution, measures_named
 from harmtrace.cli.options import Force, From, Jobs, ModelName, Notation, Output, usage
 from harmtrace.cli.outputs import pen_for, text_output
 from harmtrace.cli.picking import BarRange, SectionName, Selection, Title
@@ -106,6 +106,7 @@ def search(
     measure: MeasureName = None,
     model: ModelName = None,
     format: Literal["text", "json", "html"] | None = None,
+    scheduler: Scheduler = None,
     output: Output = None,
     force: Force = False,
     from_: From = None,
@@ -128,9 +129,11 @@ def search(
         if choice:
             song = attrs.evolve(song, key=None if choice == "auto" else choice)
         songs = Corpus(inputs.stream(corpus) if corpus else examples())
-        songs.encoded(chosen, execution(jobs))  # in processes, which `search` would not start
+        run = execution(jobs, scheduler)
+        songs.encoded(chosen, run)  # in processes, which `search` would not start
         sections = bool(section) if sections is None else sections
-        hits = songs.search(song, top, chosen, jobs, sections=sections)
+        with run.workers() as workers:
+            hits = songs.search(song, top, chosen, jobs, sections=sections, workers=workers)
         with text_output(output, penned=shown == "text") as stream:
             if shown == "text":
                 print(hits_text(hits, pen_for(output)), file=stream)

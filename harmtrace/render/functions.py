@@ -2,14 +2,14 @@
 
 import re
 
-from rich.color import blend_rgb, parse_rgb_hex
-
 from harmtrace.model import Function
 
 
 def terminal_colour(function: Function | None) -> str:
     """Lightened, to read on a dark ground too."""
-    return blend_rgb(parse_rgb_hex(function.colour[1:]), parse_rgb_hex("ffffff"), 0.2).hex if function else ""
+    if not function:
+        return ""
+    return "#" + bytes(int(own + 0.2 * (255 - own)) for own in bytes.fromhex(function.colour[1:])).hex()
 
 
 def class_of(function: str) -> str:

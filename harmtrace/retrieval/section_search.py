@@ -19,7 +19,7 @@ class Section(NamedTuple):
 
 def best_sections(measure: Measure, query: Encoded, songs: Iterable[Song], jobs: int | None) -> list[Section]:
     parts = list(map(_distinct_sections, songs))
-    targets = Encoded.of(measure.encode(section.song) for own in parts for section in own)
+    targets = measure.encode_all([section.song for own in parts for section in own])
     scores = iter(similarities(measure, query, targets, jobs)[0].tolist())
     scored = ([section._replace(score=next(scores)) for section in own] for own in parts)
     return [max(own, key=lambda section: section.score) for own in scored]

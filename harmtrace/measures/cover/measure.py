@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import ConfigDict, Field
 
 from harmtrace._ext.align import Aligner
+from harmtrace.cache import kept
 from harmtrace.formats import examples, song_to_json
 from harmtrace.measures.backends import backend
 from harmtrace.measures.comparison import Comparison, Passage
@@ -31,7 +32,7 @@ from harmtrace.measures.encoding import Codes, Encoded
 from harmtrace.measures.measure import Scorer, Scores
 from harmtrace.measures.modelled import Modelled, ModelSetting
 from harmtrace.model import Model
-from harmtrace.model.loading import DEFAULT
+from harmtrace.model.loading import DEFAULT, is_built_in
 from harmtrace.music import Chord, Song
 
 _NEIGHBOURS = slice(1, 4)  # not the nearest, which may be the song itself
@@ -73,6 +74,11 @@ class Cover(Modelled):
     def encode(self, song: Song) -> Codes:
         return self.encode_outlines([outline(song, self.model, fold=self.fold)]).codes
 
+    def encode_all(self, songs: Sequence[Song]) -> Encoded:
+        if type(self).encode is not Cover.encode or not songs:
+            return super().encode_all(songs)
+        return self.encode_outlines([outline(song, self.model, fold=self.fold) for song in songs])
+
     def encode_outlines(self, songs: Sequence[Outline]) -> Encoded:
         own = self.outlines(songs)
         likeness = -np.sort(-self.best_shares(self.aligner(), own, _references(self)))
@@ -82,8 +88,7 @@ class Cover(Modelled):
         return packed(headers, own)
 
     def outlines(self, songs: Sequence[Outline]) -> Outlines:
-        forms = Encoded.of(song.symbols for song in (*songs, *(song.other_form() for song in songs)))
-        return Outlines.sized(forms, table(self.weights).diagonal().copy())
+        return Outlines.sized(_forms(songs), table(self.weights).diagonal().copy())
 
     def scorer(self, queries: Encoded, targets: Encoded) -> Scorer:
         aligner = self.aligner()
@@ -182,9 +187,16 @@ def _encoded(measure: Cover, song: Song) -> Codes:
 @lru_cache(maxsize=16)
 def _references(measure: Cover) -> Outlines:
     """The built-in examples, which are common forms: a song's commonness is how like them it is."""
-    return measure.outlines(_example_outlines(measure.grammar))
+    return Outlines.sized(_example_forms(measure.grammar), table(measure.weights).diagonal().copy())
 
 
 @lru_cache(maxsize=4)
-def _example_outlines(model: Model) -> list[Outline]:
-    return [outline(song, model) for song in examples()]
+def _example_forms(model: Model) -> Encoded:
+    def make() -> bytes:
+        return _forms([outline(song, model) for song in examples()]).to_bytes()
+
+    return Encoded.from_bytes(kept("examples", model.name if is_built_in(model) else None, make))
+
+
+def _forms(songs: Sequence[Outline]) -> Encoded:
+    return Encoded.of(song.symbols for song in (*songs, *(song.other_form() for song in songs)))
