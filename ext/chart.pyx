@@ -16,16 +16,18 @@ cimport cython
 from cpython cimport array
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree, PyMem_RawMalloc
-from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t, uint32_t
 from libc.string cimport memset
 
 import array
+from math import prod
 
 cdef enum:
     NONE = -1
     NEVER = 16000  # two of these and a join still add up within 16 bits
     LANES = 16
     WINDOW = 256  # the most tokens that are charted at once
+    ROW = WINDOW + LANES
     MAX_SPAN = 64
 
 cpdef enum:
@@ -39,6 +41,10 @@ ctypedef int16_t cost_t
 cdef struct Production:
     int head, left, right, channel, timing
     int64_t cost
+
+cdef struct Cells:
+    cost_t* first  # by length from 1, and start
+    int shortest, longest  # of those that hold anything; 0 if none does yet, NONE if none can in this window
 
 cdef struct Goal:
     int symbol  # a row, a state after the rows, or ~production when leaving one
@@ -61,6 +67,8 @@ cdef class Tables:
     cdef int* first  # the productions of symbol s are first[s] up to first[s + 1]
     cdef Production* productions
     cdef Production* schedule  # the same, in the order of filling: joins, repeats, steps, skips
+    cdef cost_t* spare  # the last chart's pool, since fresh pages take as long to touch as a chart to fill
+    cdef size_t spare_size
 
     def __cinit__(self, list spans, list entries, int states, list moves):
         self.rows, self.states, self.longest = len(spans), states, max(spans)
@@ -103,6 +111,7 @@ cdef class Tables:
         PyMem_RawFree(self.first)
         PyMem_RawFree(self.productions)
         PyMem_RawFree(self.schedule)
+        PyMem_RawFree(self.spare)
 
 
 cdef Production* copy(list productions) except NULL:
@@ -155,21 +164,23 @@ cdef bint lower(cost_t* target, const cost_t* source, cost_t cost, int width) no
     return any != 0
 
 
-cdef void cheapest_splits(
-    cost_t* out, cost_t** lefts, cost_t** rights, cost_t** extras, int splits, int width
+cdef inline void cheapest_splits(
+    cost_t* out, const cost_t* lefts, const cost_t* rights, const cost_t* extras, Py_ssize_t stride, bint timed, int splits, int width
 ) noexcept nogil:
+    """With each split the left part is one longer, and the right one shorter and later."""
     cdef cost_t best[LANES]
-    cdef cost_t* left
-    cdef cost_t* right
-    cdef cost_t* extra
-    cdef Py_ssize_t block, split, lane
+    cdef const cost_t* left
+    cdef const cost_t* right
+    cdef const cost_t* extra
+    cdef Py_ssize_t block, _, lane
     for block in range((width + LANES - 1) // LANES):
+        left, right, extra = lefts + block * LANES, rights + block * LANES, extras + block * LANES
         for lane in range(LANES):
             best[lane] = NEVER
-        for split in range(splits):
-            left, right, extra = lefts[split] + block * LANES, rights[split] + block * LANES, extras[split] + block * LANES
+        for _ in range(splits):
             for lane in range(LANES):
                 best[lane] = least(best[lane], <cost_t>(left[lane] + right[lane] + extra[lane]))
+            left, right, extra = left + stride, right - stride + 1, extra + stride * timed
         for lane in range(LANES):
             out[block * LANES + lane] = best[lane]
 
@@ -185,15 +196,17 @@ cdef class Chart:
     cdef Tables tables
     cdef Joins joins
     cdef list words
-    cdef int size, window, base, width, stride, used, clock, live_joins, live_repeats
+    cdef int size, window, base, width, stride, clock, live_joins, live_repeats
+    cdef size_t pool_size, used
     cdef cost_t* pool
     cdef cost_t* join_costs  # at the length in hand, by cut and start; cut 0 is all zeros
-    cdef cost_t** cells  # by row and length; NULL where nothing fits
-    cdef int* reach  # by row: its longest cell so far, or NONE if it can have none in this window
+    cdef Cells* cells  # by row
     cdef int* changed  # by row, and
     cdef int* applied  # by repeat: the clock at that time
     cdef Production* live  # the joins and repeats that can apply in this window
-    cdef int64_t** charged  # by channel: NULL, or the running sums of its charges, as starts and then as stops
+    # By channel: NULL, or the running sums of its charges, as starts and then as stops. They may wrap round.
+    cdef uint32_t** charged
+    cdef uint32_t* sums  # first those of every closed channel
     cdef bint* closed  # by channel, in this window
     cdef int32_t* remaining  # by position and state: the cheapest way to the end
     cdef readonly int64_t cost
@@ -203,29 +216,21 @@ cdef class Chart:
         if joins is not None and joins.size != self.size:
             raise ValueError("the joins are those of another input")
         self.window = min(self.size, WINDOW)
-        self.stride = (self.window + tables.longest + 2 * LANES - 1) // LANES * LANES
-        cdef size_t cells = <size_t>tables.rows * (tables.longest + 1)
-        self.pool = <cost_t*>allocate(cells * self.stride, sizeof(cost_t), False)
+        self.stride = (self.window + 2 * LANES - 1) // LANES * LANES
+        self.pool_size = (<size_t>tables.rows * min(tables.longest, self.window) + 1) * self.stride
+        if tables.spare_size >= self.pool_size:
+            self.pool, self.pool_size, tables.spare, tables.spare_size = tables.spare, tables.spare_size, NULL, 0
+        else:
+            self.pool = <cost_t*>allocate(self.pool_size, sizeof(cost_t), False)
         self.join_costs = <cost_t*>allocate(tables.longest * self.stride, sizeof(cost_t))
-        self.cells = <cost_t**>allocate(cells, sizeof(cost_t*), False)
-        self.reach = <int*>allocate(tables.rows, sizeof(int))
-        self.changed = <int*>allocate(tables.rows, sizeof(int))
-        self.applied = <int*>allocate(tables.repeats, sizeof(int))
+        self.cells = <Cells*>allocate(tables.rows, sizeof(Cells), False)
+        self.changed = <int*>allocate(tables.rows, sizeof(int), False)
+        self.applied = <int*>allocate(tables.repeats, sizeof(int), False)
         self.live = <Production*>allocate(tables.joins + tables.repeats, sizeof(Production), False)
         self.closed = <bint*>allocate(tables.channels, sizeof(bint))
-        self.charged = <int64_t**>allocate(tables.channels, sizeof(int64_t*))
         self.remaining = <int32_t*>allocate(<size_t>(self.size + 1) * tables.states, sizeof(int32_t), False)
-        cdef int position, channel, cost
-        cdef int64_t* sums
-        for channel, costs in (charges or {}).items():
-            if not (0 <= channel < tables.channels and len(costs) in (0, self.size)) or min(costs, default=0) < 0:
-                raise ValueError("a charge is out of range")
-            self.charged[channel] = <int64_t*>allocate(2 * self.size + 2, sizeof(int64_t))
-            sums, banned = self.charged[channel], bans.get(channel, ()) if bans else ()
-            for position in range(self.size):
-                cost = costs[position] if costs else NEVER
-                sums[position + 1] = sums[position] + min(cost, NEVER)
-                sums[self.size + position + 2] = sums[position + 1] + (NEVER if position in banned else 0)
+        self.add_up(charges or {}, bans or {})
+        cdef int position
         for position in range(self.size, -1, -1):
             self.look_at(position)
             self.settle(position)
@@ -234,15 +239,14 @@ cdef class Chart:
             raise LookupError("no path reads this input at a cost below 2**31")
 
     def __dealloc__(self):
-        if self.charged != NULL and self.tables is not None:
-            for channel in range(self.tables.channels):
-                PyMem_RawFree(self.charged[channel])
-        PyMem_RawFree(self.charged)
-        PyMem_RawFree(self.closed)
+        if self.pool != NULL and self.pool_size > self.tables.spare_size:
+            self.pool, self.tables.spare, self.tables.spare_size = self.tables.spare, self.pool, self.pool_size
         PyMem_RawFree(self.pool)
+        PyMem_RawFree(self.charged)
+        PyMem_RawFree(self.sums)
+        PyMem_RawFree(self.closed)
         PyMem_RawFree(self.join_costs)
         PyMem_RawFree(self.cells)
-        PyMem_RawFree(self.reach)
         PyMem_RawFree(self.changed)
         PyMem_RawFree(self.applied)
         PyMem_RawFree(self.live)
@@ -262,6 +266,31 @@ cdef class Chart:
 
     # Filling
 
+    cdef int add_up(self, dict charges, dict bans) except -1:
+        cdef size_t each = 2 * self.size + 2 + LANES, count = 1
+        cdef int position, channel, cost
+        for costs in charges.values():
+            count += len(costs) > 0
+        self.charged = <uint32_t**>allocate(self.tables.channels, sizeof(uint32_t*))
+        self.sums = <uint32_t*>allocate(count * each, sizeof(uint32_t))
+        cdef uint32_t* sums = self.sums
+        for position in range(self.size + 1):
+            sums[position] = sums[self.size + 1 + position] = <uint32_t>position * NEVER
+        for channel, costs in charges.items():
+            if not 0 <= channel < self.tables.channels or len(costs) not in (0, self.size):
+                raise ValueError("a charge is out of range")
+            self.charged[channel] = self.sums
+            if len(costs):
+                sums = self.charged[channel] = sums + each
+                for position, cost in enumerate(costs):
+                    if cost < 0:
+                        raise ValueError("a charge is out of range")
+                    sums[position + 1] = sums[self.size + position + 2] = sums[position] + min(cost, NEVER)
+                for position in bans.get(channel, ()):
+                    if 0 <= position < self.size:
+                        sums[self.size + position + 2] = sums[position + 1] + NEVER
+        return 0
+
     cdef int look_at(self, int position) except -1:
         """Make the window hold every phrase that starts at `position`."""
         cdef int advance = WINDOW - self.tables.longest
@@ -272,7 +301,7 @@ cdef class Chart:
         PyErr_CheckSignals()
         self.base, self.width, self.used = base, min(self.size - base, self.window), 0
         for row in range(self.tables.rows):
-            self.reach[row] = NONE
+            self.cells[row].longest = NONE
         for at in range(self.width):
             for row, cost in self.words[base + at]:
                 if not (0 <= row < self.tables.rows and 0 <= cost < NEVER):
@@ -289,29 +318,28 @@ cdef class Chart:
         return 0
 
     cdef inline bint wake(self, int row) noexcept nogil:
-        if self.reach[row] != NONE:
+        if self.cells[row].longest != NONE:
             return False
-        self.reach[row] = 0
-        memset(self.cells + row * (self.tables.longest + 1), 0, sizeof(cost_t*) * (self.tables.longest + 1))
+        self.cells[row].shortest, self.cells[row].longest = 0, 0
         return True
 
     cdef inline bint is_live(self, Production* production) noexcept nogil:
-        if self.reach[production.left] == NONE or (production.right != NONE and self.reach[production.right] == NONE):
+        if self.cells[production.left].longest == NONE or (production.right != NONE and self.cells[production.right].longest == NONE):
             return False
         return production.channel == NONE or not self.closed[production.channel]
 
     cdef void find_live(self) noexcept nogil:
         """Most of a large grammar lies behind closed channels, and is passed over."""
         cdef int at, count = 0, productions = self.tables.joins + self.tables.repeats
-        cdef int64_t* sums
+        cdef uint32_t* sums
         cdef bint woken = True
         for at in range(self.tables.channels):
             sums = self.charged[at]
-            self.closed[at] = sums != NULL and sums[self.base + self.width] - sums[self.base] == <int64_t>NEVER * self.width
+            self.closed[at] = sums != NULL and sums[self.base + self.width] - sums[self.base] == <uint32_t>NEVER * self.width
         while woken:
             woken = False
             for at in range(productions):
-                if self.reach[self.tables.schedule[at].head] == NONE and self.is_live(self.tables.schedule + at):
+                if self.cells[self.tables.schedule[at].head].longest == NONE and self.is_live(self.tables.schedule + at):
                     woken = self.wake(self.tables.schedule[at].head)
         self.live_joins = 0
         for at in range(productions):
@@ -321,66 +349,68 @@ cdef class Chart:
         self.live_repeats = count - self.live_joins
 
     cdef inline cost_t* cell(self, int row, int length) noexcept nogil:
-        return self.cells[row * (self.tables.longest + 1) + length] if length <= self.reach[row] else NULL
+        cdef Cells* own = self.cells + row
+        return own.first + (length - 1) * self.stride if own.shortest <= length <= own.longest else NULL
 
     cdef inline cost_t* open(self, int row, int length) noexcept nogil:
-        cdef cost_t* cell = self.cell(row, length)
-        cdef int at
-        if cell == NULL:
-            cell = self.pool + <size_t>self.used * self.stride
-            self.used, self.reach[row] = self.used + 1, length
-            for at in range(self.stride):
-                cell[at] = NEVER
-            self.cells[row * (self.tables.longest + 1) + length] = cell
-        return cell
+        """A row's lengths are opened in order, and any that it skips are left empty."""
+        cdef Cells* own = self.cells + row
+        cdef cost_t* cell
+        cdef Py_ssize_t lane, _
+        if not own.longest:
+            own.first, own.shortest, own.longest = self.pool + self.used, length, length - 1
+            self.used += min(self.tables.spans[row], self.width) * self.stride
+        while own.longest < length:
+            cell, own.longest = own.first + own.longest * self.stride, own.longest + 1
+            for _ in range((self.width - own.longest + 2 * LANES) // LANES):
+                for lane in range(LANES):
+                    cell[lane] = NEVER
+                cell += LANES
+        return own.first + (length - 1) * self.stride
 
     cdef inline int64_t charge(self, Production* production, int start, int length) noexcept nogil:
-        cdef int64_t* sums = NULL if production.channel == NONE else self.charged[production.channel]
-        return 0 if sums == NULL else sums[self.size + 1 + start + length] - sums[start]
+        cdef uint32_t* sums = NULL if production.channel == NONE else self.charged[production.channel]
+        return 0 if sums == NULL else <uint32_t>(sums[self.size + 1 + start + length] - sums[start])
 
     cdef bint offer(self, Production* production, int length, cost_t* source, int64_t cost) noexcept nogil:
         """Lower the head's cell to source + cost, and say whether that changed it. No empty cell is opened."""
-        cdef cost_t dearer[WINDOW + LANES]
-        cdef int at, starts = self.width - length + 1
+        cdef cost_t dearer[ROW]
+        cdef Py_ssize_t at, starts = self.width - length + 1
         cdef cost_t cheapest = NEVER
-        if production.channel != NONE and self.charged[production.channel] != NULL:
+        cdef uint32_t* sums = NULL if production.channel == NONE else self.charged[production.channel]
+        cdef uint32_t* stops
+        if sums != NULL:
+            sums, stops = sums + self.base, sums + self.base + self.size + 1 + length
             for at in range(starts):
-                dearer[at] = <cost_t>min(source[at] + self.charge(production, self.base + at, length), NEVER)
-            for at in range(starts, starts + LANES):
-                dearer[at] = NEVER
+                dearer[at] = <cost_t>min(source[at] + <int32_t>(stops[at] - sums[at]), NEVER)
+            for at in range(LANES):
+                dearer[starts + at] = NEVER
             source = dearer
-        if self.cell(production.head, length) == NULL:
-            for at in range(starts):
+        if self.cells[production.head].longest < length:
+            for at in range((starts + LANES - 1) // LANES * LANES):
                 cheapest = least(cheapest, source[at])
             if cheapest + cost >= NEVER:
                 return False
         return lower(self.open(production.head, length), source, <cost_t>min(cost, NEVER), starts)
 
     cdef void join(self, int length) noexcept nogil:
-        cdef cost_t best[WINDOW + LANES]
-        cdef cost_t* lefts[MAX_SPAN]
-        cdef cost_t* rights[MAX_SPAN]
-        cdef cost_t* extras[MAX_SPAN]
+        cdef cost_t best[ROW]
         cdef Production* production
-        cdef int at, split, splits, starts = self.width - length + 1
-        cdef bint timed = self.joins is not None
-        for at in range(starts if timed else 0):
-            for split in range(1, length):
-                self.join_costs[split * self.stride + at] = self.joins.cost(self.base + at, split, length)
+        cdef Cells* left
+        cdef Cells* right
+        cdef int at, first, last, starts = self.width - length + 1
+        cdef bint timed
+        for at in range(1, length if self.joins is not None else 0):
+            self.joins.costs(self.join_costs + at * self.stride, self.base, starts, at, length)
         for at in range(self.live_joins):
             production = self.live + at
-            if length > self.tables.spans[production.head]:
-                continue
-            splits = 0
-            for split in range(max(length - self.reach[production.right], 1), min(self.reach[production.left], length - 1) + 1):
-                lefts[splits] = self.cell(production.left, split)
-                rights[splits] = self.cell(production.right, length - split)
-                if lefts[splits] != NULL and rights[splits] != NULL:
-                    rights[splits] += split
-                    extras[splits] = self.join_costs + split * self.stride * (production.timing == TIMED)
-                    splits += 1
-            if splits:
-                cheapest_splits(best, lefts, rights, extras, splits, starts)
+            left, right, timed = self.cells + production.left, self.cells + production.right, production.timing == TIMED
+            first, last = max(length - right.longest, left.shortest, 1), min(left.longest, length - max(right.shortest, 1))
+            if first <= last and length <= self.tables.spans[production.head]:
+                cheapest_splits(
+                    best, left.first + (first - 1) * self.stride, right.first + (length - first - 1) * self.stride + first,
+                    self.join_costs + first * self.stride * timed, self.stride, timed, last - first + 1, starts,
+                )
                 self.offer(production, length, best, self.fixed(production))
 
     cdef inline int64_t fixed(self, Production* production) noexcept nogil:
@@ -393,7 +423,7 @@ cdef class Chart:
         cdef int at, before = NONE
         self.clock = 1
         for at in range(self.live_repeats):
-            self.applied[at], self.changed[repeats[at].left] = 0, self.reach[repeats[at].left] == length
+            self.applied[at], self.changed[repeats[at].left] = 0, self.cells[repeats[at].left].longest == length
         while before != self.clock:
             before = self.clock
             for at in range(self.live_repeats):
@@ -440,7 +470,7 @@ cdef class Chart:
         return move.left != NONE
 
     cdef inline int longest(self, Production* move, int position) noexcept nogil:
-        return 0 if move.left == NONE else min(self.reach[move.left], self.size - position)
+        return 0 if move.left == NONE else min(self.cells[move.left].longest, self.size - position)
 
     cdef inline int64_t move_price(self, Production* move, int start, int length) noexcept nogil:
         cdef int64_t price = move.cost + (self.phrase(move.left, start, length) if length else 0)
@@ -456,12 +486,14 @@ cdef class Chart:
             return self.move_price(production, goal.start, length)
         if production.left == NONE:
             return self.phrase(goal.symbol, goal.start, 1)
+        cdef cost_t join
         cdef int64_t charge = self.charge(production, goal.start, goal.length)
         cdef int64_t price = self.fixed(production) + charge + self.phrase(production.left, goal.start, length)
         if production.right != NONE:
             price += self.phrase(production.right, goal.start + length, goal.length - length)
             if production.timing == TIMED and self.joins is not None and price < UNREACHED:
-                price += self.joins.cost(goal.start, length, goal.length)
+                self.joins.costs(&join, goal.start, 1, length, goal.length)
+                price += join
         return UNREACHED if charge >= NEVER else price
 
     cdef list options(self, Goal goal, bint every):
@@ -482,7 +514,8 @@ cdef class Chart:
             elif production.right == NONE:
                 shortest = longest = goal.length
             else:
-                shortest, longest = 1, goal.length - 1
+                shortest = max(goal.length - self.cells[production.right].longest, 1)
+                longest = min(self.cells[production.left].longest, goal.length - 1)
             for length in range(longest, shortest - 1, -1):
                 price = self.price(production, goal, length)
                 if price == best or (every and price < UNREACHED):

@@ -2,6 +2,7 @@
 #
 # A side is known by its last token. Every variable is a sum of what the whole, the left and the right side
 # each contribute, so a template's place among the weights is three numbers that are worked out once a pair.
+# Templates are summed in advance into a few larger tables, as there are far more joins than weights.
 
 cdef enum:
     WHOLE_SIDE, LEFT_SIDE, RIGHT_SIDE, SIDES
@@ -15,12 +16,17 @@ cdef enum:
     FINENESS = 16  # weights are in this part of a cost
     DEAREST_JOIN = 255
     MAX_TEMPLATES = 64
-    MAX_SHARED = 16  # templates that depend on several sides
+    MAX_TERMS = 16
     MAX_WEIGHTS = 1 << 16
+    MERGED_WEIGHTS = 1 << 14
 
-cdef struct Part:
-    uint16_t places[MAX_SHARED]  # one side's share of each shared template's place
-    int own  # the weights that it settles alone
+cdef struct Term:
+    int value, stride
+
+cdef struct Layout:
+    int first, size, sides
+    int count[SIDES]
+    Term terms[SIDES][MAX_TERMS]
 
 cdef enum:
     RELATION, STEP, LEFT_KIND, RIGHT_KIND, LEFT_ROLE, RIGHT_ROLE, ONWARD, RIGHT_OPENING, RIGHT_WIDE
@@ -28,13 +34,15 @@ cdef enum:
     LEFT_WIDE, LEFT_SIZE, CUT_RISES, LEFT_ONSET
     BEFORE, OPENING, ENTRY, START, SIZE, INNER, OVER_START, OVER_END
     BELOW_INNER, BALANCE, VARIABLE_COUNT
+    CUT_BELOW = VARIABLE_COUNT, RIGHT_BALANCE, VALUE_COUNT  # what the right side adds to the last two
 
 # Each variable's number of values, and the sides that it depends on, as bits.
+# Those of the last token, marked 8, are known to the whole as well as to the right side.
 VARIABLES = {
-    "relation": (RELATIONS, 4), "step": (RELATIONS, 4), "left kind": (KINDS, 4), "right kind": (KINDS, 4),
-    "left role": (ROLES, 4), "right role": (ROLES, 4), "onward": (RELATIONS, 4), "right opening": (RELATIONS, 4),
+    "relation": (RELATIONS, 4), "step": (RELATIONS, 4), "left kind": (KINDS, 4), "right kind": (KINDS, 8),
+    "left role": (ROLES, 4), "right role": (ROLES, 8), "onward": (RELATIONS, 4), "right opening": (RELATIONS, 4),
     "right wide": (2, 4), "right size": (OCTAVES, 4), "cut": (STRENGTHS, 4), "heads rise": (3, 4),
-    "end": (STRENGTHS, 4), "right onset": (STRENGTHS, 4), "after": (RELATIONS, 4),
+    "end": (STRENGTHS, 8), "right onset": (STRENGTHS, 8), "after": (RELATIONS, 8),
     "left wide": (2, 2), "left size": (OCTAVES, 2), "cut rises": (3, 2), "left onset": (STRENGTHS, 2),
     "before": (RELATIONS, 1), "opening": (RELATIONS, 1), "entry": (RELATIONS, 1), "start": (STRENGTHS, 1),
     "size": (OCTAVES, 1), "inner": (STRENGTHS, 1), "over start": (3, 1), "over end": (3, 1),
@@ -47,32 +55,103 @@ cdef inline int order(int a, int b) noexcept nogil:
     return 1 + (a > b) - (a < b)
 
 
+cdef int sides_of(variables) except -1:
+    cdef int sides = 0
+    for name in variables:
+        sides |= VARIABLES[name][1]
+    return 1 if sides == 9 else sides & 7 | sides >> 1 & 4
+
+
+cdef object size_of(variables):
+    return prod([VARIABLES[name][0] for name in variables])
+
+
+cdef Layout layout_of(list variables, int first) except *:
+    cdef Layout out
+    cdef int side, value, sides
+    out.first, out.size, out.sides, names = first, 1, sides_of(variables), list(VARIABLES)
+    for side in range(SIDES):
+        out.count[side] = 0
+    for name in reversed(variables):
+        value, sides = names.index(name), VARIABLES[name][1]
+        for side in range(SIDES):
+            if (sides if sides != 8 else 1 if out.sides == 1 else 4) >> side & 1:
+                own = value + 2 if side == RIGHT_SIDE and value >= BELOW_INNER else value
+                out.terms[side][out.count[side]] = Term(own, out.size)
+                out.count[side] += 1
+        out.size *= VARIABLES[name][0]
+    return out
+
+
+cdef inline bint is_shared(int sides) noexcept nogil:
+    return sides & (sides - 1)
+
+
+cdef list merged(list templates):
+    """Groups of templates, each with its variables. A template joins the group that it enlarges least."""
+    groups = []
+    for at in sorted(range(len(templates)), key=[-size_of(template) for template in templates].__getitem__):
+        sides, best, growth = sides_of(templates[at]), None, MERGED_WEIGHTS
+        for group in groups:
+            own, more = sides_of(group[0]), [name for name in templates[at] if name not in group[0]]
+            alike = own == sides or (is_shared(own) and is_shared(sides))
+            if alike and size_of(more) < growth and size_of(group[0] + more) <= MERGED_WEIGHTS:
+                best, growth = group, size_of(more)
+        if best is None:
+            groups.append(best := ([], []))
+        best[0].extend([name for name in templates[at] if name not in best[0]])
+        best[1].append(at)
+    return groups
+
+
 cdef class JoinWeights:
     """Templates, each a list of variables, and a weight for each combination of a template's values."""
 
-    cdef int count, shared, usual, terms
-    cdef int[MAX_TEMPLATES] first, side, slot, term_stop
-    cdef int[8 * MAX_TEMPLATES] variable, stride
-    cdef const int[::1] weights
+    cdef int count, groups, shared, usual
+    cdef Layout[MAX_TEMPLATES] templates, tables  # of the tables, those that sides share come first
+    cdef int32_t* sums
 
     def __cinit__(self, list templates not None, const int[::1] weights not None, int usual):
-        if len(templates) > MAX_TEMPLATES or any([len(template) > 8 for template in templates]):
+        if len(templates) > MAX_TEMPLATES or any([len(set(each)) != len(each) or len(each) > 8 for each in templates]):
             raise ValueError("too many templates or variables")
-        names, total = list(VARIABLES), 0
-        self.count, self.weights, self.usual = len(templates), weights, usual
+        if not 0 < sum([size_of(template) for template in templates]) <= MAX_WEIGHTS:
+            raise ValueError("too many templates or variables")
+        cdef int total = 0
+        self.count, self.usual = len(templates), usual
         for at, template in enumerate(templates):
-            size, sides = 1, 0
-            for name in reversed(template):
-                self.variable[self.terms], self.stride[self.terms] = names.index(name), size
-                size, sides, self.terms = size * VARIABLES[name][0], sides | VARIABLES[name][1], self.terms + 1
-            self.first[at], self.term_stop[at], total = total, self.terms, total + size
-            self.side[at] = {1: WHOLE_SIDE, 2: LEFT_SIDE, 4: RIGHT_SIDE}.get(sides, SIDES)
-            if self.side[at] == SIDES:
-                self.slot[at], self.shared = self.shared, self.shared + 1
-        if self.shared > MAX_SHARED or not 0 < total <= MAX_WEIGHTS:
-            raise ValueError("too many templates or variables")
+            self.templates[at] = layout_of(template, total)
+            total += self.templates[at].size
         if total != len(weights) or not 0 <= usual <= DEAREST_JOIN:
             raise ValueError("the weights do not fit the templates")
+        groups = merged(templates)
+        shared = [group for group in groups if is_shared(sides_of(group[0]))]
+        self.groups, self.shared, total = len(groups), len(shared), 0
+        self.sums = <int32_t*>allocate(sum([size_of(group[0]) for group in groups]), sizeof(int32_t))
+        for at, (variables, members) in enumerate(shared + [group for group in groups if group not in shared]):
+            self.tables[at] = layout_of(variables, total)
+            for member in members:
+                own = templates[member]
+                steps = [(VARIABLES[name][0], size_of(own[own.index(name) + 1:]) if name in own else 0) for name in variables]
+                spread(self.sums + total, &weights[self.templates[member].first], steps)
+            total += self.tables[at].size
+
+    def __dealloc__(self):
+        PyMem_RawFree(self.sums)
+
+
+cdef int spread(int32_t* table, const int* weights, list steps) except -1:
+    """Adds a template to a table. For each of the table's variables: its size, and its stride in the template."""
+    cdef int size, stride, value, at, known = 1
+    cdef int* places = <int*>allocate(prod([step[0] for step in steps]), sizeof(int))
+    for size, stride in reversed(steps):
+        for value in range(1, size):
+            for at in range(known):
+                places[value * known + at] = places[at] + value * stride
+        known *= size
+    for at in range(known):
+        table[at] += weights[places[at]]
+    PyMem_RawFree(places)
+    return 0
 
 
 cdef class Joins:
@@ -83,14 +162,16 @@ cdef class Joins:
     """
 
     cdef JoinWeights model
-    cdef int size, codes, base, width, longest
+    cdef int size, codes, base, stride, longest
     cdef int* tokens
     cdef int* pairs
     cdef int* edges
-    cdef Part* parts  # by side, edge and length
+    cdef uint16_t* parts  # by side, length, shared table and start: the side's share of the place
+    cdef int32_t* owns  # by side, length and start: the weights that it settles alone
 
     def __cinit__(self, JoinWeights model not None, list tokens not None, list pairs not None, list edges not None):
         self.model, self.size, self.codes = model, len(tokens), len(pairs)
+        self.base = NONE
         self.tokens = <int*>allocate(3 * self.size, sizeof(int))
         self.pairs = <int*>allocate(2 * self.codes * self.codes, sizeof(int))
         self.edges = <int*>allocate(2 * self.size + 2, sizeof(int))
@@ -118,25 +199,29 @@ cdef class Joins:
         PyMem_RawFree(self.pairs)
         PyMem_RawFree(self.edges)
         PyMem_RawFree(self.parts)
+        PyMem_RawFree(self.owns)
 
     def places(self, int start, int stop):
         """For each join within these tokens, by length, start and cut: each template's place in the weights."""
         if not 0 <= start <= stop <= min(self.size, start + MAX_SPAN):
             raise ValueError("the tokens are out of range")
-        cdef int count = self.model.count, n = stop - start, length, i, k, at, side, done = 0
+        cdef int count = self.model.count, n = stop - start, length, i, k, at, side, term, place, done = 0
         cdef array.array found = array.clone(array.array("i"), (n * n * n - n) // 6 * count, False)
-        cdef int[SIDES][VARIABLE_COUNT] values
+        cdef int16_t[SIDES][VALUE_COUNT] values
+        cdef Layout* template
         for length in range(2, n + 1):
             for i in range(start, stop - length + 1):
-                self.describe(WHOLE_SIDE, i, i + length, values[WHOLE_SIDE])
+                self.describe(i, i + length, max([self.strength(k) for k in range(i + 1, i + length)]), values[WHOLE_SIDE], 1)
                 for k in range(i + 1, i + length):
-                    self.describe(LEFT_SIDE, i, k, values[LEFT_SIDE])
-                    self.describe(RIGHT_SIDE, k, i + length, values[RIGHT_SIDE])
+                    self.describe(i, k, 0, values[LEFT_SIDE], 1)
+                    self.describe(k, i + length, 0, values[RIGHT_SIDE], 1)
                     for at in range(count):
-                        found.data.as_ints[done] = self.model.first[at]
+                        template = self.model.templates + at
+                        place = template.first
                         for side in range(SIDES):
-                            found.data.as_ints[done] += self.share(at, values[side])
-                        done += 1
+                            for term in range(template.count[side]):
+                                place += template.terms[side][term].stride * values[side][template.terms[side][term].value]
+                        found.data.as_ints[done], done = place, done + 1
         return found
 
     cdef inline int relation(self, int a, int b) noexcept nogil:
@@ -148,77 +233,109 @@ cdef class Joins:
     cdef inline int strength(self, int edge) noexcept nogil:
         return self.edges[2 * edge + 1]
 
-    cdef void describe(self, int side, int start, int stop, int* values) noexcept nogil:
-        cdef int head = stop - 1, size = 0, at, inner = 0, time = self.edges[2 * stop] - self.edges[2 * start]
-        while size < OCTAVES - 1 and time >= (23 << size) // 4:  # to the nearest power of two, from a quarter
-            size += 1
-        memset(values, 0, sizeof(int) * VARIABLE_COUNT)
-        if side == LEFT_SIDE:
-            values[LEFT_WIDE], values[LEFT_SIZE], values[BALANCE] = head > start, size, size
-            values[CUT_RISES], values[LEFT_ONSET] = order(self.strength(stop), self.strength(start)), self.strength(head)
-        elif side == WHOLE_SIDE:
-            for at in range(start + 1, stop):
-                inner = max(inner, self.strength(at))
-            values[BEFORE], values[OPENING] = self.relation(start - 1, head), self.relation(start, head)
-            values[ENTRY], values[START] = self.relation(start - 1, start), self.strength(start)
-            values[SIZE], values[INNER], values[BELOW_INNER] = size, inner, inner
-            values[OVER_START], values[OVER_END] = order(inner, self.strength(start)), order(inner, self.strength(stop))
-        elif start:
-            values[RELATION] = self.relation(start - 1, head)
-            values[STEP] = self.pairs[2 * (self.tokens[3 * start - 3] * self.codes + self.tokens[3 * head]) + 1]
-            values[LEFT_KIND], values[RIGHT_KIND] = self.tokens[3 * start - 2], self.tokens[3 * head + 1]
-            values[LEFT_ROLE], values[RIGHT_ROLE] = self.tokens[3 * start - 1], self.tokens[3 * head + 2]
-            values[ONWARD], values[RIGHT_OPENING] = self.relation(start - 1, start), self.relation(start, head)
-            values[RIGHT_WIDE], values[RIGHT_SIZE], values[BALANCE] = head > start, size, OCTAVES - 1 - size
-            values[CUT], values[BELOW_INNER] = self.strength(start), -self.strength(start)
-            values[HEADS_RISE] = order(self.strength(head), self.strength(start - 1))
-            values[END], values[RIGHT_ONSET], values[AFTER] = self.strength(stop), self.strength(head), self.relation(head, stop)
+    cdef inline void describe(self, int start, int stop, int inner, int16_t* out, Py_ssize_t gap) noexcept nogil:
+        """The values of these tokens as a whole and as either side, `gap` apart. `inner` is their strongest edge."""
+        cdef int head = stop - 1, before = max(start - 1, 0), size = 0, at
+        cdef int time = self.edges[2 * stop] - self.edges[2 * start]
+        cdef int opens = self.strength(start), ends = self.strength(stop), onset = self.strength(head)
+        cdef int relation = self.relation(start - 1, head), opening = self.relation(start, head)
+        cdef int entry = self.relation(start - 1, start)
+        for at in range(OCTAVES - 1):  # to the nearest power of two, from a quarter
+            size += time >= (23 << at) // 4
+        out[gap * LEFT_WIDE] = out[gap * RIGHT_WIDE] = head > start
+        out[gap * SIZE] = out[gap * LEFT_SIZE] = out[gap * RIGHT_SIZE] = out[gap * BALANCE] = size
+        out[gap * LEFT_ONSET] = out[gap * RIGHT_ONSET] = onset
+        out[gap * BEFORE] = out[gap * RELATION] = relation
+        out[gap * OPENING] = out[gap * RIGHT_OPENING] = opening
+        out[gap * ENTRY] = out[gap * ONWARD] = entry
+        out[gap * START] = out[gap * CUT] = opens
+        out[gap * INNER] = out[gap * BELOW_INNER] = inner
+        out[gap * CUT_BELOW], out[gap * RIGHT_BALANCE] = -opens, OCTAVES - 1 - size
+        out[gap * CUT_RISES], out[gap * HEADS_RISE] = order(ends, opens), order(onset, self.strength(before))
+        out[gap * OVER_START], out[gap * OVER_END] = order(inner, opens), order(inner, ends)
+        out[gap * STEP] = self.pairs[2 * (self.tokens[3 * before] * self.codes + self.tokens[3 * head]) + 1]
+        out[gap * LEFT_KIND], out[gap * RIGHT_KIND] = self.tokens[3 * before + 1], self.tokens[3 * head + 1]
+        out[gap * LEFT_ROLE], out[gap * RIGHT_ROLE] = self.tokens[3 * before + 2], self.tokens[3 * head + 2]
+        out[gap * END], out[gap * AFTER] = ends, self.relation(head, stop)
 
-    cdef inline int share(self, int template, int* values) noexcept nogil:
-        cdef int term, total = 0
-        for term in range(self.model.term_stop[template - 1] if template else 0, self.model.term_stop[template]):
-            total += self.model.stride[term] * values[self.model.variable[term]]
-        return total
+    cdef inline uint16_t* part(self, int side, int length) noexcept nogil:
+        return self.parts + (side * self.longest + length - 1) * self.model.shared * self.stride
 
-    cdef inline Part* of(self, int side, int edge, int length) noexcept nogil:
-        """A right side is found by its last token, so that the cuts of one whole lie side by side."""
-        return self.parts + (side * self.width + edge - self.base) * self.longest + length - 1
+    cdef inline int32_t* own(self, int side, int length) noexcept nogil:
+        return self.owns + (side * self.longest + length - 1) * self.stride
 
     cdef int look_at(self, int base, int width, int longest) except -1:
         PyMem_RawFree(self.parts)
-        self.parts, self.base, self.width, self.longest = NULL, base, width, min(longest, width)
-        self.parts = <Part*>allocate(<size_t>SIDES * width * self.longest, sizeof(Part), False)
-        cdef int[VARIABLE_COUNT] values
-        cdef int start, length, side, at
-        cdef Part* out
-        for start in range(base, base + width):
-            for length in range(1, min(longest, base + width - start) + 1):
+        PyMem_RawFree(self.owns)
+        self.parts, self.owns = NULL, NULL
+        self.base, self.stride, self.longest = base, width + LANES, min(longest, width)
+        cdef size_t cells = <size_t>SIDES * self.longest * self.stride
+        self.parts = <uint16_t*>allocate(cells * self.model.shared, sizeof(uint16_t), False)
+        self.owns = <int32_t*>allocate(cells, sizeof(int32_t))
+        cdef int16_t[VALUE_COUNT * ROW] values
+        cdef int16_t[WINDOW] inner
+        cdef uint16_t[ROW] alone
+        cdef Py_ssize_t at, starts
+        cdef int length, side, number
+        cdef Layout* table
+        cdef int32_t* own
+        memset(values, 0, sizeof(values))
+        for length in range(1, self.longest + 1):
+            starts = width - length + 1
+            for at in range(starts):
+                inner[at] = max(inner[at], self.strength(base + at + length - 1)) if length > 1 else 0
+                self.describe(base + at, base + at + length, inner[at], values + at, ROW)
+            for number in range(self.model.groups):
+                table = self.model.tables + number
                 for side in range(SIDES):
-                    self.describe(side, start, start + length, values)
-                    out = self.of(side, start + length - 1 if side == RIGHT_SIDE else start, length)
-                    memset(out, 0, sizeof(Part))
-                    for at in range(self.model.count):
-                        if self.model.side[at] == side:
-                            out.own += self.model.weights[self.model.first[at] + self.share(at, values)]
-                        elif self.model.side[at] == SIDES:
-                            out.places[self.model.slot[at]] = self.share(at, values) + (0 if side else self.model.first[at])
+                    if number < self.model.shared:
+                        share(self.part(side, length) + number * self.stride, table, side, values, starts)
+                    elif table.count[side]:
+                        share(alone, table, side, values, starts)
+                        own = self.own(side, length)
+                        for at in range(starts):
+                            own[at] += self.model.sums[table.first + alone[at]]
         return 0
 
-    cdef inline int cost(self, int start, int cut, int length) noexcept nogil:
-        """Of joining `cut` tokens to the rest of `length`."""
-        cdef Part* whole = self.of(WHOLE_SIDE, start, length)
-        cdef Part* left = self.of(LEFT_SIDE, start, cut)
-        cdef Part* right = self.of(RIGHT_SIDE, start + length - 1, length - cut)
-        cdef const int* weights = &self.model.weights[0]
-        cdef uint16_t[MAX_SHARED] places
-        cdef int at, total = whole.own + left.own + right.own + FINENESS * self.model.usual + FINENESS // 2
-        for at in range(MAX_SHARED):  # a part may be negative, and the sum wraps round to the place
-            places[at] = whole.places[at] + left.places[at] + right.places[at]
-        for at in range(MAX_SHARED):
-            total += weights[places[at]]
-        total -= (MAX_SHARED - self.model.shared) * weights[0]
-        return min(max(total, 0) // FINENESS, DEAREST_JOIN)
+    cdef inline void costs(self, cost_t* out, int start, Py_ssize_t count, int cut, int length) noexcept nogil:
+        """Of joining `cut` tokens to the rest of `length`, for so many starts."""
+        cdef int32_t[WINDOW] totals
+        cdef int first = start - self.base, number, usual = FINENESS * self.model.usual + FINENESS // 2
+        cdef const int32_t* a = self.own(WHOLE_SIDE, length) + first
+        cdef const int32_t* b = self.own(LEFT_SIDE, cut) + first
+        cdef const int32_t* c = self.own(RIGHT_SIDE, length - cut) + first + cut
+        cdef const uint16_t* whole = self.part(WHOLE_SIDE, length) + first
+        cdef const uint16_t* left = self.part(LEFT_SIDE, cut) + first
+        cdef const uint16_t* right = self.part(RIGHT_SIDE, length - cut) + first + cut
+        cdef const int32_t* sums
+        cdef Py_ssize_t at
+        for at in range(count):
+            totals[at] = a[at] + b[at] + c[at] + usual
+        for number in range(self.model.shared):
+            sums = self.model.sums + self.model.tables[number].first
+            for at in range(count):  # a share may be negative, and the sum wraps round to the place
+                totals[at] += sums[<uint16_t>(whole[at] + left[at] + right[at])]
+            whole, left, right = whole + self.stride, left + self.stride, right + self.stride
+        for at in range(count):
+            out[at] = min(max(totals[at], 0) // FINENESS, DEAREST_JOIN)
 
     cdef inline int seam(self, int position) noexcept nogil:
         """Of starting another phrase: more than nearly any join, and least on a strong edge."""
         return 2 * self.model.usual + 8 * (STRENGTHS - self.strength(position)) if position else 0
+
+
+cdef inline void share(uint16_t* out, Layout* table, int side, const int16_t* values, Py_ssize_t count) noexcept nogil:
+    cdef uint16_t[LANES] total
+    cdef Py_ssize_t block, lane
+    cdef const int16_t* own
+    cdef uint16_t stride
+    cdef int term
+    for block in range((count + LANES - 1) // LANES):
+        for lane in range(LANES):
+            total[lane] = 0
+        for term in range(table.count[side]):
+            own, stride = values + table.terms[side][term].value * ROW + block * LANES, table.terms[side][term].stride
+            for lane in range(LANES):
+                total[lane] += stride * own[lane]
+        for lane in range(LANES):
+            out[block * LANES + lane] = total[lane]
