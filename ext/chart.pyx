@@ -69,8 +69,10 @@ cdef class Tables:
     cdef Production* schedule  # the same, in the order of filling: joins, repeats, steps, skips
     cdef cost_t* spare  # the last chart's pool, since fresh pages take as long to touch as a chart to fill
     cdef size_t spare_size
+    cdef tuple given
 
     def __cinit__(self, list spans, list entries, int states, list moves):
+        self.given = spans, entries, states, moves
         self.rows, self.states, self.longest = len(spans), states, max(spans)
         if not 1 <= min(spans) <= self.longest <= MAX_SPAN:
             raise ValueError("a span is out of range")
@@ -105,6 +107,9 @@ cdef class Tables:
         skips = sources_first([move for move in moves if move[1] == NONE and move[2] != NONE], 2)
         self.joins, self.repeats, self.steps, self.skips = len(joins), len(repeats), len(steps), len(skips)
         self.schedule = copy(joins + repeats + steps + skips)
+
+    def __reduce__(self):
+        return Tables, self.given
 
     def __dealloc__(self):
         PyMem_RawFree(self.spans)

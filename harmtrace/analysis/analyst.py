@@ -17,7 +17,7 @@ from harmtrace.analysis.pins import NumeralPin, placed
 from harmtrace.analysis.reading import KeySource
 from harmtrace.analysis.repeats import most_believed, odd_rules, rules_near, twins
 from harmtrace.errors import HarmTraceError
-from harmtrace.generic import Node, Setting, locate, parses, release
+from harmtrace.generic import Node, Setting, derivations
 from harmtrace.keys import KeyFinder, KeyGuess, number_of
 from harmtrace.keys.plain_cases import plain_keys
 from harmtrace.model import Model
@@ -71,13 +71,14 @@ class Analyst:
         for rule, chord in demands.vetoes:
             vetoes.setdefault(rule, set()).add(max(heard.token_of(chord), 0))
         setting = Setting(heard.timing if model.joins else None, heard.evidence, vetoes, heard.bans, repairs)
-        for parse in parses(model, [token.leaf for token in heard.tokens], model.start(key), setting):
-            leaves = tuple([() if at is None else tuple(heard.tokens[at].chords) for at in parse.positions])
-            said = Annotator(song, key, model, places := locate(parse.tree), leaves, self.spellings)
-            release(places)
+        tokens = heard.tokens
+        for found in derivations(model, [token.leaf for token in tokens], model.start(key), setting):
+            skeleton, positions, deleted = found.outline()
+            leaves = tuple([() if at is None else tuple(tokens[at].chords) for at in positions])
+            said = Annotator(song, key, model, skeleton, leaves, self.spellings)
             node_keys = said.node_keys()
             yield Analysis(
-                song, model.name, key, source, parse.tree, parse.cost, len(heard.tokens), len(parse.deleted),
+                song, model.name, key, source, found, found.cost, len(tokens), len(deleted),
                 leaves, tuple(said.chords(heard.confidence)), tuple(said.implied(node_keys)), node_keys,
                 model.functions, keys, self.centred,
             )  # fmt: skip

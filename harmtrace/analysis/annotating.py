@@ -1,4 +1,4 @@
-"""From a located tree to what is said of each chord, and of each chord that is only implied."""
+"""From the skeleton of a tree to what is said of each chord, and of each chord that is only implied."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 from harmtrace.analysis.annotation import AnnotatedChord
-from harmtrace.generic import Place
+from harmtrace.generic import Skeleton
 from harmtrace.keys import number_of, spelled
 from harmtrace.model import Model, chord_for
 from harmtrace.model.numerals import aims, naming, plain_numeral
@@ -22,20 +22,20 @@ class Annotator:
         song: Song,
         home: Key,
         model: Model,
-        places: Sequence[Place],
+        tree: Skeleton,
         leaves: Leaves,
         named: Mapping[int, Key] = {},
     ) -> None:
         """`named` has the keys that the user has spelt, by their numbers."""
         self._song, self._leaves, self._plain_first = song, leaves, model.plain_first
-        self._regions, self._roles = read_tree(places, model.mode_of(home))
-        self._leaf_numbers = [place.number for place in places if place.is_leaf]
+        self._regions, self._roles = read_tree(tree, model.mode_of(home))
+        self._leaf_numbers = tree.leaf_numbers
         self._aims = aims(self._roles)
         chords = [event.chord for event in song.chords if isinstance(event.chord, Chord)]
         self._keys = {region: _spelled(region, home, chords, named) for region in set(self._regions)}
 
     def node_keys(self) -> tuple[Key, ...]:
-        return tuple([self._keys[region] for region in self._regions])
+        return tuple(map(self._keys.__getitem__, self._regions))
 
     def chords(self, confidence: Callable[[int, Key], float | None]) -> Iterator[AnnotatedChord]:
         """A deleted chord takes the key, function and preparation of the chord before it."""

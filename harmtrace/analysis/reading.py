@@ -9,7 +9,7 @@ from typing import Literal
 import attrs
 
 from harmtrace.analysis.annotation import AnnotatedChord
-from harmtrace.generic import Node, Place, locate
+from harmtrace.generic import Derivation, Node, Place, locate
 from harmtrace.keys import KeyGuess
 from harmtrace.model import Function, name_of
 from harmtrace.music import Key, Song
@@ -37,13 +37,17 @@ class TreeNode:
     node: Node = attrs.field(repr=False)
 
 
+def _built(tree: Node | Derivation) -> Node:
+    return tree if isinstance(tree, Node) else tree.parse.tree
+
+
 @attrs.frozen(repr=False)
 class Reading:
     song: Song
     model: str
     key: Key
     key_source: KeySource
-    tree: Node
+    _tree: Node | Derivation = attrs.field(eq=_built)
     cost: int
     tokens: int
     deleted: int
@@ -55,6 +59,11 @@ class Reading:
     keys: tuple[KeyGuess, ...] = ()  # the likeliest home keys, best first; none where the key was given
     centred: bool = False  # whether its key is only the chord that the others circle
     version: int = VERSION  # of the format that it was stored in
+
+    @property
+    def tree(self) -> Node:
+        """It is built when it is first asked for, as much of what an analysis is used for needs none."""
+        return _built(self._tree)
 
     @property
     def key_confidence(self) -> float | None:

@@ -10,7 +10,16 @@ from harmtrace.analysis.annotation import AnnotatedChord, Status
 from harmtrace.analysis.reading import VERSION, KeySource, Reading
 from harmtrace.errors import HarmTraceError, expect
 from harmtrace.formats.json.songs import song_from_data, song_to_data
-from harmtrace.generic import Place, TreeError, from_data, locate, to_data, type_of, with_stand_ins
+from harmtrace.generic import (
+    Place,
+    TreeError,
+    from_data,
+    locate,
+    skeleton_of,
+    to_data,
+    type_of,
+    with_stand_ins,
+)
 from harmtrace.keys import KeyGuess
 from harmtrace.model import DEGREES, Harmony, Leaf, ModelLike, load_model
 from harmtrace.model.loading import BUILT_IN
@@ -151,7 +160,7 @@ def from_json(kind: type[R], text: str | bytes, model: ModelLike) -> R:
         )
         for event, chord in zip(song.chords, record.chords, strict=True)
     )  # fmt: skip
-    said = Annotator(song, key, grammar, places, record.leaves)
+    said = Annotator(song, key, grammar, skeleton_of(places), record.leaves)
     node_keys = said.node_keys() if type_of(tree) else _keys_of_heads(places, record.leaves, chords, key)
     return kind(
         song, record.model, key, record.key_source, tree, record.cost, record.tokens, record.deleted,

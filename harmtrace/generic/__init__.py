@@ -10,12 +10,13 @@ from harmtrace.generic.compile.validate import MAX_COST, MAX_SPAN
 from harmtrace.generic.derive.check import TreeError, check
 from harmtrace.generic.derive.codec import from_data, to_data, with_stand_ins
 from harmtrace.generic.derive.compare import Difference, common_size, diff, similarity
-from harmtrace.generic.derive.derivation import Parse
+from harmtrace.generic.derive.derivation import Derivation, Parse
 from harmtrace.generic.derive.fitting import refit
-from harmtrace.generic.derive.located import Place, locate, release, tokens_of
-from harmtrace.generic.derive.parser import IMPOSSIBLE, Setting, joins_of, parse, parses
+from harmtrace.generic.derive.located import Place, locate, tokens_of
+from harmtrace.generic.derive.parser import IMPOSSIBLE, Setting, derivations, joins_of, parse, parses
 from harmtrace.generic.derive.printer import brackets, label, outline, pretty, production, rules, summary
 from harmtrace.generic.derive.sampler import cost_of, least_tree, sample
+from harmtrace.generic.derive.skeleton import NOWHERE, Skeleton, frame_opened, skeleton_of
 from harmtrace.generic.derive.sketches import Sketch, Sketches, slot_of
 from harmtrace.generic.grammar import JOINS, Costs, Grammar
 from harmtrace.generic.types.instances import indices_named_by
@@ -32,8 +33,10 @@ __all__ = [
     "JOINS",
     "MAX_COST",
     "MAX_SPAN",
+    "NOWHERE",
     "Context",
     "Costs",
+    "Derivation",
     "Difference",
     "Framed",
     "From",
@@ -47,6 +50,7 @@ __all__ = [
     "Rules",
     "Setting",
     "Shape",
+    "Skeleton",
     "Sketch",
     "Sketches",
     "Timing",
@@ -58,10 +62,12 @@ __all__ = [
     "children",
     "common_size",
     "cost_of",
+    "derivations",
     "diff",
     "fields",
     "fits",
     "fold",
+    "frame_opened",
     "from_data",
     "indices_named_by",
     "is_leaf",
@@ -78,11 +84,11 @@ __all__ = [
     "pretty",
     "production",
     "refit",
-    "release",
     "rules",
     "rules_in",
     "sample",
     "similarity",
+    "skeleton_of",
     "slot_of",
     "summary",
     "to_data",

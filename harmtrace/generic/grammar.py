@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
+import pickle
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Self, TypeAlias, cast
+from typing import Any, Self, TypeAlias, TypeVar, cast
 
 import attrs
 
+from harmtrace import cache
 from harmtrace.generic.compile.dead_rules import check_alive
 from harmtrace.generic.compile.frames import without_frames
 from harmtrace.generic.compile.ground import ground
-from harmtrace.generic.compile.symbols import Ground, Symbol
-from harmtrace.generic.compile.tables import Tables
+from harmtrace.generic.compile.plan import Plan, plan
+from harmtrace.generic.compile.symbols import Ground
+from harmtrace.generic.compile.tables import Tables, tables
 from harmtrace.generic.compile.validate import lacks_rule
+from harmtrace.generic.types.instances import Families
 from harmtrace.generic.types.memo import memoised
 from harmtrace.generic.types.node import Node
-from harmtrace.generic.types.reflect import fields
+from harmtrace.generic.types.reflect import fields, head_field
+from harmtrace.generic.types.relations import Relations
 from harmtrace.generic.types.rule_set import Rules, RuleSet, distinct
-from harmtrace.generic.types.shapes import GrammarError
+from harmtrace.generic.types.shapes import GrammarError, Type
 from harmtrace.generic.types.timing import JoinCosts
+
+T = TypeVar("T")
 
 Costs: TypeAlias = Mapping[type[Node], int] | Mapping[str, Any]  # by class, or by name
 JOINS = "(joins)"  # among costs by name, what `JoinCosts.to_data` gave
@@ -34,6 +41,7 @@ class Grammar(RuleSet):
     """
 
     trusted: bool = attrs.field(default=False, kw_only=True, eq=False, repr=False)
+    _kept_as: str | None = attrs.field(default=None, init=False, eq=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
         if not self.trusted:
@@ -48,11 +56,41 @@ class Grammar(RuleSet):
         return ground(self)
 
     @cached_property
-    def tables(self) -> Callable[[Symbol, bool], Tables]:
-        """From a start, with repairs or without."""
-        return memoised(
-            lambda start, repairs: Tables(without_frames(start, self), self.deletion if repairs else None)
-        )
+    def plan(self) -> Plan:
+        return self.kept("plan", lambda: plan(self.ground))
+
+    @cached_property
+    def tables(self) -> Callable[[Type | None, bool], Tables]:
+        """From one instance of the root or from any, with repairs or without."""
+
+        def compiled(root: Type | None, repairs: bool) -> Tables:
+            return tables(without_frames(self.ground.start(root), self), self.deletion if repairs else None)
+
+        return memoised(lambda *given: self.kept(f"tables {given}", lambda: compiled(*given)))
+
+    @cached_property
+    def families(self) -> Families:
+        return Families(self.kept("indices", lambda: tuple(self.indices())))
+
+    @cached_property
+    def relations(self) -> Relations:
+        return Relations(self.relation, self.kind)
+
+    def keep_as(self, name: str) -> None:
+        """Lets later runs reuse what is compiled. Only for a grammar that this package's files define."""
+        object.__setattr__(self, "_kept_as", name)
+
+    def kept(self, what: str, make: Callable[[], T]) -> T:
+        """What `make` gives, from an earlier run if the grammar is kept."""
+        if self._kept_as is None:
+            return make()
+        key = f"{self._kept_as} {what} {self._figures}"
+        return cast(T, pickle.loads(cache.kept("grammar", key, lambda: pickle.dumps(make()))))
+
+    @cached_property
+    def _figures(self) -> str:
+        """What a program might have assigned to the classes."""
+        return str([(self.cost(rule), rule.span, rule.depth, head_field(rule)) for rule in self.rules])
 
     def rules_from(self, start: object = None) -> list[type[Node]]:
         """The rules that a tree can hold, from one instance of the root or from any."""
@@ -96,7 +134,7 @@ class Grammar(RuleSet):
                 raise GrammarError("it is not in the grammar, so it can have no cost", str(name))
             else:
                 merged[known[name]] = cost
-        if unknown := settings.keys() - {field.alias for field in attrs.fields(type(self))}:
+        if unknown := settings.keys() - {field.alias for field in attrs.fields(type(self)) if field.init}:
             raise GrammarError(f"there is no setting {min(unknown)!r}", type(self).__name__)
         trusted = settings.pop("trusted", False)
         result = attrs.evolve(self, rules=rules + added, costs=merged, trusted=True, **settings)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self, cast
 import attrs
 
 from harmtrace.errors import HarmTraceError
-from harmtrace.generic import Costs, Grammar, GrammarError, Index, Node, Rules, Type, fields, memoised
+from harmtrace.generic import Costs, Framed, Grammar, GrammarError, Index, Node, Rules, Type, fields, memoised
 from harmtrace.model import relations
 from harmtrace.model.categories import AnyLeaf, Leaf, Section, devices_of, name_of
 from harmtrace.model.functions import Function, functions_of
@@ -94,7 +94,7 @@ class Model(Grammar):
 
     @cached_property
     def _starts(self) -> dict[type[Mode], Type]:
-        return {root.args[0].cls: root for root in self.ground.roots if isinstance(root.args[0], Type)}
+        return {root.args[0].cls: root for root in self.plan.roots if isinstance(root.args[0], Type)}
 
     @cached_property
     def own_modes(self) -> tuple[type[Mode], ...]:
@@ -134,9 +134,8 @@ class Model(Grammar):
 
     @cached_property
     def modulations(self) -> list[type[Node]]:
-        return [
-            rule for rule in self.rules if any(hasattr(shape, "origin") for shape in fields(rule).values())
-        ]
+        framing = (rule for rule in self.rules if any(isinstance(s, Framed) for s in fields(rule).values()))
+        return self.kept("modulations", lambda: list(framing))
 
     @cached_property
     def leading(self) -> dict[type[Node], tuple[int, ...]]:
@@ -186,19 +185,19 @@ class Model(Grammar):
         """The chords as degrees of the key. Like neighbours merge, across a silence but not at `breaks`."""
         tokens: list[Token] = []
         absent = tuple(quality for quality in self.classes if not quality.occurs_in(events, key))
+        hear, tonic, before = self._hear, key.tonic.pc, None
         for at, event in enumerate(events):
             if isinstance(chord := event.chord, Chord):
-                leaf = self.leaf(chord, key, absent)
-                if tokens:
-                    before = tokens[-1].leaf
-                    leaf = _after(
+                leaf, both = hear(chord, (chord.root.pc - tonic) % 12, absent), None
+                if before is not None:
+                    leaf, both = _after(
                         type(leaf.degree), type(leaf.quality), type(before.degree), type(before.quality)
                     )
-                if tokens and at not in breaks and (both := _merged(tokens[-1].leaf, leaf)):
-                    tokens[-1].chords.append(at)
-                    tokens[-1] = Token(both, tokens[-1].chords)
+                if both is None or at in breaks:
+                    tokens.append(Token(before := leaf, [at]))
                 else:
-                    tokens.append(Token(leaf, [at]))
+                    tokens[-1].chords.append(at)
+                    tokens[-1] = Token(before := both, tokens[-1].chords)
         return tokens
 
     def relation(self, first: Any, second: Any) -> tuple[int, int]:
@@ -217,20 +216,17 @@ def _merged(first: AnyLeaf, second: AnyLeaf) -> AnyLeaf | None:
     if type(first.degree) is not type(second.degree):
         return None
     quality = first.quality.merged(type(second.quality))
-    return (
-        None
-        if quality is None
-        else first
-        if quality is type(first.quality)
-        else Leaf(first.degree, quality())
-    )
+    return quality and _leaf(DEGREES.index(type(first.degree)), quality)
 
 
 @memoised
 def _after(
     degree: type[Degree], quality: type[Quality], earlier: type[Degree], its: type[Quality]
-) -> AnyLeaf:
-    return _leaf(own := DEGREES.index(degree), quality.after(own, DEGREES.index(earlier), its))
+) -> tuple[AnyLeaf, AnyLeaf | None]:
+    """A leaf as it is heard after another, and the two as one if they merge."""
+    own, other = DEGREES.index(degree), DEGREES.index(earlier)
+    leaf = _leaf(own, quality.after(own, other, its))
+    return leaf, _merged(_leaf(other, its), leaf)
 
 
 @memoised

@@ -436,3 +436,4 @@ PAPER = Model(
     deletion=45,
     trusted=True,
 )
+PAPER.keep_as("paper")

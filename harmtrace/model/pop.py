@@ -91,3 +91,4 @@ POP = jazz.JAZZ.revised(
     costs=read_costs(Path(__file__).with_name("pop.json")),
     trusted=True,
 )
+POP.keep_as("pop")

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from itertools import compress, pairwise
-from typing import Any, NamedTuple, TypeAlias
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import attrs
 
-from harmtrace.generic import Place, Type, category, memoised, type_of
+from harmtrace.generic import NOWHERE, Index, Node, Skeleton, Type, category, frame_opened, memoised
 from harmtrace.model.categories import Ton
 from harmtrace.model.vocabulary import DEGREES, Mode, Quality
 
@@ -32,10 +32,6 @@ class Region(NamedTuple):
 
     tonic: int  # in semitones above the home key
     mode: type[Mode]
-
-
-# What the nearest rules above a node have set: the first six fields of a role.
-Marks: TypeAlias = tuple[Region, str | None, Preparation | None, str | None, str | None, int | None]
 
 
 @attrs.define
@@ -67,48 +63,75 @@ class _Rule(NamedTuple):
     chained: bool
 
 
-def read_tree(places: Sequence[Place], home: type[Mode]) -> tuple[list[Region], list[Role]]:
+@attrs.frozen(eq=False)
+class _Marks:
+    """What the nearest rules above a node have set, its own included. Equal marks are one object."""
+
+    rule: Type | type[Node] | None
+    frame: type[Index] | None
+    region: Region
+    function: str | None = None
+    preparation: Preparation | None = None
+    transformation: str | None = None
+    numeral: str | None = None
+    prepares: bool = False  # the rule itself,
+    chained: bool = False  # as here
+
+
+_marks, _preparation = memoised(_Marks), memoised(Preparation)
+
+
+def read_tree(tree: Skeleton, home: type[Mode]) -> tuple[list[Region], list[Role]]:
     """The key of each node, and the role of each leaf."""
-    rules = [_rule(type(place.node), type_of(place.node)) for place in places]
-    marks: list[Marks] = []
-    roles: list[Role] = []
-    for place, rule in zip(places, rules, strict=True):
-        parent = place.parent
-        region, function, preparation, transformation, numeral, target = (
-            marks[parent.number] if parent else (Region(0, home), None, None, None, None, None)
+    rules, parents, fields, mains, heads = tree[:5]
+    marks = [_below(_marks(None, None, Region(0, home)), None, rules[0], False, 0)]
+    chains: dict[int, list[int]] = {}
+    for node in range(1, len(rules)):
+        outer, main = marks[parent := parents[node]], mains[parent]
+        goal = _stands_for(main, tree) if outer.prepares else 0
+        marks.append(_below(outer, fields[node], rules[node], node != main, goal))
+        if outer.chained and heads[node] != NOWHERE:
+            chains.setdefault(parent, []).append(heads[node])
+    leaves: Sequence[Any] = tree.leaves
+    above = map(marks.__getitem__, tree.leaf_numbers)
+    roles = [
+        Role(
+            own.region, own.function, own.preparation, own.transformation, own.numeral,
+            None if target == NOWHERE else target, SEMITONES[type(leaf.degree)], leaf.quality,
         )
-        if place.opens_frame or (rule.mode and not issubclass(region.mode, rule.mode)):
-            region, preparation = Region(SEMITONES[place.frame], rule.mode or region.mode), None
-        if parent:
-            outer, aside = rules[parent.number], place is not parent.main
-            if aside:
-                numeral, target = None, parent.head
-            if outer.preparation and (aside or outer.unresolved):
-                goal = _stands_for(parent.main, rules) + 5 * outer.unresolved
-                preparation = _preparation(outer.preparation, goal % 12)
-            if outer.numerals:
-                numeral = outer.numerals.get(place.field or "", numeral)
-        if rule.function is not None:
-            function = rule.function or None
-        marks.append(
-            own := (region, function, preparation, rule.transformation or transformation, numeral, target)
-        )
-        if place.is_leaf:
-            leaf: Any = place.node
-            roles.append(Role(*own, SEMITONES[type(leaf.degree)], leaf.quality))
-    for place in compress(places, [rule.chained for rule in rules]):
-        _chain([child.head for child in place.children if child.head is not None], roles)
-    return [each[0] for each in marks], roles
+        for own, leaf, target in zip(above, leaves, tree.governors, strict=True)
+    ]  # fmt: skip
+    for chain in chains.values():
+        _chain(chain, roles)
+    return [each.region for each in marks], roles
 
 
-_preparation = memoised(Preparation)
+@memoised
+def _below(outer: _Marks, field: str | None, rule: Type | type[Node], aside: bool, goal: int) -> _Marks:
+    """The marks of a child, which is `aside` unless its parent stands for it."""
+    own, opened = _rule(rule), frame_opened(outer.frame, outer.rule, field)
+    frame, region, preparation = opened or outer.frame, outer.region, outer.preparation
+    numeral = None if aside else outer.numeral
+    if opened or (own.mode and not issubclass(region.mode, own.mode)):
+        region, preparation = Region(SEMITONES[frame], own.mode or region.mode), None
+    if parent := outer.rule and _rule(outer.rule):
+        if parent.preparation and (aside or parent.unresolved):
+            preparation = _preparation(parent.preparation, (goal + 5 * parent.unresolved) % 12)
+        numeral = parent.numerals.get(field or "", numeral)
+    function = outer.function if own.function is None else own.function or None
+    return _marks(
+        rule, frame, region, function, preparation, own.transformation or outer.transformation, numeral,
+        bool(own.preparation), own.chained,
+    )  # fmt: skip
 
 
-def _stands_for(place: Place | None, rules: Sequence[_Rule]) -> int:
+def _stands_for(node: int, tree: Skeleton) -> int:
     """The degree of a node: V, also where a tritone substitute takes its place."""
-    while place and (degree := rules[place.number].degree) is None:
-        place = place.main
-    return degree or 0
+    while node != NOWHERE:
+        if (degree := _rule(tree.rules[node]).degree) is not None:
+            return degree
+        node = tree.mains[node]
+    return 0
 
 
 def _chain(heads: list[int], roles: list[Role]) -> None:
@@ -120,8 +143,10 @@ def _chain(heads: list[int], roles: list[Role]) -> None:
 
 
 @memoised
-def _rule(cls: Any, rule: Type | None) -> _Rule:
-    indices = [arg.cls for arg in category(rule).args if isinstance(arg, Type)] if rule else []
+def _rule(rule: Type | type[Node]) -> _Rule:
+    cls: Any = rule.cls if isinstance(rule, Type) else rule
+    args = category(rule).args if isinstance(rule, Type) else ()
+    indices = [arg.cls for arg in args if isinstance(arg, Type)]
     return _Rule(
         next((index for index in indices if issubclass(index, Mode)), None),
         next((SEMITONES[index] for index in indices if index in SEMITONES), None),

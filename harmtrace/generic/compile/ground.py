@@ -90,7 +90,7 @@ class _Grounder:
             case Framed(item):
                 return [Production((symbol(item),), _same)]
             case Row(items):
-                return [Production(tuple(map(symbol, items)), lambda *values: values)]
+                return [Production(tuple(map(symbol, items)), _row)]
             case Many(item):
                 # The run gathers its items last first, so that a long tuple is built in linear time.
                 self.runs.append(run := Symbol(shape))
@@ -98,8 +98,8 @@ class _Grounder:
                     Production((symbol(item),), _gather),
                     Production((symbol(item), run), _gather),
                 ]
-                return [Production((run,), lambda items: tuple(reversed(items)))]
-        return [Production((), lambda: None)]
+                return [Production((run,), _in_order)]
+        return [Production((), _nothing)]
 
     def apply(self, rule: Type, nesting: Nesting) -> list[Production]:
         shapes = field_shapes(rule).values()
@@ -121,8 +121,23 @@ class _Grounder:
         return [Production(body, build, cost, rule)]
 
 
+# These have names so that a plan can be pickled.
+
+
 def _same(value: object) -> object:
     return value
+
+
+def _nothing() -> None:
+    return None
+
+
+def _row(*values: object) -> tuple[object, ...]:
+    return values
+
+
+def _in_order(gathered: list[object]) -> tuple[object, ...]:
+    return tuple(reversed(gathered))
 
 
 def _gather(item: object, later: list[object] | None = None) -> list[object]:

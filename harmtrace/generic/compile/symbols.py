@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from heapq import heappop, heappush
 from itertools import count
 from math import inf
@@ -63,12 +63,17 @@ class Ground:
 
     def start(self, annotation: object = None) -> Symbol:
         """The symbol for one instance of the root, such as `Root[A]`; by default for any of them."""
-        if annotation is None:
-            return self.any_root
-        shape = annotation if isinstance(annotation, Type) else read(annotation, Node)
-        if shape not in self.roots:
-            raise GrammarError(f"a tree starts from {' | '.join(map(str, self.roots))}, not from {shape}")
-        return self.roots[shape]
+        root = root_named(annotation, self.roots)
+        return self.roots[root] if root else self.any_root
+
+
+def root_named(annotation: object, roots: Collection[Type]) -> Type | None:
+    if annotation is None:
+        return None
+    shape = annotation if isinstance(annotation, Type) else read(annotation, Node)
+    if not (isinstance(shape, Type) and shape in roots):
+        raise GrammarError(f"a tree starts from {' | '.join(map(str, roots))}, not from {shape}")
+    return shape
 
 
 def fits(token: Node, terminal: Node) -> bool:

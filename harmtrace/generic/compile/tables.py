@@ -13,12 +13,13 @@ charged where it hands its tokens to a symbol that has none, so the symbols that
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
+from functools import cached_property, lru_cache
 from typing import Generic, NamedTuple, TypeAlias, TypeVar, cast
 
 import attrs
 
 from harmtrace._ext import chart
-from harmtrace.generic.compile.symbols import DELETE, READ, Context, Production, Symbol, Word, fits
+from harmtrace.generic.compile.symbols import DELETE, READ, Context, Symbol, Word, fits
 from harmtrace.generic.types.node import Index, Node, parts
 from harmtrace.generic.types.shapes import GrammarError
 
@@ -90,37 +91,61 @@ class _Numbering(dict[K, int], Generic[K]):
 _GAP = 0
 
 
+@attrs.frozen(eq=False, repr=False)
 class Tables:
+    native: chart.Tables
+    channels: dict[Owner, int]
+    choices: list[tuple[int, ...]]  # the chart reports entering production p as p, and leaving it as ~p
+    terminals: list[tuple[int, int, Node]]  # each row with its cost and what it reads
+    deletion: int | None
+
+    def word(self, token: Word) -> list[tuple[int, int]]:
+        """The rows that can read this token, with their costs."""
+        if isinstance(token, Node):
+            return self._word(token)
+        if isinstance(token, Mapping) and token:
+            return [(row, cost + extra) for each, extra in token.items() for row, cost in self.word(each)]
+        raise GrammarError(f"a token is an instance of a terminal rule, not {token!r:.60}")
+
+    @cached_property
+    def _word(self) -> Callable[[Node], list[tuple[int, int]]]:
+        by_kind: dict[object, list[tuple[int, int]]] = {}
+
+        @lru_cache(maxsize=4096)
+        def word(token: Node) -> list[tuple[int, int]]:
+            kind = type(token), *[type(part) for part in parts(token) if isinstance(part, Index)]
+            if kind not in by_kind:
+                fitting = [(row, cost) for row, cost, terminal in self.terminals if fits(token, terminal)]
+                by_kind[kind] = fitting + ([(_GAP, self.deletion)] if self.deletion else [])
+            return by_kind[kind]
+
+        return word
+
+
+def tables(start: Symbol, deletion: int | None) -> Tables:
+    """Without a cost for deletion there are no repairs."""
+    return _Compiler(start, deletion).finish()
+
+
+class _Compiler:
     def __init__(self, start: Symbol, deletion: int | None) -> None:
-        """Without a cost for deletion there are no repairs."""
         self._deletion = deletion
-        self.channels: dict[Owner, int] = {}
+        self._channels: dict[Owner, int] = {}
         self._rows = _Numbering[_Row](None)
         self._states = _Numbering[_State]((start,))
-        self._terminals: list[tuple[int, Production]] = []
-        self._words: dict[object, list[tuple[int, int]]] = {}
+        self._terminals: list[tuple[int, int, Node]] = []
+
+    def finish(self) -> Tables:
         moves = self._states.compile(self._moves)
         entries = self._rows.compile(self._entries)
         spans = [row.span if isinstance(row, Symbol) else None for row in self._rows]
         longest = max(span or 1 for span in spans)
-        self.native = chart.Tables(
+        native = chart.Tables(
             [span or longest for span in spans], _numbers(entries), len(self._states), _numbers(moves)
         )
-        # The chart reports entering production p as p, and leaving it as ~p.
         entries += moves
-        self.choices = [entry.before for entry in entries] + [entry.after for entry in reversed(entries)]
-
-    def word(self, token: Word) -> list[tuple[int, int]]:
-        """The rows that can read this token, with their costs."""
-        if isinstance(token, Mapping) and token:
-            return [(row, cost + extra) for each, extra in token.items() for row, cost in self.word(each)]
-        if not isinstance(token, Node):
-            raise GrammarError(f"a token is an instance of a terminal rule, not {token!r:.60}")
-        kind = type(token), *[type(part) for part in parts(token) if isinstance(part, Index)]
-        if kind not in self._words:
-            fitting = [(row, read.cost) for row, read in self._terminals if fits(token, read.build())]
-            self._words[kind] = fitting + ([(_GAP, self._deletion)] if self._deletion else [])
-        return self._words[kind]
+        choices = [entry.before for entry in entries] + [entry.after for entry in reversed(entries)]
+        return Tables(native, self._channels, choices, self._terminals, self._deletion)
 
     def _moves(self, head: int, state: _State) -> Iterator[_Entry]:
         """A move reads a row or nothing, and leads to a state or to the end."""
@@ -154,7 +179,8 @@ class Tables:
         elif isinstance(row, tuple):
             yield from self._sequence(head, row, 0, (), _NONE, chart.UNTIMED)
         elif row.terminal:
-            self._terminals.append((head, row.productions[READ]))
+            read = row.productions[READ]
+            self._terminals.append((head, read.cost, read.build()))
             yield _Entry(head, before=(READ,))
         else:
             for choice, (body, _, cost, rule) in enumerate(row.productions):
@@ -167,7 +193,7 @@ class Tables:
                 yield from self._sequence(head, own, cost, (choice,), channel, chart.TIMED)
 
     def _channel(self, owner: Owner) -> int:
-        return self.channels.setdefault(owner, len(self.channels))
+        return self._channels.setdefault(owner, len(self._channels))
 
     def _sequence(
         self,

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 from typing import Any, cast
 
 import attrs
 
-from harmtrace.generic.compile.symbols import DELETE, READ, Production, Symbol, Word
-from harmtrace.generic.types.node import Index, Node, parts, typed
+from harmtrace.generic.compile.plan import Plan
+from harmtrace.generic.compile.symbols import Word
+from harmtrace.generic.derive.skeleton import Skeleton
+from harmtrace.generic.types.node import Index, Node, parts, type_of, typed
 from harmtrace.generic.types.shapes import Type
 
 
@@ -27,47 +30,62 @@ class Parse:
         return tuple(leaf for leaf, position in enumerate(self.positions) if position is None)
 
 
-def _leaf(terminal: Production, token: Node) -> Node:
+class Derivation:
+    """A parse whose tree is built only when it is asked for. It is pickled as that tree."""
+
+    def __init__(
+        self, plan: Plan, root: Type | None, choices: list[int], tokens: Sequence[Word], cost: int = 0
+    ) -> None:
+        self._plan, self._start, self._choices, self.cost = plan, plan.starts[root], choices, cost
+        self._tokens = tokens
+
+    def outline(self) -> tuple[Skeleton, list[int | None], list[int]]:
+        """With the `positions` and the `deleted` of a parse."""
+        plan = self._plan
+        _, positions, deleted, nodes = plan.native.follow(self._start, self._choices)
+        productions, parents, fields, mains, heads, numbers, governors = nodes
+        skeleton = Skeleton(
+            cast(list[Type], list(map(plan.rules.__getitem__, productions))), parents,
+            [None, *map(plan.fields.__getitem__, fields[1:])], mains, heads,
+            self._leaves([productions[number] for number in numbers], positions), numbers, governors,
+        )  # fmt: skip
+        return skeleton, positions, deleted
+
+    @cached_property
+    def parse(self) -> Parse:
+        steps, positions, deleted, nodes = self._plan.native.follow(self._start, self._choices)
+        productions, *_, numbers, _ = nodes
+        terminals = [productions[number] for number in numbers]
+        leaves, builders = self._leaves(terminals, positions), self._plan.builders
+        values: list[Any] = []
+        for step in reversed(steps):
+            build, arity = builders[step]
+            if arity == 1:
+                values[-1] = build(values[-1])
+            elif terminals and step == terminals[-1]:
+                values.append(leaves.pop())
+                terminals.pop()
+            else:
+                values.append(build(*[values.pop() for _ in range(arity)]))
+        return Parse(values[0], self.cost, tuple(positions), tuple(deleted))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.parse.tree.__reduce__()
+
+    def _leaves(self, terminals: list[int], positions: list[int | None]) -> list[Node]:
+        """A terminal that has no single token to read keeps its plain form."""
+        builders, tokens = self._plan.builders, self._tokens
+        return [
+            _leaf(builders[terminal][0], token)
+            if at is not None and isinstance(token := tokens[at], Node)
+            else builders[terminal][0]()
+            for terminal, at in zip(terminals, positions, strict=True)
+        ]
+
+
+@lru_cache(maxsize=4096)
+def _leaf(build: Callable[[], Node], token: Node) -> Node:
     """The token's own values and indices, except those that a frame has shifted."""
-    pairs = zip(parts(token), parts(terminal.build()), strict=True)
+    pairs = zip(parts(token), parts(terminal := build()), strict=True)
     own = [plain if isinstance(plain, Index) and not isinstance(p, type(plain)) else p for p, plain in pairs]
-    return typed(cast(Type, terminal.rule), *own)
-
-
-def assemble(start: Symbol, choices: Iterable[int], cost: int, tokens: Sequence[Word] = ()) -> Parse:
-    """Follow the choices from `start`. A terminal that has no single token to read keeps its plain form."""
-    pending = [start]
-    steps: list[Production | Node] = []
-    positions: list[int | None] = []
-    deleted: list[int] = []
-    leaves: dict[tuple[int, int], Node] = {}
-    position = 0
-    for choice in choices:
-        if choice == DELETE:
-            deleted.append(position)
-            position += 1
-            continue
-        symbol = pending.pop()
-        production = symbol.productions[choice]
-        if symbol.terminal and choice == READ:
-            token = tokens[position] if tokens else None
-            if isinstance(token, Node) and (same := (id(production), id(token))) not in leaves:
-                leaves[same] = _leaf(production, token)
-            steps.append(leaves[same] if isinstance(token, Node) else production)
-            positions.append(position)
-            position += 1
-            continue
-        if symbol.terminal:
-            positions.append(None)
-        steps.append(production)
-        pending += production.body[::-1]
-
-    values: list[Any] = []
-    for step in reversed(steps):
-        if not isinstance(step, Production):
-            values.append(step)
-        elif len(step.body) == 1:
-            values[-1] = step.build(values[-1])
-        else:
-            values.append(step.build(*[values.pop() for _ in step.body]))
-    return Parse(values[0], cost, tuple(positions), tuple(deleted))
+    return typed(cast(Type, type_of(terminal)), *own)

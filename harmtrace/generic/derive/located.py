@@ -93,12 +93,6 @@ def locate(tree: Node) -> list[Place]:
     return places
 
 
-def release(places: list[Place]) -> None:
-    """Unties places that are done with, so that they are freed at once and not by the cycle collector."""
-    for place in places:
-        place.parent = None
-
-
 def tokens_of(tree: Node) -> Iterator[Node]:
     """The input that a typed tree stands for: its leaves, seen from outside every frame."""
     return (shifted(place.node, place.frame) for place in locate(tree) if place.is_leaf)

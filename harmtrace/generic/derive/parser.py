@@ -5,21 +5,18 @@ from __future__ import annotations
 import heapq
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
-from itertools import count
-from typing import Any, NamedTuple, TypeVar
+from itertools import chain, count
+from typing import Any, NamedTuple
 
 from harmtrace._ext.chart import COST_LIMIT, Chart, Joins
-from harmtrace.generic.compile.symbols import Context, Symbol, Word
+from harmtrace.generic.compile.symbols import Context, Word, root_named
 from harmtrace.generic.compile.tables import Tables
-from harmtrace.generic.derive.derivation import Parse, assemble
+from harmtrace.generic.derive.derivation import Derivation, Parse
 from harmtrace.generic.grammar import Grammar, as_grammar
 from harmtrace.generic.types.memo import memoised
 from harmtrace.generic.types.node import Node
-from harmtrace.generic.types.shapes import GrammarError
+from harmtrace.generic.types.shapes import GrammarError, Type
 from harmtrace.generic.types.timing import JoinCosts, Timing
-
-T = TypeVar("T")
 
 IMPOSSIBLE = COST_LIMIT
 
@@ -47,24 +44,18 @@ def parse(
     return next(parses(grammar, tokens, start, setting))
 
 
-def _distinct(tokens: Sequence[T]) -> dict[int, T]:
-    """By identity, which is far quicker to tell than equality."""
-    return {id(token): token for token in tokens}
-
-
 def joins_of(grammar: Grammar, tokens: Sequence[Word], timing: Timing) -> Joins:
     """Of several tokens at one position, the first counts."""
-    heard = [token if isinstance(token, Node) else next(iter(token)) for token in tokens]
-    equal: dict[Node, Node] = {}
-    alike = {identity: equal.setdefault(token, token) for identity, token in _distinct(heard).items()}
-    distinct = _distinct(heard := [alike[id(token)] for token in heard])
-    codes = {identity: code for code, identity in enumerate(distinct)}
-    kinds, roles = list(map(grammar.kind, distinct.values())), timing.roles or [0] * len(heard)
+    heard = grammar.relations.of(
+        [token if isinstance(token, Node) else next(iter(token)) for token in tokens]
+    )
+    codes = dict(zip(dict.fromkeys(heard), count(), strict=False))
+    roles = timing.roles or [0] * len(heard)
     try:
         return Joins(
             (grammar.joins or JoinCosts()).native,
-            [(code := codes[id(token)], kinds[code], role) for token, role in zip(heard, roles, strict=True)],
-            [list(map(partial(grammar.relation, first), distinct.values())) for first in distinct.values()],
+            [(codes[token], token.kind, role) for token, role in zip(heard, roles, strict=True)],
+            [list(map(first.towards, codes)) for first in codes],
             [(round(16 * time), strength) for time, strength in zip(*timing[:2], strict=True)],
         )
     except (ValueError, OverflowError) as error:
@@ -72,13 +63,12 @@ def joins_of(grammar: Grammar, tokens: Sequence[Word], timing: Timing) -> Joins:
 
 
 def _filled(
-    grammar: Grammar, start: Symbol, tokens: Sequence[Word], setting: Setting
+    grammar: Grammar, root: Type | None, tokens: Sequence[Word], setting: Setting
 ) -> tuple[Tables, Chart] | None:
     evidence = memoised(setting.evidence or (lambda _: None))
     for repairs in (False, True)[not grammar.repairs_last :] if setting.repairs else (False,):
-        tables = grammar.tables(start, repairs)
-        known = {identity: tables.word(token) for identity, token in _distinct(tokens).items()}
-        words = [known[id(token)] for token in tokens]
+        tables = grammar.tables(root, repairs)
+        words = list(map(tables.word, tokens))
         charges: dict[int, Any] = {}
         bans: dict[int, Collection[int]] = {}
         for owner, channel in tables.channels.items():
@@ -104,8 +94,15 @@ def parses(
 
     A subtree that is wholly inserted appears only in its cheapest form.
     """
-    symbol, tokens = as_grammar(grammar).ground.start(start), list(tokens)
-    if not (filled := _filled(grammar, symbol, tokens, setting or Setting())):
+    return (derivation.parse for derivation in derivations(grammar, tokens, start, setting))
+
+
+def derivations(
+    grammar: Grammar, tokens: Sequence[Word], start: object = None, setting: Setting | None = None
+) -> Iterator[Derivation]:
+    """As `parses`, for a caller that may need only the outlines."""
+    root, tokens = root_named(start, as_grammar(grammar).plan.roots), list(tokens)
+    if not (filled := _filled(grammar, root, tokens, setting or Setting())):
         return
     tables, chart = filled
 
@@ -114,8 +111,8 @@ def parses(
     candidates: list[tuple[int, int, list[int], int, int]] = []
     cost, forced = chart.cost, list[int]()
     while True:
-        choices = [choice for event in chart.derive(forced) for choice in tables.choices[event]]
-        yield assemble(symbol, choices, cost, tokens)
+        choices = list(chain.from_iterable(map(tables.choices.__getitem__, chart.derive(forced))))
+        yield Derivation(grammar.plan, root, choices, tokens, cost)
         decisions, detours = chart.detours(forced)
         for step, decision, extra in detours:
             heapq.heappush(candidates, (cost + extra, next(order), decisions, step, decision))

@@ -9,8 +9,8 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from harmtrace.generic.compile.frames import Frame, enter, shifted
-from harmtrace.generic.compile.symbols import READ, Production, Route, Symbol
-from harmtrace.generic.derive.derivation import assemble
+from harmtrace.generic.compile.symbols import READ, Production, Route, Symbol, root_named
+from harmtrace.generic.derive.derivation import Derivation
 from harmtrace.generic.grammar import Grammar, as_grammar
 from harmtrace.generic.types.node import Node, parts, walk
 from harmtrace.generic.types.reflect import fields
@@ -123,7 +123,8 @@ def grow(
             del trail[-1].untried[0]
         goal, leaves, last = _advance(trail[-1], len(trail) - 1)
     tokens = [_filled(_token(step.goal), fill) for step in trail if step.goal.symbol.terminal]
-    return assemble(root, [step.untried[0] for step in trail], 0, tokens).tree
+    choices = [step.untried[0] for step in trail]
+    return Derivation(grammar.plan, root_named(start, grammar.plan.roots), choices, tokens).parse.tree
 
 
 def _culprit(trail: Sequence[_Step]) -> int:

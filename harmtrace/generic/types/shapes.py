@@ -14,12 +14,28 @@ class GrammarError(HarmTraceError):
     """A mistake in the rule classes. Its place is the class and, where there is one, the field."""
 
 
-@attrs.frozen(cache_hash=True)
+_TYPES: dict[object, Type] = {}
+
+
+@attrs.frozen(eq=False, init=False)
 class Type:
-    """A class applied to its type arguments. It is ground when no variable or function is left in it."""
+    """A class applied to its type arguments. It is ground when no variable or function is left in it.
+
+    Equal types are one object, as they are looked up for every node of every tree.
+    """
 
     cls: type[Any]
-    args: tuple[Term, ...] = ()
+    args: tuple[Term, ...]
+
+    def __new__(cls, applied: type[Any], args: tuple[Term, ...] = (), /) -> Type:
+        if (known := _TYPES.get((applied, args))) is not None:
+            return known
+        new = object.__new__(cls)
+        new.__attrs_init__(applied, args)
+        return _TYPES.setdefault((applied, args), new)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Type, (self.cls, self.args)
 
     def __str__(self) -> str:
         args = ", ".join(arg.__name__ if isinstance(arg, TypeVar) else str(arg) for arg in self.args)

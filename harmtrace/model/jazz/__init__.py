@@ -40,3 +40,4 @@ JAZZ = Model(
     deletion=140,
     trusted=True,
 ).revised(costs=read_costs(Path(__file__).with_name("costs.json")), name="jazz", trusted=True)
+JAZZ.keep_as("jazz")
