@@ -485,8 +485,8 @@ cdef class Chart:
             return price if start + length == self.size else UNREACHED
         return price + self.remaining[<size_t>(start + length) * self.tables.states + move.right]
 
-    cdef inline int64_t price(self, Production* production, Goal goal, int length) noexcept nogil:
-        """The goal's cheapest cost by this production, when its left part has this length."""
+    cdef inline int64_t price(self, Production* production, Goal goal, int length, int64_t most) noexcept nogil:
+        """The goal's cheapest cost by this production, when its left part has this length. Exact up to `most`."""
         if goal.symbol >= self.tables.rows:
             return self.move_price(production, goal.start, length)
         if production.left == NONE:
@@ -496,22 +496,21 @@ cdef class Chart:
         cdef int64_t price = self.fixed(production) + charge + self.phrase(production.left, goal.start, length)
         if production.right != NONE:
             price += self.phrase(production.right, goal.start + length, goal.length - length)
-            if production.timing == TIMED and self.joins is not None and price < UNREACHED:
+            if production.timing == TIMED and self.joins is not None and price <= most:
                 self.joins.costs(&join, goal.start, 1, length, goal.length)
                 price += join
         return UNREACHED if charge >= NEVER else price
 
-    cdef list options(self, Goal goal, bint every):
-        """The goal's (decision, extra cost) pairs, or just its first cheapest one."""
+    cdef int cheapest(self, Goal goal, list every) except -1:
+        """The goal's first cheapest decision. A list gets all its (decision, extra cost) pairs."""
         cdef Production* production
-        cdef int at, length, shortest, longest
+        cdef int at, length, shortest, longest, found = NONE
         cdef int64_t best, price
         cdef bint is_state = goal.symbol >= self.tables.rows
         if is_state:
             best = self.remaining[<size_t>goal.start * self.tables.states + goal.symbol - self.tables.rows]
         else:
             best = self.phrase(goal.symbol, goal.start, goal.length)
-        found = []
         for at in range(self.tables.first[goal.symbol], self.tables.first[goal.symbol + 1]):
             production = self.tables.productions + at
             if is_state:
@@ -522,34 +521,40 @@ cdef class Chart:
                 shortest = max(goal.length - self.cells[production.right].longest, 1)
                 longest = min(self.cells[production.left].longest, goal.length - 1)
             for length in range(longest, shortest - 1, -1):
-                price = self.price(production, goal, length)
-                if price == best or (every and price < UNREACHED):
-                    found.append((at * (MAX_SPAN + 1) + length, price - best))
-                    if not every:
+                price = self.price(production, goal, length, best if every is None else UNREACHED - 1)
+                if price == best and found == NONE:
+                    found = at * (MAX_SPAN + 1) + length
+                    if every is None:
                         return found
+                if every is not None and price < UNREACHED:
+                    every.append((at * (MAX_SPAN + 1) + length, price - best))
+        if found == NONE:
+            raise LookupError("a goal has no derivation")
         return found
 
     cdef int trace(self, list forced, list events, list decisions, list detours) except -1:
+        cdef array.array stack = array.array("i", [0] * 96)
+        cdef Goal* pending = <Goal*>stack.data.as_voidptr
         cdef Production* production
         cdef Goal goal
-        cdef int symbol, start, length, decision, at, left, step = 0, rows = self.tables.rows
-        pending = [(rows, 0, 0)]
-        while pending:
-            symbol, start, length = pending.pop()
-            if symbol < 0:
-                events.append(symbol)
+        cdef int decision, at, left, depth = 1, step = 0, rows = self.tables.rows
+        pending[0] = Goal(rows, 0, 0)
+        while depth:
+            depth -= 1
+            goal = pending[depth]
+            if goal.symbol < 0:
+                events.append(goal.symbol)
                 continue
-            goal = Goal(symbol, start, length)
-            if symbol >= rows:
-                self.look_at(start)
+            if goal.symbol >= rows:
+                self.look_at(goal.start)
+            options = [] if step < len(forced) or detours is not None else None
+            decision = self.cheapest(goal, options)
             if step < len(forced):
                 decision = forced[step]
-                if decision not in dict(self.options(goal, True)):
+                if decision not in dict(options):
                     raise ValueError("a forced decision is not open to its goal")
-            else:
-                decision = self.options(goal, False)[0][0]
-                if detours is not None:
-                    detours += [(step, other, extra) for other, extra in self.options(goal, True) if other != decision]
+            elif detours is not None:
+                detours += [(step, other, extra) for other, extra in options if other != decision]
             if decisions is not None:
                 decisions.append(decision)
             step += 1
@@ -557,10 +562,14 @@ cdef class Chart:
             at, left = decision // (MAX_SPAN + 1), decision % (MAX_SPAN + 1)
             production = self.tables.productions + at
             events.append(at)
-            if symbol < rows:
-                pending.append((~at, 0, 0))
+            if 3 * (depth + 3) > len(stack):
+                array.resize(stack, 2 * len(stack))
+                pending = <Goal*>stack.data.as_voidptr
+            if goal.symbol < rows:
+                pending[depth], depth = Goal(~at, 0, 0), depth + 1
             if production.right != NONE:
-                pending.append((production.right + (rows if symbol >= rows else 0), start + left, length - left))
+                pending[depth] = Goal(production.right + (rows if goal.symbol >= rows else 0), goal.start + left, goal.length - left)
+                depth += 1
             if production.left != NONE:
-                pending.append((production.left, start, left))
+                pending[depth], depth = Goal(production.left, goal.start, left), depth + 1
         return 0

@@ -19,7 +19,7 @@ cdef struct Goal:
     int symbol, parent, field
 
 cdef struct Node:
-    int production, parent, field, main, head, governor
+    int production, parent, field, main, head, governor, start, stop
 
 cdef array.array BYTES = array.array("b")
 
@@ -52,8 +52,8 @@ cdef class Plan:
         """A choice picks a production of the leftmost symbol or, if negative, passes over a token.
 
         Gives the productions in order; the token of each leaf, or None; the tokens passed over; for each node
-        in pre-order its production, parent, field, main child and head leaf; and for each leaf its node, and
-        the head of the nearest node above it that it does not head.
+        in pre-order its production, parent, field, main child, head leaf and the start and stop of its leaves;
+        and for each leaf its node, and the head of the nearest node above it that it does not head.
         """
         if not 0 <= start < len(self.firsts) - 2:
             raise ValueError("a symbol is out of range")
@@ -78,7 +78,8 @@ cdef class Plan:
             steps.append(production)
             kind = self.kinds[production]
             if kind != PLUMBING:
-                nodes[count] = Node(production, goal.parent, goal.field, NONE, NONE if kind == BRANCH else len(leaves), NONE)
+                at = len(leaves)
+                nodes[count] = Node(production, goal.parent, goal.field, NONE, NONE if kind == BRANCH else at, NONE, at, at + (kind != BRANCH))
                 if kind != BRANCH:
                     leaves.append(count)
                     positions.append(position if kind == READ else None)
@@ -93,7 +94,8 @@ cdef class Plan:
         return steps, positions, passed, (
             [nodes[at].production for at in range(count)], [nodes[at].parent for at in range(count)],
             [nodes[at].field for at in range(count)], [nodes[at].main for at in range(count)],
-            [nodes[at].head for at in range(count)], leaves, [nodes[at].governor for at in leaves],
+            [nodes[at].head for at in range(count)], [nodes[at].start for at in range(count)],
+            [nodes[at].stop for at in range(count)], leaves, [nodes[at].governor for at in leaves],
         )
 
     cdef void find_heads(self, Node* nodes, int count) noexcept:
@@ -106,10 +108,24 @@ cdef class Plan:
                 named = self.heads[parent.production]
                 if parent.main == NONE or nodes[at].field == named != nodes[parent.main].field:
                     parent.main, parent.head = at, nodes[at].head
+                parent.stop = max(parent.stop, nodes[at].stop)
         for at in range(count):
             if nodes[at].parent != NONE:
                 parent = nodes + nodes[at].parent
                 nodes[at].governor = parent.governor if parent.main == at else parent.head
+
+
+def spelt(list events not None, const int[::1] starts not None, const int[::1] choices not None):
+    """Event e stands for choices[starts[e]:starts[e + 1]]. A negative one counts from the last."""
+    cdef Py_ssize_t event, at, count = len(starts) - 1
+    found = []
+    for event in events:
+        event += count * (event < 0)
+        if not (0 <= event < count and 0 <= starts[event] and starts[event + 1] <= choices.shape[0]):
+            raise ValueError("an event is out of range")
+        for at in range(starts[event], starts[event + 1]):
+            found.append(choices[at])
+    return found
 
 
 cdef ints(list numbers):

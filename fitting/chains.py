@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, sparse
 
-from harmtrace.keys.spans import Hit
+from harmtrace.keys.hits import Hit
 from harmtrace.keys.weights import KEYS, SCALE
 from harmtrace.music.hypermetre import EDGE
 

@@ -20,7 +20,7 @@ from fitting.labels import RELIABLE, Labelled, home_keys, is_tested, jazz_areas,
 from harmtrace import Song
 from harmtrace.keys import KeyFinder
 from harmtrace.keys.home_features import home_evidence
-from harmtrace.keys.weights import FILE, KEYS, SCALE, Weights
+from harmtrace.keys.weights import FILE, KEYS, SCALE, Weights, no_scores
 
 Data = dict[str, Any]
 
@@ -50,7 +50,7 @@ def chain_example(label: Labelled, finder: KeyFinder) -> Example:
         row[right[:1]] = 1
     trust = 1 if "tonics" in label.song.extra else JAZZ
     return Example(
-        finder.local_hits(), finder.style, [span.strength for span in finder.spans], likelihood, trust
+        list(finder.local_hits()), finder.style, [span.strength for span in finder.spans], likelihood, trust
     )
 
 
@@ -67,8 +67,11 @@ def fit_chains(labels: Sequence[Labelled]) -> Data:
     table = Weights.of(_EMPTY | {"local": local.rows}).local
     again = [
         each._replace(
-            hits=finder.given_home_hits(label.home),
-            known=np.reshape(table.scores(each.hits, len(finder.spans), each.style), (-1, KEYS)) / SCALE,
+            hits=list(finder.given_home_hits(label.home)),
+            known=np.reshape(
+                table.scores(finder.local_hits(), each.style, no_scores(len(finder.spans))), (-1, KEYS)
+            )
+            / SCALE,
         )
         for label, finder, each in zip(labels, finders, whole, strict=True)
     ]
@@ -85,7 +88,7 @@ def home_example(song: Song) -> Example:
     finder, likelihood = KeyFinder(song, Weights.of(_EMPTY)), np.full((1, KEYS), WRONG)
     likelihood[0, home_keys(song)] = 1
     reliable = song.extra.get("source") in {None, "treebank", "rockcorpus"}.union(*RELIABLE.values())
-    return Example(home_evidence(finder.spans), finder.style, [0], likelihood, 1 if reliable else WEAK)
+    return Example(list(home_evidence(finder.spans)), finder.style, [0], likelihood, 1 if reliable else WEAK)
 
 
 def believed(label: Labelled, weights: Weights) -> list[tuple[float, ...]]:

@@ -1,3 +1,4 @@
+from array import array
 from typing import TypeAlias, final
 
 PLUMBING: int
@@ -6,7 +7,11 @@ READ: int
 INSERTED: int
 
 _Numbers: TypeAlias = list[int]
-_Nodes: TypeAlias = tuple[_Numbers, _Numbers, _Numbers, _Numbers, _Numbers, _Numbers, _Numbers]
+_Nodes: TypeAlias = tuple[
+    _Numbers, _Numbers, _Numbers, _Numbers, _Numbers, _Numbers, _Numbers, _Numbers, _Numbers
+]
+
+def spelt(events: list[int], starts: array[int], choices: array[int]) -> list[int]: ...
 
 @final
 class Plan:

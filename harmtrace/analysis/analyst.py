@@ -15,7 +15,7 @@ from harmtrace.analysis.annotating import Annotator
 from harmtrace.analysis.input import Input
 from harmtrace.analysis.pins import NumeralPin, placed
 from harmtrace.analysis.reading import KeySource
-from harmtrace.analysis.repeats import most_believed, odd_rules, rules_near, twins
+from harmtrace.analysis.repeats import differ, most_believed, odd_rules, rules_near, twins
 from harmtrace.errors import HarmTraceError
 from harmtrace.generic import Node, Setting, derivations
 from harmtrace.keys import KeyFinder, KeyGuess, number_of
@@ -79,7 +79,7 @@ class Analyst:
             node_keys = said.node_keys()
             yield Analysis(
                 song, model.name, key, source, found, found.cost, len(tokens), len(deleted),
-                leaves, tuple(said.chords(heard.confidence)), tuple(said.implied(node_keys)), node_keys,
+                leaves, said.chords(heard.confidences), tuple(said.implied(node_keys)), node_keys,
                 model.functions, keys, self.centred,
             )  # fmt: skip
 
@@ -97,9 +97,9 @@ class Analyst:
 
     def _even_out(self, analysis: Analysis) -> Analysis:
         """Where the same bars are read in two ways, all take the likelier key and the commoner numeral."""
-        chords, groups = analysis.chords, list(twins(analysis.chords))
+        chords, groups = analysis.chords, twins(analysis.chords)
         wanted = plain_keys(self.song, self.finder.spans, self.home) if self.model.modulations else {}
-        if any(len({chords[at].key for at in group}) > 1 for group in groups):
+        if any(differ([chords[at].key for at in group]) for group in groups):
             keys = {group: most_believed([chords[at] for at in group]) for group in groups}
             wanted = {at: number_of(key) for group, key in keys.items() for at in group} | wanted
         if any(number_of(chords[at].key) != key for at, key in wanted.items()):

@@ -10,7 +10,7 @@ from harmtrace.generic import Skeleton
 from harmtrace.keys import number_of, spelled
 from harmtrace.model import Model, chord_for
 from harmtrace.model.numerals import aims, naming, plain_numeral
-from harmtrace.model.roles import Region, read_tree
+from harmtrace.model.roles import Region, Role, read_tree
 from harmtrace.music import Chord, Key, Song
 
 Leaves: TypeAlias = Sequence[Sequence[int]]  # for each leaf its chords
@@ -31,34 +31,40 @@ class Annotator:
         self._regions, self._roles = read_tree(tree, model.mode_of(home))
         self._leaf_numbers = tree.leaf_numbers
         self._aims = aims(self._roles)
-        chords = [event.chord for event in song.chords if isinstance(event.chord, Chord)]
-        self._keys = {region: _spelled(region, home, chords, named) for region in set(self._regions)}
+        self._keys = {region: _spelled(region, home, song, named) for region in set(self._regions)}
 
     def node_keys(self) -> tuple[Key, ...]:
         return tuple(map(self._keys.__getitem__, self._regions))
 
-    def chords(self, confidence: Callable[[int, Key], float | None]) -> Iterator[AnnotatedChord]:
+    def chords(
+        self, confidences: Callable[[list[int]], Sequence[float | None]]
+    ) -> tuple[AnnotatedChord, ...]:
         """A deleted chord takes the key, function and preparation of the chord before it."""
-        leaf_of = {at: leaf for leaf, own in enumerate(self._leaves) for at in own}
-        role = self._roles[next(iter(leaf_of.values()), 0)]
-        function = preparation = None
-        for at, event in enumerate(self._song.chords):
-            chord, leaf = event.chord, leaf_of.get(at)
-            if leaf is not None:
-                role = self._roles[leaf]
-                function, preparation = role.function, role.preparation
-            key = self._keys[role.region]
+        events, leaf_of = self._song.chords, {at: leaf for leaf, own in enumerate(self._leaves) for at in own}
+        first = leaf = next(iter(leaf_of.values()), 0)
+        roles = [self._roles[leaf := leaf_of.get(at, leaf)] for at in range(len(events))]
+        numbers = {region: number_of(key) for region, key in self._keys.items()}
+        sure = confidences([numbers[role.region] for role in roles])
+        found = []
+        for at, (event, role) in enumerate(zip(events, roles, strict=True)):
+            chord, key = event.chord, self._keys[role.region]
             if not isinstance(chord, Chord):
-                yield AnnotatedChord(chord, event.beats, key, "skipped")
-            elif leaf is None:
+                found.append(AnnotatedChord(chord, event.beats, key, "skipped"))
+            elif (own := leaf_of.get(at)) is None:
                 name = plain_numeral(chord, (chord.root.pc - key.tonic.pc) % 12)
-                yield AnnotatedChord(chord, event.beats, key, "deleted", function, preparation, numeral=name)
+                marks = (
+                    (role.function, role.preparation)
+                    if leaf_of and at > self._leaves[first][0]
+                    else (None, None)
+                )
+                found.append(AnnotatedChord(chord, event.beats, key, "deleted", *marks, numeral=name))
             else:
-                yield AnnotatedChord(
-                    chord, event.beats, key, "parsed", function, preparation, role.transformation,
-                    self._target(leaf), *naming(role, chord, self._aims[leaf], self._plain_first),
-                    confidence(at, key),
-                )  # fmt: skip
+                numeral, also, function = naming(role, chord, self._aims[own], self._plain_first)
+                found.append(AnnotatedChord(
+                    chord, event.beats, key, "parsed", role.function, role.preparation, role.transformation,
+                    self._target(role), numeral, also, function, sure[at],
+                ))  # fmt: skip
+        return tuple(found)
 
     def implied(self, node_keys: Sequence[Key]) -> Iterator[AnnotatedChord]:
         for leaf in (leaf for leaf, own in enumerate(self._leaves) if not own):
@@ -69,15 +75,15 @@ class Annotator:
                 chord, 0, key, "skipped", role.function, numeral=numeral, own_function=function
             )
 
-    def _target(self, leaf: int) -> int | None:
+    def _target(self, role: Role) -> int | None:
         """The first chord of the leaf that it leads to, looking through any that were inserted."""
-        goal = self._roles[leaf].target
+        goal = role.target
         while goal is not None and not self._leaves[goal]:
             goal = self._roles[goal].target
         return None if goal is None else self._leaves[goal][0]
 
 
-def _spelled(region: Region, home: Key, chords: list[Chord], named: Mapping[int, Key]) -> Key:
-    kind = region.mode.key()
+def _spelled(region: Region, home: Key, song: Song, named: Mapping[int, Key]) -> Key:
+    kind, chords = region.mode.key(), (event.chord for event in song.chords if isinstance(event.chord, Chord))
     key = spelled((home.tonic.pc + region.tonic) % 12, kind.mode, chords, home, kind.own_scale)
-    return key if key == home else named.get(number_of(key), key)
+    return home if key == home else named.get(number_of(key), key)

@@ -3,11 +3,11 @@
 `steps` has the semitones up from each token's root to the next.
 """
 
-from collections.abc import Container, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Container, Sequence
+from functools import lru_cache, partial
 from typing import TypeAlias
 
-from harmtrace.generic import Node
+from harmtrace.generic import Node, memoised
 from harmtrace.model import Model
 from harmtrace.music import Key
 from harmtrace.music.kinds import SEVENTH, Kind
@@ -19,10 +19,11 @@ _TO_ITS_GOAL, _DOMINANT = 5, 7
 
 def not_leading(model: Model, steps: Sequence[int]) -> Bans:
     """The last chord of a passage may lead anywhere."""
-    return {
-        rule: {at for at, step in enumerate(steps) if step not in allowed}
-        for rule, allowed in model.leading.items()
+    banned = {
+        allowed: {at for at, step in enumerate(steps) if step not in allowed}
+        for allowed in set(model.leading.values())
     }
+    return {rule: banned[allowed] for rule, allowed in model.leading.items()}
 
 
 def not_astray(
@@ -38,8 +39,12 @@ def not_astray(
     return dict.fromkeys(model.modulations, cadences) | dead_ends
 
 
-@lru_cache(maxsize=4096)
-def is_own(degree: int, kind: Kind, key: Key) -> bool:
+@lru_cache(maxsize=256)
+def own_chords(key: Key) -> Callable[[int, Kind], bool]:
+    return memoised(partial(_is_own, key))
+
+
+def _is_own(key: Key, degree: int, kind: Kind) -> bool:
     """Of seventh chords only V7 is, as the others may be dominants of something else."""
     if degree == _DOMINANT and kind.family.can_lead:
         return True

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import attrs
 
 from harmtrace.analysis.reading import Reading
-from harmtrace.generic import Node, Place
+from harmtrace.generic import NOWHERE, Node, Skeleton
 from harmtrace.model import devices_of, name_of
 from harmtrace.music import Key
 
@@ -28,15 +29,15 @@ def devices(reading: Reading) -> list[Device]:
     """In the order in which they start. Where two rules of one name share chords, the outer one counts."""
     found: list[Device] = []
     taken: dict[str, list[Device]] = {}
-    for place in reading.places:
-        for rule in devices_of(type(place.node)):
-            leaves = list(_leaves(reading, place, rule))
+    tree = reading.skeleton
+    parts = _Parts(reading, tree, tree.children())
+    for node in range(len(tree.rules)):
+        for rule in devices_of(tree.class_of(node)):
+            leaves = list(parts.asked_for(node, rule))
             chords = [at for leaf in leaves if leaf is not None for at in reading.leaves[leaf]]
             if chords and None not in leaves:
-                key = reading.node_keys[
-                    (place.main if place.main and place.main.opens_frame else place).number
-                ]
-                device = Device(name_of(rule), rule, chords[0], chords[-1], key, place.number)
+                key = reading.node_keys[main if tree.opens_frame(main := tree.mains[node]) else node]
+                device = Device(name_of(rule), rule, chords[0], chords[-1], key, node)
                 if not _within(device, taken.setdefault(device.name, [])[-1:]):
                     taken[device.name].append(device)
                     found.append(device)
@@ -47,31 +48,41 @@ def _within(inner: Device, others: Sequence[Device]) -> bool:
     return any(o.rule is not inner.rule and o.first <= inner.first and inner.last <= o.last for o in others)
 
 
-def _leaves(reading: Reading, place: Place, rule: type[Node]) -> Iterator[int | None]:
-    """Those that the rule itself asks for. Of a whole phrase, that is only the chord next to the others.
+class _Parts(NamedTuple):
+    reading: Reading
+    tree: Skeleton
+    children: list[list[int]]
 
-    None stands for a last part that does not start with the chord that the rule promises.
-    """
-    for child in place.children:
-        if child.is_leaf or len(place.children) == 1:
-            yield from range(child.start, child.stop)
-        elif named := child.named_by(rule):
-            yield from _named_leaves(reading, child, named)
-        elif child is place.children[-1] and child.head is not None:
-            opening, head = reading.leaf_chords[child.start], reading.leaf_chords[child.head]
-            arrives = opening.degree == head.degree or opening.own_function == head.own_function
-            yield child.start if arrives else child.head if child.stop - child.start <= 2 else None
+    def asked_for(self, node: int, rule: type[Node]) -> Iterator[int | None]:
+        """The leaves that the rule itself asks for. Of a whole phrase, only the chord next to the others.
+
+        None stands for a last part that does not start with the chord that the rule promises.
+        """
+        tree, children = self.tree, self.children[node]
+        for child in children:
+            start, stop, head = tree.starts[child], tree.stops[child], self._head(child)
+            if len(children) == 1 or (head is not None and not self.children[child]):
+                yield from range(start, stop)
+            elif named := tree.named_by(child, rule):
+                yield from self._named(child, named)
+            elif child == children[-1] and head is not None:
+                opening, goal = self.reading.leaf_chords[start], self.reading.leaf_chords[head]
+                arrives = opening.degree == goal.degree or opening.own_function == goal.own_function
+                yield start if arrives else head if stop - start <= 2 else None
+            else:
+                yield head
+
+    def _named(self, node: int, rule: type[Node]) -> Iterator[int | None]:
+        """An only child that could be any of its category counts with its head alone."""
+        tree, children = self.tree, self.children
+        while len(children[node]) == 1 and (named := tree.named_by(children[node][0], rule)):
+            node, rule = children[node][0], named
+        if len(children[node]) > 1:
+            yield from self.asked_for(node, rule)
+        elif tree.opens_frame(tree.mains[node]):
+            yield from range(tree.starts[node], tree.stops[node])
         else:
-            yield child.head
+            yield self._head(node)
 
-
-def _named_leaves(reading: Reading, place: Place, rule: type[Node]) -> Iterator[int | None]:
-    """An only child that could be any of its category counts with its head alone."""
-    while len(place.children) == 1 and (named := place.children[0].named_by(rule)):
-        place, rule = place.children[0], named
-    if len(place.children) > 1:
-        yield from _leaves(reading, place, rule)
-    elif place.main and place.main.opens_frame:
-        yield from range(place.start, place.stop)
-    else:
-        yield place.head
+    def _head(self, node: int) -> int | None:
+        return None if (head := self.tree.heads[node]) == NOWHERE else head

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import groupby
 from math import log2
+from operator import itemgetter
 from typing import Literal, TypeAlias
 
 from harmtrace.analysis.reading import Reading
 from harmtrace.errors import expect
 from harmtrace.generic import COST_PER_BIT, Setting, parse
 from harmtrace.keys import KeyFinder, KeyGuess, number_of
-from harmtrace.model import Dom, Major, Minor, Model
+from harmtrace.model import Dom, Major, Minor, Mode, Model
 from harmtrace.music import Chord, Key, Song
 from harmtrace.music.kinds import sounding
 from harmtrace.music.scales import scale
 
 KeyLike: TypeAlias = Key | str | None
 KeyChoice: TypeAlias = Key | Literal["auto"] | None
+_Sound: TypeAlias = tuple[int, frozenset[int]]  # a degree, and the tones above it
 
 _THIRDS = {3, 4}
 _KEPT = 5
@@ -57,7 +61,7 @@ def likely_keys(song: Song, key: KeyChoice, model: Model, finder: KeyFinder) -> 
             cost = parse(
                 model, [t.leaf for t in model.tokens(song.chords, home)], model.start(home), at_home
             ).cost
-            strays = sum(not home.holds(chord.root.pc, chord.semitones) for chord in set(finder.chords))
+            strays = sum(not home.holds(chord.root.pc, chord.semitones) for chord in finder.distinct)
             bits[home] = log2(guess.confidence + 1e-9) - cost / COST_PER_BIT - _STRAY_BITS * strays
             bits[home] += _STATED_BITS * (home == stated)
     odds = {home: 2 ** (own - max(bits.values())) for home, own in bits.items()}
@@ -79,25 +83,29 @@ def _modal(guesses: Sequence[KeyGuess], stated: Key | None, model: Model, finder
     modes = [mode for mode in model.modes if mode.telltale and mode.is_minor() == key.is_minor]
     if not modes or len(finder.spans) < _FEWEST_CHORDS:
         return key
-    time = Counter[Chord]()
+    time, home = defaultdict[_Sound, int](int), number_of(key)
     for span, local in zip(finder.spans, finder.likeliest(finder.local(guesses)), strict=True):
-        time[span.chord] += round(16 * (span.end - span.start)) * (local == number_of(key))
+        if local == home:
+            time[(span.root - home) % 12, span.chord.semitones] += round(16 * (span.end - span.start))
+    total = sum(time.values())
     for mode in modes:
-        modal = mode.key(key.tonic)
-        strays = sum(t for chord, t in time.items() if not modal.holds(chord.root.pc, chord.semitones))
+        if sum([own for sound, own in time.items() if _is_stray(mode, sound)]) > _STRAY * total:
+            continue
         telling = (
             sum(
-                t
-                for c, t in time.items()
-                if c.root.pc != key.tonic.pc and (note - c.root.pc) % 12 in c.semitones
+                [own for (root, tones), own in time.items() if root and (note.semitones - root) % 12 in tones]
             )
-            for note in (key.tonic.pc + degree.semitones for degree in scale(mode.telltale)[1:])
+            for note in scale(mode.telltale)[1:]
         )
         # Where the file says minor, the Aeolian mode is no news.
-        news = not (stated and stated.scale == modal.scale)
-        if news and strays <= _STRAY * time.total() and min(telling) > _TELLING * time.total():
-            return modal
+        if min(telling) > _TELLING * total and not (stated and stated.scale == mode.key().scale):
+            return mode.key(key.tonic)
     return key
+
+
+@lru_cache(maxsize=4096)
+def _is_stray(mode: type[Mode], sound: _Sound) -> bool:
+    return not mode.key().holds(*sound)
 
 
 def centre_without_function(analysis: Reading, finder: KeyFinder) -> Key | None:
@@ -139,7 +147,7 @@ def moved(guesses: tuple[KeyGuess, ...], home: Key) -> tuple[KeyGuess, ...]:
 
 
 def _time_by_key(analysis: Reading, pinned: Mapping[int, Key]) -> Counter[Key]:
-    time = Counter[Key]()
-    for at, chord in enumerate(analysis.chords):
-        time[pinned.get(at, chord.key)] += round(16 * chord.beats) * (chord.status != "skipped")
+    time, keys = Counter[Key](), [pinned.get(at, chord.key) for at, chord in enumerate(analysis.chords)]
+    for key, run in groupby(zip(keys, analysis.chords, strict=True), itemgetter(0)):
+        time[key] += sum([round(16 * chord.beats) for _, chord in run if chord.status != "skipped"])
     return time

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from array import array
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import groupby, pairwise
 
-from harmtrace.analysis.bans import Bans, is_own, not_astray, not_leading
+from harmtrace.analysis.bans import Bans, not_astray, not_leading, own_chords
 from harmtrace.generic import IMPOSSIBLE, Context, Timing
 from harmtrace.keys import KEYS, KeyFinder, KeyGuess, number_of
 from harmtrace.model import Major, Minor, Mode, Model
 from harmtrace.model.roles import SEMITONES
-from harmtrace.music import Key, Song
+from harmtrace.music import Chord, Song
 from harmtrace.music.hypermetre import EDGE, SECTION
 
 # Surprise is in hundredths of a nat. A key is tried if it is this likely somewhere, while it is that.
@@ -35,20 +36,26 @@ class Input:
     ) -> None:
         home = homes[0].key
         self.model, self.home, self._homes, self._finder = model, home, homes, finder
+        self._home = number_of(home)
         strengths = finder.metre.strengths if model.joins else []
         breaks = {at for at, strength in enumerate(strengths) if strength >= SECTION}
         breaks |= {at for at in fixed if fixed.get(at - 1, fixed[at]) != fixed[at]}
         self.tokens = model.tokens(song.chords, home, breaks)
-        self._fixed = {at: fixed[own] for at, t in enumerate(self.tokens) for own in t.chords if own in fixed}
+        self._fixed = {
+            self.token_of(own): fixed[own]
+            for own in sorted(fixed)
+            if isinstance(song.chords[own].chord, Chord)
+        }
         # The key finder knows the modes that are kinds of major and minor.
         self._guided = bool(model.joins) and issubclass(model.mode_of(home), Major | Minor)
 
     @cached_property
     def _spans(self) -> list[int]:
-        return [self._finder.span_at(token.chords[0]) for token in self.tokens]
+        span_at = self._finder.span_at
+        return [span_at[token.chords[0]] for token in self.tokens]
 
     @cached_property
-    def surprises(self) -> Sequence[int]:
+    def surprises(self) -> array[int]:
         """By span and key."""
         return self._finder.local(self._homes, {self._spans[at]: keys for at, keys in self._fixed.items()})
 
@@ -61,11 +68,9 @@ class Input:
         times, strengths = self._finder.metre
         edges = [token.chords[0] for token in self.tokens]
         end = self.tokens[-1].chords[-1] + 1 if self.tokens else 0
-        keys = self._likeliest
-        roles = [
-            keys[span] // 12 * 12 + (self._finder.spans[span].root - keys[span]) % 12 for span in self._spans
-        ]
-        return Timing([times[at] for at in (*edges, end)], [*(strengths[at] for at in edges), EDGE], roles)
+        keys, spans = self._likeliest, self._finder.spans
+        roles = [keys[span] // 12 * 12 + (spans[span].root - keys[span]) % 12 for span in self._spans]
+        return Timing([times[at] for at in (*edges, end)], [strengths[at] for at in edges] + [EDGE], roles)
 
     @property
     def bans(self) -> Bans:
@@ -74,33 +79,31 @@ class Input:
         found = not_leading(self.model, steps)
         if not self._guided:
             return found
-        spans, home = self._finder.spans, number_of(self.home)
-        kinds = [spans[span].kind for span in self._spans]
+        spans, keys, home = self._finder.spans, self._likeliest, self._home
+        kinds, own = [spans[span].kind for span in self._spans], own_chords(self.home)
         at_home = {
             at
             for at, (token, span) in enumerate(zip(self.tokens, self._spans, strict=True))
-            if self._likeliest[span] == home
-            and (token.leaf.quality.at_home or is_own(degrees[at], kinds[at], self.home))
+            if keys[span] == home and (token.leaf.quality.at_home or own(degrees[at], kinds[at]))
         }
         return found | not_astray(self.model, steps, kinds, at_home, self._fixed)
 
     def token_of(self, chord: int) -> int:
         return bisect_right(self.tokens, chord, key=lambda token: token.chords[0]) - 1
 
-    def confidence(self, chord: int, key: Key) -> float | None:
-        """That a chord is in a key. None for a model that cannot modulate."""
+    def confidences(self, keys: Sequence[int]) -> Sequence[float | None]:
+        """That each chord is in its key. None for a model that cannot modulate."""
         if not self._guided:
-            return None
-        in_home = self._homes[0].confidence
-        return self._finder.confidence(self.surprises, in_home, self._finder.span_at(chord), number_of(key))
+            return [None] * len(keys)
+        return self._finder.confidences(self.surprises, self._homes[0].confidence, keys)
 
     def evidence(self, context: Context) -> list[int]:
         frame, mode = context
         assert issubclass(mode, Mode)
-        key = 12 * mode.is_minor() + (self.home.tonic.pc + SEMITONES.get(frame, 0)) % 12
+        key = 12 * mode.is_minor() + (self._home + SEMITONES.get(frame, 0)) % 12
         costs = self._costs(key, at_home=frame is None)
         for at, keys in self._fixed.items():
-            allowed = key in keys and (frame is None or key != number_of(self.home))
+            allowed = key in keys and (frame is None or key != self._home)
             if allowed and not costs:
                 costs = [IMPOSSIBLE] * len(self.tokens)
             if costs:
@@ -110,16 +113,26 @@ class Input:
     def _costs(self, key: int, at_home: bool) -> list[int]:
         if not self._guided or not self.tokens:
             return [0] * len(self.tokens) if at_home or not self.model.joins else []
-        own = self.surprises[key::KEYS]
-        if at_home:
-            return [min(own[span] // _SURPRISE_PER_COST, _DEAREST_AT_HOME) for span in self._spans]
-        if min(own) > _WORTH_TRYING or key == number_of(self.home):
+        if not at_home and (key == self._home or key not in self._worth_trying):
             return []
+        own = self.surprises[key::KEYS].tolist()
+        if at_home:
+            costs = [own[span] // _SURPRISE_PER_COST for span in self._spans]
+            return [cost if cost < _DEAREST_AT_HOME else _DEAREST_AT_HOME for cost in costs]
         # A key is open only in those stretches where its tonic sounds.
-        costs, spans = [], self._finder.spans
-        for possible, group in groupby(self._spans, lambda span: own[span] < _HOPELESS):
+        costs, tonics = [], self._worth_trying[key]
+        for possible, group in groupby(self._spans, [surprise < _HOPELESS for surprise in own].__getitem__):
             run = list(group)
-            tonics = (at for at in run if spans[at].is_tonic_of(key))
-            heard = possible and any(own[at] <= _WORTH_TRYING for at in tonics)
-            costs += [own[at] // _SURPRISE_PER_COST if heard else IMPOSSIBLE for at in run]
+            heard = possible and not tonics.isdisjoint(run)
+            costs += [own[at] // _SURPRISE_PER_COST for at in run] if heard else [IMPOSSIBLE] * len(run)
         return costs
+
+    @cached_property
+    def _worth_trying(self) -> dict[int, set[int]]:
+        """For some keys, the spans on which their tonic sounds and they are likely enough."""
+        found, surprises = dict[int, set[int]](), self.surprises
+        for at, span in enumerate(self._finder.spans):
+            key = span.root + 12 * (3 in span.family.tones)
+            if surprises[KEYS * at + key] <= _WORTH_TRYING and span.is_tonic_of(key):
+                found.setdefault(key, set()).add(at)
+        return found

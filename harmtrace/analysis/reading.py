@@ -9,7 +9,7 @@ from typing import Literal
 import attrs
 
 from harmtrace.analysis.annotation import AnnotatedChord
-from harmtrace.generic import Derivation, Node, Place, locate
+from harmtrace.generic import Derivation, Node, Place, Skeleton, locate, skeleton_of
 from harmtrace.keys import KeyGuess
 from harmtrace.model import Function, name_of
 from harmtrace.music import Key, Song
@@ -89,6 +89,11 @@ class Reading:
     def places(self) -> list[Place]:
         """The located tree, which counts in leaves."""
         return locate(self.tree)
+
+    @cached_property
+    def skeleton(self) -> Skeleton:
+        """The same in numbers, for which no tree is built."""
+        return skeleton_of(self.places) if isinstance(self._tree, Node) else self._tree.outline()[0]
 
     @cached_property
     def leaf_places(self) -> list[Place]:

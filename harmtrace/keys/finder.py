@@ -7,19 +7,20 @@ the home key.
 from __future__ import annotations
 
 from array import array
-from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
+from itertools import accumulate
 from math import exp, log
-from operator import add, mul
+from operator import mul
 from typing import NamedTuple
 
-from harmtrace._ext.chain import surprises
+from harmtrace._ext.chain import likeliest, surprises, totals
 from harmtrace.keys import loops
+from harmtrace.keys.hits import Hits
 from harmtrace.keys.home_features import home_evidence
 from harmtrace.keys.local_features import home_features, local_features
-from harmtrace.keys.spans import Hit, Span, jazziness, spans_of
-from harmtrace.keys.weights import KEYS, SCALE, Weights, fitted
+from harmtrace.keys.spans import Span, jazziness, spans_of
+from harmtrace.keys.weights import KEYS, SCALE, Weights, fitted, no_scores
 from harmtrace.music import Chord, Key, Pitch, Song
 from harmtrace.music.hypermetre import Hypermetre, hypermetre
 from harmtrace.music.scales import MAJOR, MINOR, Scale
@@ -70,54 +71,58 @@ class KeyFinder:
         return [span.chord for span in self.spans]
 
     @cached_property
-    def _firsts(self) -> list[int]:
-        return [span.first for span in self.spans]
+    def distinct(self) -> list[Chord]:
+        return list(dict.fromkeys(self.chords))
 
-    def local_hits(self) -> list[Hit]:
+    @cached_property
+    def span_at(self) -> list[int]:
+        """By chord. A silence belongs to the span before it, if there is one."""
+        starts = [0] * len(self._song.chords)
+        for span in self.spans[1:]:
+            starts[span.first] = 1
+        return list(accumulate(starts))
+
+    def local_hits(self) -> Hits:
         return local_features(self.spans, (self.style + 1) / 2)
 
-    def given_home_hits(self, home: int) -> list[Hit]:
+    def given_home_hits(self, home: int) -> Hits:
         return home_features(self.spans, home % 12, home >= 12, (self.style + 1) / 2)
 
     @cached_property
     def local_scores(self) -> array[int]:
-        return self._weights.local.scores(self.local_hits(), len(self.spans), self.style)
+        return self._weights.local.scores(self.local_hits(), self.style, no_scores(len(self.spans)))
 
     @cached_property
     def unbiased(self) -> array[int]:
         """As `local`, before the home key is known."""
         return self._chain(self.local_scores, self._weights.changes.blended(self.style))
 
-    def span_at(self, chord: int) -> int:
-        return max(bisect_right(self._firsts, chord) - 1, 0)
-
     @staticmethod
-    def likeliest(surprises: Sequence[int]) -> list[int]:
+    def likeliest(surprises: array[int]) -> list[int]:
         """The key of each span."""
-        return [row.index(min(row)) for row in zip(*[iter(surprises)] * KEYS, strict=True)]
+        return likeliest(surprises)
 
     def ranked(self, stated: Key | None = None, top: int = KEYS) -> list[KeyGuess]:
         """The likeliest home keys first. `stated`, such as the file's key, counts as evidence."""
         # The home key's weights come from whole tunes. A few chords are more like a key area.
         whole = len(self.spans) / (len(self.spans) + _FEW)
         as_area = _AREA * (1 - whole) ** 2
-        scores = [
-            (whole * score + as_area * sum(self.local_scores[key::KEYS])) / SCALE
-            for key, score in enumerate(self._weights.home.scores(home_evidence(self.spans), 1, self.style))
-        ]
+        as_home = self._weights.home.scores(home_evidence(self.spans), self.style, no_scores(1))
+        pairs = zip(as_home, totals(self.local_scores), strict=True)
+        scores = [(whole * score + as_area * local) / SCALE for score, local in pairs]
         if stated:
             scores[number_of(stated)] += log(_STATED)
             if stated.mode == MAJOR:
                 scores[12 + (stated.tonic.pc + 9) % 12] += log(_RELATIVE)
                 scores[12 + stated.tonic.pc] += log(_PARALLEL)
-        if 0 < len(set(self.chords)) <= _FRAGMENT and (first := self.chords[0]).seventh == "none":
+        if 0 < len(self.distinct) <= _FRAGMENT and (first := self.chords[0]).seventh == "none":
             scores[12 * (first.triad == MINOR) + first.root.pc] += log(_OPENING) * (
                 first.triad in (MAJOR, MINOR)
             )
         best = max(scores)
         odds = [exp(score - best) for score in scores]
-        total, order = sum(odds), sorted(range(KEYS), key=lambda at: -odds[at])[:top]
-        keys = (spelled(at % 12, MINOR if at // 12 else MAJOR, self.chords, stated) for at in order)
+        total, order = sum(odds), sorted(range(KEYS), key=odds.__getitem__, reverse=True)[:top]
+        keys = (spelled(at % 12, MINOR if at // 12 else MAJOR, self.distinct, stated) for at in order)
         return [KeyGuess(key, odds[at] / total) for key, at in zip(keys, order, strict=True)]
 
     def local(self, homes: Sequence[KeyGuess], fixed: Mapping[int, Sequence[int]] = {}) -> array[int]:
@@ -132,10 +137,10 @@ class KeyFinder:
             return self._locals[known]
         scores, looping = self.local_scores[:], loops.share((self.style + 1) / 2, len(self.spans))
         if looping < 1:
-            hits = [(*hit[:3], hit[3] * (1 - looping)) for hit in self.given_home_hits(known[0][0])]
-            scores = array(
-                "i", map(add, scores, self._weights.given_home.scores(hits, len(self.spans), self.style))
-            )
+            hits = self.given_home_hits(known[0][0])
+            if looping:
+                hits.strengths = [strength * (1 - looping) for strength in hits.strengths]
+            scores = self._weights.given_home.scores(hits, self.style, scores)
         for key, confidence in known if looping else ():
             pull = round(looping * confidence * loops.PULL)
             scores[key::KEYS] = array("i", [score + pull for score in scores[key::KEYS]])
@@ -150,11 +155,20 @@ class KeyFinder:
     def signs(self, local: Sequence[int], in_home: float, span: int, key: int) -> tuple[float, ...]:
         """What speaks for a key at a span: its log odds with and without the home key, and home's chance."""
         at = KEYS * span + key
-        return _log_odds(local[at]), _log_odds(self.unbiased[at]), in_home, in_home**16, self.style, 1
+        return _log_odds(local[at]), _log_odds(self.unbiased[at]), *self._signs_throughout(in_home)
 
-    def confidence(self, local: Sequence[int], in_home: float, span: int, key: int) -> float:
-        odds = sum(map(mul, self._weights.calibration, self.signs(local, in_home, span, key)))
-        return round(1 / (1 + exp(-odds / SCALE)), 3)
+    def _signs_throughout(self, in_home: float) -> tuple[float, ...]:
+        return in_home, in_home**16, self.style, 1
+
+    def confidences(self, local: Sequence[int], in_home: float, keys: Sequence[int]) -> list[float]:
+        """That each chord is in its key, by the weighted sum of the signs."""
+        if not self.spans:
+            return [0.0] * len(keys)
+        given, alone, *others = self._weights.calibration
+        rest, unbiased = sum(map(mul, others, self._signs_throughout(in_home))), self.unbiased
+        places = [KEYS * span + key for span, key in zip(self.span_at, keys, strict=True)]
+        odds = [given * _log_odds(local[at]) + alone * _log_odds(unbiased[at]) + rest for at in places]
+        return [round(1000 / (1 + exp(-each / SCALE))) / 1000 for each in odds]
 
     def _chain(self, scores: array[int], changes: tuple[list[int], list[int]]) -> array[int]:
         moves, by_strength = changes
@@ -176,7 +190,9 @@ def stated_key(song: Song) -> Key:
     return song.key or rank_keys(song, top=1)[0].key
 
 
-def spelled(tonic: int, mode: str, chords: list[Chord], stated: Key | None = None, scale: Scale = ()) -> Key:
+def spelled(
+    tonic: int, mode: str, chords: Iterable[Chord], stated: Key | None = None, scale: Scale = ()
+) -> Key:
     """The key as the file or its tonic chord spells it, where that is a key with a signature."""
     roots = (
         chord.root for chord in chords if chord.root.pc == tonic and chord.chord_class == _third(mode, scale)

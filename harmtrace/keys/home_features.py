@@ -4,51 +4,54 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import defaultdict
-from itertools import groupby, pairwise
+from itertools import pairwise
 from math import sqrt
-from operator import itemgetter
+from operator import attrgetter
 
-from harmtrace.keys.spans import Hit, Span
+from harmtrace.keys.hits import Feature, Hits
+from harmtrace.keys.spans import Span
 from harmtrace.music.hypermetre import SECTION, UNIT
 from harmtrace.music.kinds import SEVENTH
 
-Features = dict[tuple[str, int], float]
+Features = dict[tuple[Feature, int], float]  # with its root
 
-_SOUND = itemgetter(0, 1, 2)
+_START = attrgetter("start")
 _EDGE = 4  # units that count as the opening, or as the ending
 
 
-def home_evidence(spans: list[Span]) -> list[Hit]:
+def home_evidence(spans: list[Span]) -> Hits:
     found: Features = defaultdict(float)
     if spans:
         _add_time(found, spans)
         _add_landmarks(found, spans, *_add_motion(found, spans))
     # The first few beats of a chord say more than the next few.
-    return [(0, name, root, sqrt(strength)) for (name, root), strength in found.items()]
+    return Hits(
+        [0] * len(found), [own for own, _ in found], [root for _, root in found], [*map(sqrt, found.values())]
+    )
 
 
 def _add_time(found: Features, spans: list[Span]) -> None:
     """How long each chord sounds: in all, at the edges, and at the start of a phrase."""
-    total = spans[-1].end
-    for (root, kind, family), same in groupby(sorted(spans, key=_SOUND), _SOUND):
-        lengths = [span.end - span.start for span in same]
-        found[f"time {kind.sign}", root] = share = sum(lengths) / total
-        found[f"count {family.sign}", root] += len(lengths) / len(spans)
-        for step in family.tones:
-            found["note", (root + step) % 12] += share
-    for name, start, end in (
-        ("opening", 0, _EDGE),
-        ("ending", total - _EDGE, total),
-        ("last third", total * 2 / 3, total),
-    ):
-        for span in spans:
-            if span.end > start and span.start < end:
-                found[f"{name} {span.family.sign}", span.root] += (
-                    min(span.end, end) - max(span.start, start)
-                ) / (end - start)
+    total, alike = spans[-1].end, defaultdict[tuple[int, str], list[Span]](list)
     for span in spans:
+        alike[span.root, span.kind.sign].append(span)
         if span.strength >= SECTION - 1:
-            found[f"phrase start {span.family.sign}", span.root] += 4 / total
+            found[("phrase start {}", span.family.sign), span.root] += 4 / total
+    notes = [0.0] * 12
+    for (root, kind), same in alike.items():
+        found[("time {}", kind), root] = share = sum([span.end - span.start for span in same]) / total
+        found[("count {}", same[0].family.sign), root] += len(same) / len(spans)
+        for step in same[0].family.tones:
+            notes[(root + step) % 12] += share
+    found.update({(("note",), note): share for note, share in enumerate(notes) if share})
+    for name, start, end in (
+        ("opening {}", 0, _EDGE),
+        ("ending {}", total - _EDGE, total),
+        ("last third {}", total * 2 / 3, total),
+    ):
+        for span in [span for span in spans if span.end > start and span.start < end]:
+            within = (span.end if span.end < end else end) - (span.start if span.start > start else start)
+            found[(name, span.family.sign), span.root] += within / (end - start)
 
 
 def _add_motion(found: Features, spans: list[Span]) -> tuple[list[Span], list[Span]]:
@@ -57,7 +60,9 @@ def _add_motion(found: Features, spans: list[Span]) -> tuple[list[Span], list[Sp
     for at, (before, after) in enumerate(pairwise([*spans, spans[0]])):
         step, can_rest = (before.root - after.root) % 12, after.family.can_rest
         if step == 7 or (can_rest and step in (1, 2, 5, 10)):
-            found[f"{before.family.sign} {step} above {after.family.sign}", after.root] += 1 / len(spans)
+            found[("{} {} above {}", before.family.sign, step, after.family.sign), after.root] += 1 / len(
+                spans
+            )
         if step == 7 and before.family.can_lead and can_rest and after.start:
             arrivals.append(after)
         if (
@@ -67,7 +72,7 @@ def _add_motion(found: Features, spans: list[Span]) -> tuple[list[Span], list[Sp
             and after.start
             and (spans[at - 1].root - after.root) % 12 == 2
         ):
-            found[f"cadence {after.family.sign}", after.root] += 1 / len(spans)
+            found[("cadence {}", after.family.sign), after.root] += 1 / len(spans)
             cadences += [after] if can_rest else []
     return arrivals, cadences
 
@@ -76,14 +81,14 @@ def _add_landmarks(found: Features, spans: list[Span], arrivals: list[Span], cad
     """The single chords that tend to be the tonic, or to point at it."""
 
     def sounding(time: float) -> list[Span]:
-        at = bisect_right(spans, time + 0.01, key=lambda span: span.start)
+        at = bisect_right(spans, time + 0.01, key=_START)
         return spans[at - 1 : at] if at and time < spans[-1].end else []
 
     resting = [span for span in spans if span.family.can_rest]
     plain = [span for span in resting if span.kind.at_rest]
     held = [span for span in resting if span.end - span.start >= 0.99]
     early = {span.root for span in resting if span.start < _EDGE}
-    kinds = {span[:2]: span for span in resting}.values()
+    kinds = {(span.root, span.kind.sign): span for span in resting}.values()
     for name, some in {
         **{f"{bars} bars from the end": sounding(spans[-1].end - bars) for bars in (1, 2, 3, 4)},
         "bar seven": sounding(6),
@@ -98,8 +103,10 @@ def _add_landmarks(found: Features, spans: list[Span], arrivals: list[Span], cad
         "first arrival": arrivals[:1],
         "last arrival": arrivals[-1:],
         "last cadence": cadences[-1:],
-        "longest": sorted(kinds, key=lambda span: found[f"time {span.kind.sign}", span.root])[-1:],
-        "most cadences": sorted(kinds, key=lambda s: found.get((f"cadence {s.family.sign}", s.root), 0))[-1:],
+        "longest": sorted(kinds, key=lambda span: found[("time {}", span.kind.sign), span.root])[-1:],
+        "most cadences": sorted(kinds, key=lambda s: found.get((("cadence {}", s.family.sign), s.root), 0))[
+            -1:
+        ],
     }.items():
         for span in some:
-            found[f"{name} {span.family.sign}", span.root] = 0.5
+            found[("{} {}", name, span.family.sign), span.root] = 0.5

@@ -41,6 +41,8 @@ def _ramp(value: float, none: float, full: float) -> float:
 
 def mixed(fitted: tuple[list[int], list[int]], share: float) -> tuple[list[int], list[int]]:
     """The scores of the moves, and of the strengths on which they fall."""
+    if not share:
+        return fitted
     moves, strengths = (
         [round((1 - share) * score - share * charge) for score, charge in zip(*both, strict=True)]
         for both in zip(fitted, _CHARGES, strict=True)

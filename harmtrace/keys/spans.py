@@ -1,13 +1,13 @@
 """A song as the key finders hear it: equal neighbours as one chord, with time in the hypermetre's units."""
 
-from typing import NamedTuple, TypeAlias
+from functools import lru_cache
+from typing import NamedTuple
 
 from harmtrace.music import Chord, Song
 from harmtrace.music.hypermetre import Hypermetre
 from harmtrace.music.kinds import Family, Kind, kind_of, sounding
 
-# A feature at a position: its name, the root that it sits on, and its strength.
-Hit: TypeAlias = tuple[int, str, int, float]
+_INSTANT = 1e-6
 
 
 class Span(NamedTuple):
@@ -23,26 +23,31 @@ class Span(NamedTuple):
     def is_tonic_of(self, key: int) -> bool:
         """Over a foreign bass, as on a pedal, no chord is."""
         tones = self.family.tones
-        return (self.root, 3 in tones) == (key % 12, key >= 12) and self.chord.bass_semitones in tones
+        return self.root + 12 * (3 in tones) == key and self.chord.bass_semitones in tones
 
 
 def spans_of(song: Song, metre: Hypermetre) -> list[Span]:
     """Silence takes no time."""
     spans: list[Span] = []
-    time = 0.0
+    (times, strengths), time, last = metre, 0.0, None
     for at, event in enumerate(song.chords):
         if isinstance(event.chord, Chord):
-            chord = sounding(event.chord)
-            root, kind, start = chord.root.pc, kind_of(chord), time
-            time += max(metre.times[at + 1] - metre.times[at], 1e-6)
-            if spans and spans[-1].root == root and spans[-1].kind is kind:
-                spans[-1] = spans[-1]._replace(end=time)
+            chord, root, kind = _heard(event.chord)
+            start, length = time, times[at + 1] - times[at]
+            time += length if length > _INSTANT else _INSTANT
+            if last and last.root == root and last.kind is kind:
+                spans[-1] = last = Span(root, kind, kind.family, last.start, time, *last[5:])
             else:
-                spans.append(Span(root, kind, kind.family, start, time, metre.strengths[at], chord, at))
+                spans.append(last := Span(root, kind, kind.family, start, time, strengths[at], chord, at))
     return spans
+
+
+@lru_cache(maxsize=4096)
+def _heard(written: Chord) -> tuple[Chord, int, Kind]:
+    return (chord := sounding(written)), chord.root.pc, kind_of(chord)
 
 
 def jazziness(song: Song) -> float:
     """The share of chords that have a sixth or a seventh. Jazz and pop weigh the features differently."""
-    chords = [event.chord for event in song.chords if isinstance(event.chord, Chord)]
-    return sum(len(chord.semitones) > 3 for chord in chords) / max(len(chords), 1)
+    rich = [len(chord.semitones) > 3 for event in song.chords if isinstance(chord := event.chord, Chord)]
+    return sum(rich) / max(len(rich), 1)

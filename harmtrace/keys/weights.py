@@ -9,25 +9,40 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from harmtrace._ext.chain import scores
-from harmtrace.keys.spans import Hit
+from harmtrace.keys.hits import Feature, Hits, name_of
 
 FILE = Path(__file__).with_name("weights.json")
 SCALE = 100
 KEYS = 24  # numbered 12 * minor + tonic
 
 
+class _Rows(dict[Feature, int]):
+    """The row of each feature, which is named only the first time. -1 where it has no weights."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._numbers = {name: number for number, name in enumerate(names)}
+
+    def __missing__(self, feature: Feature) -> int:
+        return self.setdefault(feature, self._numbers.get(name_of(feature), -1))
+
+
 class Table:
     """For each feature, by its root's degree: 12 weights for major, 12 for minor, and what style adds."""
 
     def __init__(self, rows: Mapping[str, Sequence[int]]) -> None:
-        self._numbers = {name: number for number, name in enumerate(rows)}
+        self._rows = _Rows(rows)
         self._weights = array("i", chain.from_iterable(rows.values()))
 
-    def scores(self, hits: Iterable[Hit], positions: int, style: float) -> "array[int]":
-        """By position and key. `style` runs from -1 for pop to 1 for jazz."""
-        numbers = self._numbers
-        known = [(at, numbers[name], root, strength) for at, name, root, strength in hits if name in numbers]
-        return scores(self._weights, round(100 * style), positions, known)
+    def scores(self, hits: Hits, style: float, before: "array[int]") -> "array[int]":
+        """By position and key, added to those `before`. `style` runs from -1 for pop to 1 for jazz."""
+        rows = list(map(self._rows.__getitem__, hits.features))
+        return scores(
+            self._weights, round(100 * style), before, hits.positions, rows, hits.roots, hits.strengths
+        )
+
+
+def no_scores(positions: int) -> "array[int]":
+    return array("i", [0]) * (KEYS * positions)
 
 
 class Changes(NamedTuple):

@@ -140,7 +140,7 @@ class Model(Grammar):
     @cached_property
     def leading(self) -> dict[type[Node], tuple[int, ...]]:
         """The rules that hold only before certain chords."""
-        return {rule: steps for rule in self.rules if (steps := getattr(rule, "leads_by", ()))}
+        return {rule: tuple(steps) for rule in self.rules if (steps := getattr(rule, "leads_by", ()))}
 
     def key(self, key: Key | str) -> Key:
         """A key in one of the model's modes, from its name."""

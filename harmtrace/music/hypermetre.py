@@ -6,12 +6,14 @@ hypermetre at any note values, and whatever silence comes before it.
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import cache, lru_cache
 from itertools import accumulate, groupby, pairwise
 from math import ceil, floor, inf, log2
 from statistics import median
 from typing import NamedTuple
 
-from harmtrace.music.chord import Chord
+from harmtrace.music.chord import Chord, NoChord
+from harmtrace.music.kinds import CLASSES
 from harmtrace.music.song import Song
 
 # The strengths of an onset. Those between UNIT and SECTION are two and four units.
@@ -22,7 +24,7 @@ _NEAR = 0.07  # of a unit: a chord that is pushed by less is on the beat
 _MOTIF = 4  # units that must come back
 # What it takes to believe in a section of so many units, against the signs that one starts.
 _LENGTHS = {8: 0.0, 4: 1.0, 6: 2.2, 10: 2.2, 2: 2.6, 7: 2.7, 9: 2.5, 5: 3.2, 3: 3.2, 1: 3.4}
-_SECTIONS = [(length, doubt, min(length / 8, 1)) for length, doubt in _LENGTHS.items()]
+_LONGEST = max(_LENGTHS)
 _PICKUP, _LEFT_OVER, _LATE = 1.5, 0.8, 0.01
 _CHANGE, _REPEAT, _RETURN = 0.4, 0.7, 3.0
 
@@ -35,22 +37,25 @@ class Hypermetre(NamedTuple):
 
 
 def hypermetre(song: Song) -> Hypermetre:
-    sounding = [at for at, event in enumerate(song.chords) if isinstance(event.chord, Chord)]
+    sounds = [_sound(event.chord) for event in song.chords]
+    sounding = [at for at, sound in enumerate(sounds) if sound]
     if not sounding:
         return Hypermetre([0.0] * (len(song.chords) + 1), [EDGE] * (len(song.chords) + 1))
     first, stop = sounding[0], sounding[-1] + 1
-    sounds = [(c.root.pc, c.chord_class) if isinstance(c := e.chord, Chord) else None for e in song.chords]
     bars, marked = _in_bars(song, first, stop)
-    changes = sum(1 for _ in groupby(filter(None, sounds)))
+    changes = len(list(groupby(filter(None, sounds))))
     unit = 2.0 ** floor(log2(max(bars[stop] - bars[first], 1e-3) / changes / _SHORTEST_MEAN) + 1e-9)
     origin = ceil(bars[first] - _NEAR * unit) if unit >= 1 else bars[first] + (-bars[first] % unit)
     times = [(bar - origin) / unit for bar in bars]
     starts = [(bar - origin) / unit for bar in marked] or _sections(times, sounds, times[stop])
-    levels = _section_strengths(starts)
-    strengths = [
-        EDGE if not first < at < stop else _strength(t, starts, levels) for at, t in enumerate(times)
-    ]
-    return Hypermetre(times, strengths)
+    inner = _strengths(times[first + 1 : stop], starts)
+    return Hypermetre(times, [EDGE] * (first + 1) + inner + [EDGE] * (len(times) - stop))
+
+
+@lru_cache(maxsize=4096)
+def _sound(chord: Chord | NoChord) -> int:
+    """Its root and class as one number, which is 0 for a silence."""
+    return 1 + chord.root.pc + 12 * CLASSES.index(chord.chord_class) if isinstance(chord, Chord) else 0
 
 
 def _in_bars(song: Song, first: int, stop: int) -> tuple[list[float], list[float]]:
@@ -61,16 +66,17 @@ def _in_bars(song: Song, first: int, stop: int) -> tuple[list[float], list[float
         lines = [*song.bars, max(song.beats, song.bars[-1] + song.beats_per_bar)]
         lines[0] = min(lines[1] - song.beats_per_bar, 0)  # a pickup is the end of a bar
 
-        def place(beat: float) -> float:
-            bar = min(bisect_right(lines, beat), len(lines) - 1) - 1
-            return bar + (beat - lines[bar]) / (lines[bar + 1] - lines[bar])
+        def places(beats: list[float]) -> list[float]:
+            bars = [bisect_right(lines, beat, 0, len(lines) - 1) - 1 for beat in beats]
+            return [
+                at + (beat - lines[at]) / (lines[at + 1] - lines[at])
+                for at, beat in zip(bars, beats, strict=True)
+            ]
 
-        bars, sections = list(map(place, beats)), list(map(place, marked))
-    else:
-        bars, sections = ([beat / song.beats_per_bar for beat in some] for some in (beats, marked))
-    on_beat = sum(abs(2 * beat - round(2 * beat)) < 0.1 for beat in beats[first:stop])
-    if 2 * on_beat > stop - first or song.bars:
-        return bars, sections
+        return places(beats), places(marked)
+    on_beat = sum([abs(2 * beat - round(2 * beat)) < 0.1 for beat in beats[first:stop]])
+    if 2 * on_beat > stop - first:
+        return [beat / song.beats_per_bar for beat in beats], [beat / song.beats_per_bar for beat in marked]
     # A recording drifts from any grid, so there each length is rounded by itself.
     lengths = [event.beats for event in song.chords]
     half = median(lengths[first:stop]) / 2
@@ -79,40 +85,49 @@ def _in_bars(song: Song, first: int, stop: int) -> tuple[list[float], list[float
     return bars, [bars[bisect_right(beats, beat + half / 2) - 1] for beat in marked]
 
 
-def _sections(times: Sequence[float], sounds: Sequence[object], end: float) -> list[float]:
+def _sections(times: Sequence[float], sounds: Sequence[int], end: float) -> list[float]:
     """Where sections start: mostly every eight units, and where the opening or another passage comes back."""
     count = max(ceil(end - _NEAR), 1)
-    heard = [sounds[min(bisect_right(times, step / 2 + _NEAR), len(sounds)) - 1] for step in range(2 * count)]
+    last = len(sounds)
+    heard = tuple([sounds[bisect_right(times, step / 2 + _NEAR, 0, last) - 1] for step in range(2 * count)])
     signs = [_CHANGE * (heard[2 * unit] != heard[2 * unit - 1]) for unit in range(count)]
-    motifs: dict[tuple[object, ...], list[int]] = {}
+    motifs: dict[tuple[int, ...], list[int]] = {}
     for unit in range(count - _MOTIF + 1):
-        motifs.setdefault(tuple(heard[2 * unit : 2 * (unit + _MOTIF)]), []).append(unit)
+        motifs.setdefault(heard[2 * unit : 2 * (unit + _MOTIF)], []).append(unit)
     for motif, units in motifs.items():
         # A passage starts where what came before it differs. The opening may follow a pickup.
-        if len(set(motif)) > 1 and len({tuple(heard[max(2 * unit - 2, 0) : 2 * unit]) for unit in units}) > 1:
+        if (
+            len(units) > 1
+            and len(set(motif)) > 1
+            and len({heard[max(2 * at - 2, 0) : 2 * at] for at in units}) > 1
+        ):
             for unit in units:
                 signs[unit] += _RETURN if units[0] in (0, count % _MOTIF) else _REPEAT
     costs, best = [0.0], [0]  # by unit: the cheapest sections up to it, and where the last one starts
     for stop in range(1, count + 1):
         sign, late = (signs[stop] if stop < count else 0), _LATE * stop / count
-        cheapest, start = inf, 0
-        for length, doubt, weight in _SECTIONS:
-            if length == stop:
-                doubt, weight = min(doubt, _PICKUP), 1
-            elif length > stop:
-                continue
-            if stop == count:
-                doubt = min(doubt, _LEFT_OVER)
+        cheapest, limit, start = inf, inf, 0
+        for length, doubt, weight in _endings(min(stop, _LONGEST + 1), stop == count):
             # An odd bar more often ends a later section.
-            cost = costs[stop - length] + (doubt and doubt - late) - sign * weight
-            if cost < cheapest - 1e-9:
-                cheapest, start = cost, stop - length
+            if (cost := costs[stop - length] + (doubt and doubt - late) - sign * weight) < limit:
+                cheapest, limit, start = cost, cost - 1e-9, stop - length
         costs.append(cheapest)
         best.append(start)
     starts = [best[count]]
     while starts[-1]:
         starts.append(best[starts[-1]])
     return [float(start) for start in reversed(starts)]
+
+
+@cache
+def _endings(stop: int, last: bool) -> list[tuple[int, float, float]]:
+    """The sections that can end after so many units: the length, the doubt, and what a sign counts for."""
+    found = []
+    for length, doubt in _LENGTHS.items():
+        limits = [_PICKUP] * (length == stop) + [_LEFT_OVER] * last
+        if length <= stop:
+            found.append((length, min([doubt, *limits]), 1.0 if length == stop else min(length / 8, 1.0)))
+    return found
 
 
 def _section_strengths(starts: Sequence[float]) -> list[int]:
@@ -123,10 +138,19 @@ def _section_strengths(starts: Sequence[float]) -> list[int]:
     return levels
 
 
-def _strength(time: float, starts: Sequence[float], levels: Sequence[int]) -> int:
-    section = max(bisect_right(starts, time + _NEAR) - 1, 0)
-    halves = round(2 * (offset := time - starts[section]))
-    if abs(offset - halves / 2) > _NEAR:
-        return OFF_BEAT
-    odd_bar = section + 1 < len(starts) and starts[section + 1] - time < 1 + _NEAR
-    return min((halves & -halves).bit_length(), UNIT if odd_bar else SECTION) if halves else levels[section]
+def _strengths(times: Sequence[float], starts: Sequence[float]) -> list[int]:
+    levels, stops, found = _section_strengths(starts), [*starts[1:], inf], []
+    for time in times:
+        section = bisect_right(stops, time + _NEAR)
+        halves = round(2 * (offset := time - starts[section]))
+        if abs(offset - halves / 2) > _NEAR:
+            found.append(OFF_BEAT)
+        elif halves:
+            strength, most = (
+                (halves & -halves).bit_length(),
+                UNIT if stops[section] - time < 1 + _NEAR else SECTION,
+            )
+            found.append(strength if strength < most else most)  # an odd bar before a section is weak
+        else:
+            found.append(levels[section])
+    return found

@@ -12,8 +12,10 @@ charged where it hands its tokens to a symbol that has none, so the symbols that
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import cached_property, lru_cache
+from itertools import accumulate, chain
 from typing import Generic, NamedTuple, TypeAlias, TypeVar, cast
 
 import attrs
@@ -94,8 +96,10 @@ _GAP = 0
 @attrs.frozen(eq=False, repr=False)
 class Tables:
     native: chart.Tables
-    channels: dict[Owner, int]
-    choices: list[tuple[int, ...]]  # the chart reports entering production p as p, and leaving it as ~p
+    contexts: dict[tuple[Context, bool], int]  # the channel of each,
+    rules: dict[type[Node], int]  # and of these
+    starts: array[int]  # of each event of the chart in `choices`
+    choices: array[int]
     terminals: list[tuple[int, int, Node]]  # each row with its cost and what it reads
     deletion: int | None
 
@@ -144,8 +148,13 @@ class _Compiler:
             [span or longest for span in spans], _numbers(entries), len(self._states), _numbers(moves)
         )
         entries += moves
+        # The chart reports entering production p as p, and leaving it as ~p.
         choices = [entry.before for entry in entries] + [entry.after for entry in reversed(entries)]
-        return Tables(native, self._channels, choices, self._terminals, self._deletion)
+        starts = array("i", accumulate(map(len, choices), initial=0))
+        flat = array("i", chain.from_iterable(choices))
+        contexts = {owner: at for owner, at in self._channels.items() if isinstance(owner, tuple)}
+        rules = {owner: at for owner, at in self._channels.items() if not isinstance(owner, tuple)}
+        return Tables(native, contexts, rules, starts, flat, self._terminals, self._deletion)
 
     def _moves(self, head: int, state: _State) -> Iterator[_Entry]:
         """A move reads a row or nothing, and leads to a state or to the end."""

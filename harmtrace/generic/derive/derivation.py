@@ -43,10 +43,10 @@ class Derivation:
         """With the `positions` and the `deleted` of a parse."""
         plan = self._plan
         _, positions, deleted, nodes = plan.native.follow(self._start, self._choices)
-        productions, parents, fields, mains, heads, numbers, governors = nodes
+        productions, parents, fields, mains, heads, starts, stops, numbers, governors = nodes
         skeleton = Skeleton(
             cast(list[Type], list(map(plan.rules.__getitem__, productions))), parents,
-            [None, *map(plan.fields.__getitem__, fields[1:])], mains, heads,
+            [None, *map(plan.fields.__getitem__, fields[1:])], mains, heads, starts, stops,
             self._leaves([productions[number] for number in numbers], positions), numbers, governors,
         )  # fmt: skip
         return skeleton, positions, deleted

@@ -53,7 +53,7 @@ class Place:
 
     def named_by(self, rule: type[Node]) -> type[Node] | None:
         """The rule that its parent's `rule` asks for here, unless any of a category would do."""
-        return next((cls for cls in _rules_named(rule, self.field or "") if isinstance(self.node, cls)), None)
+        return asked_for(rule, self.field, type(self.node))
 
     def __repr__(self) -> str:
         return f"<{type(self.node).__name__} over leaves {self.start}:{self.stop}>"
@@ -99,9 +99,9 @@ def tokens_of(tree: Node) -> Iterator[Node]:
 
 
 @memoised
-def _rules_named(rule: type[Node], field: str) -> list[type[Node]]:
-    named = (term.cls for term in terms(fields(rule).get(field)) if isinstance(term, Type))
-    return [cls for cls in named if issubclass(cls, Node) and field_names(cls)]
+def asked_for(rule: type[Node], field: str | None, child: type[Node]) -> type[Node] | None:
+    named = (term.cls for term in terms(fields(rule).get(field or "")) if isinstance(term, Type))
+    return next((cls for cls in named if issubclass(child, cls) and field_names(cls)), None)
 
 
 @memoised

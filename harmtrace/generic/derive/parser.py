@@ -5,15 +5,15 @@ from __future__ import annotations
 import heapq
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import chain, count
+from itertools import count
 from typing import Any, NamedTuple
 
 from harmtrace._ext.chart import COST_LIMIT, Chart, Joins
+from harmtrace._ext.skeleton import spelt
 from harmtrace.generic.compile.symbols import Context, Word, root_named
 from harmtrace.generic.compile.tables import Tables
 from harmtrace.generic.derive.derivation import Derivation, Parse
 from harmtrace.generic.grammar import Grammar, as_grammar
-from harmtrace.generic.types.memo import memoised
 from harmtrace.generic.types.node import Node
 from harmtrace.generic.types.shapes import GrammarError, Type
 from harmtrace.generic.types.timing import JoinCosts, Timing
@@ -65,20 +65,24 @@ def joins_of(grammar: Grammar, tokens: Sequence[Word], timing: Timing) -> Joins:
 def _filled(
     grammar: Grammar, root: Type | None, tokens: Sequence[Word], setting: Setting
 ) -> tuple[Tables, Chart] | None:
-    evidence = memoised(setting.evidence or (lambda _: None))
+    evidence: dict[Context, Sequence[int] | None] = {}
     for repairs in (False, True)[not grammar.repairs_last :] if setting.repairs else (False,):
         tables = grammar.tables(root, repairs)
         words = list(map(tables.word, tokens))
         charges: dict[int, Any] = {}
         bans: dict[int, Collection[int]] = {}
-        for owner, channel in tables.channels.items():
-            if isinstance(owner, tuple):
-                if (costs := evidence(owner[0])) is not None:
-                    charges[channel] = [cost * (cost >= IMPOSSIBLE) for cost in costs] if owner[1] else costs
-            elif owner in setting.vetoes or owner in setting.bans:
-                charges[channel], bans[channel] = [0] * len(tokens), setting.bans.get(owner, ())
-                for at in setting.vetoes.get(owner, ()):
-                    charges[channel][at] = IMPOSSIBLE
+        for (context, spelt_out), channel in tables.contexts.items() if setting.evidence else ():
+            if context not in evidence and setting.evidence:
+                evidence[context] = setting.evidence(context)
+            if (costs := evidence[context]) is not None:
+                charges[channel] = (
+                    [cost * (cost >= IMPOSSIBLE) for cost in costs] if costs and spelt_out else costs
+                )
+        for rule in tables.rules.keys() & {*setting.vetoes, *setting.bans}:
+            channel = tables.rules[rule]
+            charges[channel], bans[channel] = [0] * len(tokens), setting.bans.get(rule, ())
+            for at in setting.vetoes.get(rule, ()):
+                charges[channel][at] = IMPOSSIBLE
         joins = joins_of(grammar, tokens, setting.timing) if grammar.joins and setting.timing else None
         with suppress(LookupError):
             return tables, Chart(tables.native, words, charges, joins, bans)
@@ -111,7 +115,7 @@ def derivations(
     candidates: list[tuple[int, int, list[int], int, int]] = []
     cost, forced = chart.cost, list[int]()
     while True:
-        choices = list(chain.from_iterable(map(tables.choices.__getitem__, chart.derive(forced))))
+        choices = spelt(chart.derive(forced), tables.starts, tables.choices)
         yield Derivation(grammar.plan, root, choices, tokens, cost)
         decisions, detours = chart.detours(forced)
         for step, decision, extra in detours:

@@ -1,0 +1,39 @@
+"""The features that a song has, gathered a column at a time, which is far quicker than one by one."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, TypeAlias
+
+import attrs
+
+# A template for its name, and what fills that.
+Feature: TypeAlias = tuple[Any, ...]
+# A feature at a position: its name, the root that it sits on, and its strength.
+Hit: TypeAlias = tuple[int, str, int, float]
+
+
+def name_of(feature: Feature) -> str:
+    return str(feature[0]).format(*feature[1:])
+
+
+@attrs.define
+class Hits:
+    positions: list[int] = attrs.Factory(list)
+    features: list[Feature] = attrs.Factory(list)
+    roots: list[int] = attrs.Factory(list)
+    strengths: list[float] = attrs.Factory(list)
+
+    def add(self, position: int, feature: Feature, root: int, strength: float = 1.0) -> None:
+        self.positions.append(position)
+        self.features.append(feature)
+        self.roots.append(root)
+        self.strengths.append(strength)
+
+    def add_row(self, features: Iterable[Feature], roots: Sequence[int], strengths: Iterable[float]) -> None:
+        """One at each position."""
+        self.positions += range(len(roots))
+        self.features += features
+        self.roots += roots
+        self.strengths += strengths
+
+    def __iter__(self) -> Iterator[Hit]:
+        return zip(self.positions, map(name_of, self.features), self.roots, self.strengths, strict=True)
