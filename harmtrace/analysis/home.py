@@ -14,7 +14,7 @@ from harmtrace.analysis.reading import Reading
 from harmtrace.errors import expect
 from harmtrace.generic import COST_PER_BIT, Setting, parse
 from harmtrace.keys import KeyFinder, KeyGuess, number_of
-from harmtrace.model import Dom, Major, Minor, Mode, Model
+from harmtrace.model import Dom, Major, Minor, Model
 from harmtrace.music import Chord, Key, Song
 from harmtrace.music.kinds import sounding
 from harmtrace.music.scales import scale
@@ -89,7 +89,8 @@ def _modal(guesses: Sequence[KeyGuess], stated: Key | None, model: Model, finder
             time[(span.root - home) % 12, span.chord.semitones] += round(16 * (span.end - span.start))
     total = sum(time.values())
     for mode in modes:
-        if sum([own for sound, own in time.items() if _is_stray(mode, sound)]) > _STRAY * total:
+        on_c = mode.key()
+        if sum([own for sound, own in time.items() if _is_stray(on_c, sound)]) > _STRAY * total:
             continue
         telling = (
             sum(
@@ -98,14 +99,14 @@ def _modal(guesses: Sequence[KeyGuess], stated: Key | None, model: Model, finder
             for note in scale(mode.telltale)[1:]
         )
         # Where the file says minor, the Aeolian mode is no news.
-        if min(telling) > _TELLING * total and not (stated and stated.scale == mode.key().scale):
+        if min(telling) > _TELLING * total and not (stated and stated.scale == on_c.scale):
             return mode.key(key.tonic)
     return key
 
 
 @lru_cache(maxsize=4096)
-def _is_stray(mode: type[Mode], sound: _Sound) -> bool:
-    return not mode.key().holds(*sound)
+def _is_stray(on_c: Key, sound: _Sound) -> bool:
+    return not on_c.holds(*sound)
 
 
 def centre_without_function(analysis: Reading, finder: KeyFinder) -> Key | None:

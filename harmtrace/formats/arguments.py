@@ -18,7 +18,7 @@ SongsLike: TypeAlias = Song | Source | Iterable[SongLike]
 def as_song(song: SongLike, key: object = None) -> Song:
     """In a list, a chord lasts a bar unless it comes with its beats. `key` is that of any numerals."""
     if isinstance(song, Song | str | PathLike):
-        return one_song(song, key=_for_numerals(key))
+        return one_song(song, key=None if isinstance(song, Song) else _for_numerals(key))
     expect("a song", song, list | tuple, "a Song, a path, or chords as text or in a list")
     return Song(map(_event, song), id=INLINE)
 

@@ -216,7 +216,7 @@ def _merged(first: AnyLeaf, second: AnyLeaf) -> AnyLeaf | None:
     if type(first.degree) is not type(second.degree):
         return None
     quality = first.quality.merged(type(second.quality))
-    return quality and _leaf(DEGREES.index(type(first.degree)), quality)
+    return None if quality is None else _leaf(DEGREES.index(type(first.degree)), quality)
 
 
 @memoised

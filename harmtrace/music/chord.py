@@ -16,7 +16,8 @@ ChordClass = Literal["maj", "min", "dom7", "dim"]
 UNISON = Interval(1)
 
 
-@frozen(cache_hash=True, repr=False)
+# With slots, cached properties would make every attribute slow to read.
+@frozen(cache_hash=True, repr=False, slots=False)
 class Chord:
     """A root, the intervals above it, and the interval up to the bass, which never changes the quality.
 

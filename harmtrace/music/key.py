@@ -27,7 +27,7 @@ def _as_mode(mode: str) -> str:
     return mode_named(str(mode))
 
 
-@frozen(cache_hash=True, repr=False)
+@frozen(cache_hash=True, repr=False, slots=False)
 class Key:
     """`mode` is `maj`, `min`, a church mode such as `dorian`, or any name with its `own_scale`."""
 

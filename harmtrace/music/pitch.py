@@ -61,7 +61,7 @@ def intervals(degrees: str) -> frozenset[Interval]:
     return frozenset(map(Interval.parse, degrees.split()))
 
 
-@frozen
+@frozen(cache_hash=True, slots=False)
 class Pitch:
     """A note name without an octave. `letter` counts from C, and `alter` is sharps less flats."""
 

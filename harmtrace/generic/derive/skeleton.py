@@ -47,10 +47,10 @@ class Skeleton(NamedTuple):
 
 
 def skeleton_of(places: Sequence[Place]) -> Skeleton:
-    governors: list[int | None] = []
+    governors: list[int | None] = [None]
     for place in places:
-        parent = place.parent
-        governors.append(parent and (governors[parent.number] if place is parent.main else parent.head))
+        if parent := place.parent:
+            governors.append(governors[parent.number] if place is parent.main else parent.head)
     leaves = [place for place in places if place.is_leaf]
     return Skeleton(
         [type_of(place.node) or type(place.node) for place in places],

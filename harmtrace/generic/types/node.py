@@ -84,6 +84,7 @@ class Node(Written):
     depth: ClassVar[int | None] = None
     span: ClassVar[int | None] = None
     abstract: ClassVar[bool] = True
+    _hash: ClassVar[int]  # each node sets its own
 
     def __init_subclass__(
         cls,
@@ -118,9 +119,11 @@ class Node(Written):
         return self is other or (isinstance(other, Node) and _outline(self) == _outline(other))
 
     def __hash__(self) -> int:
-        if "_hash" not in vars(self):
-            vars(self)["_hash"] = hash(_outline(self))
-        return int(vars(self)["_hash"])
+        try:
+            return self._hash
+        except AttributeError:
+            object.__setattr__(self, "_hash", hash(_outline(self)))
+            return self._hash
 
     def __repr__(self) -> str:
         return fold(self, _represent)

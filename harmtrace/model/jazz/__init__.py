@@ -25,7 +25,7 @@ _FROM_THE_PAPER = (
 )  # fmt: skip
 _OWN = (rule for module in (form, cadences, blues, preparations) for rule in rules_in(vars(module)))
 
-JAZZ = Model(
+JAZZ: Model = Model(
     Piece,
     (*_OWN, *_FROM_THE_PAPER),
     name="jazz",
