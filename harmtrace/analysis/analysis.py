@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import attrs
 
-from harmtrace.analysis import drawing, record, table
+from harmtrace.analysis import drawing
 from harmtrace.analysis.devices import Device, devices
 from harmtrace.analysis.reading import Reading
 from harmtrace.display import Displayed
@@ -30,15 +30,21 @@ class Analysis(Reading, Displayed):
 
     def records(self) -> list[dict[str, object]]:
         """A row for each chord, as `pandas.DataFrame` takes them: its place, JSON fields and devices."""
+        from harmtrace.analysis import table
+
         return table.records(self)
 
     def to_json(self, alternatives: Sequence[Analysis] = ()) -> str:
         """One line of JSON."""
+        from harmtrace.analysis import record
+
         return record.to_json(self, alternatives)
 
     @staticmethod
     def from_json(text: str | bytes, model: ModelLike = None) -> Analysis:
         """Restores what `to_json` wrote. A tree with rules of your own needs your model."""
+        from harmtrace.analysis import record
+
         return record.from_json(Analysis, text, model)
 
     def __str__(self) -> str:

@@ -9,7 +9,8 @@ from harmtrace.analysis.annotating import Annotator, Leaves
 from harmtrace.analysis.annotation import AnnotatedChord, Status
 from harmtrace.analysis.reading import VERSION, KeySource, Reading
 from harmtrace.errors import HarmTraceError, expect
-from harmtrace.formats.json.songs import song_from_data, song_to_data
+from harmtrace.formats.json.songs import song_from_data
+from harmtrace.formats.json.writing import song_to_data
 from harmtrace.generic import (
     Place,
     TreeError,

@@ -2,102 +2,14 @@
 
 import atexit
 import gc
-import io
-import os
-import sys
-import warnings
-from pkgutil import resolve_name
-from typing import Annotated, Any
 
-import typer
-from typer.core import TyperGroup
-
-import harmtrace
-from harmtrace.cli.messages import complain
-from harmtrace.cli.signals import unwinding
-from harmtrace.errors import HarmTraceError
-
-# Each command's module. Only the one that runs is imported, as some bring numpy and pydantic.
-COMMANDS = {
-    "analyse": "analysing",
-    "compare": "searching",
-    "search": "searching",
-    "find": "questioning",
-    "stats": "questioning",
-    "index": "corpora",
-    "matrix": "corpora",
-    "evaluate": "corpora",
-    "gather": "gathering",
-    "convert": "converting",
-    "generate": "composing",
-    "suggest": "composing",
-    "reharmonise": "composing",
-    "fit": "teaching",
-    "grammar": "analysing",
-}
-# Songs and grammars live long, and by default the cycle collector would search them over and over.
+# Modules, songs and grammars live long, and by default the cycle collector would search them over and over.
 _OBJECTS_PER_COLLECTION = 100_000
-_SPELLINGS = {"analyze": "analyse", "reharmonize": "reharmonise"}
-_SETTINGS: dict[str, Any] = {
-    "add_completion": False,
-    "pretty_exceptions_enable": False,
-    "rich_markup_mode": None,
-}
-
-
-class _Commands(TyperGroup):
-    def list_commands(self, ctx: Any) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        if (name := _SPELLINGS.get(cmd_name, cmd_name)) not in COMMANDS:
-            self.commands = dict.fromkeys(COMMANDS, self)  # typer looks here for what may have been meant
-            return None
-        alone = typer.Typer(**_SETTINGS)
-        alone.command(cmd_name)(resolve_name(f"{__name__}.{COMMANDS[name]}:{name}"))
-        return typer.main.get_command(alone)
-
-
-app = typer.Typer(
-    cls=_Commands, no_args_is_help=True, context_settings={"help_option_names": ["-h", "--help"]}, **_SETTINGS
-)
-
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"harmtrace {harmtrace.__version__} (alignment back end: {harmtrace.measures.backend()})")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool,
-        typer.Option(
-            "--version", callback=_show_version, is_eager=True, help="Show the version and back end."
-        ),
-    ] = False,
-) -> None:
-    """Explain chord progressions, and find the tunes that share their harmony.
-
-    A SOURCE is a file, a folder, - for standard input, or chords such as "Dm7 G7 | Cmaj7".
-    """
 
 
 def main() -> None:
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     atexit.register(gc.freeze)  # and so Python does not take them apart one by one as it ends
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    warnings.showwarning = lambda message, *_, **__: complain(str(message), "warning")
-    try:
-        with unwinding():
-            app(prog_name="harmtrace")
-    except (HarmTraceError, MemoryError) as error:
-        complain(str(error) or "out of memory")
-        sys.exit(1)
-    except OSError as error:
-        complain(f"{error.filename or 'output'}: {error.strerror}")
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or its last flush fails again
-        sys.exit(1)
+    from harmtrace.cli.commands import run
+
+    run()

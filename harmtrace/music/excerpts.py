@@ -8,7 +8,6 @@ from harmtrace.errors import HarmTraceError
 from harmtrace.music.metre import TOLERANCE
 from harmtrace.music.pins import Pin, with_pins
 from harmtrace.music.song import Event, SectionStart, Song
-from harmtrace.music.titles import normalised_title
 
 _LISTED = 8  # names in an error
 
@@ -34,6 +33,8 @@ def pick(
 
 
 def _titled(songs: Sequence[Song], title: str) -> list[Song]:
+    from harmtrace.music.titles import normalised_title  # its patterns are slow to compile
+
     wanted = normalised_title(title)
     closest_first: tuple[Callable[[Song], bool], ...] = (
         lambda song: (song.title or "").casefold() == title.casefold(),

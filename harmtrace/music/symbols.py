@@ -126,8 +126,9 @@ def _signed(text: str) -> Interval:
 @lru_cache(maxsize=4096)
 def write_symbol(tones: frozenset[Interval]) -> str:
     """The common name that needs the fewest modifiers, followed by them."""
-    if tones == _tones_of("7alt"):
-        return "7alt"
+    for name in (*_NAMES, "7alt"):
+        if tones == _tones_of(name):
+            return name
     name = min(_NAMES, key=lambda name: len(_changes(name, tones)))
     changes = "".join(_changes(name, tones))
     # Next to the root, a flat or sharp would read as the root's own.

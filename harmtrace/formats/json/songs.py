@@ -1,15 +1,14 @@
 """Song JSON Lines: one object a line."""
 
-import json
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import starmap
 
-from attrs import evolve, fields_dict
+from attrs import evolve
 
 from harmtrace.errors import HarmTraceError
-from harmtrace.formats.document import CONTROLS, Document, ForeignFile, Format
+from harmtrace.formats.document import Document, ForeignFile, Format
 from harmtrace.formats.json.song_record import SongRecord, load, validate
 from harmtrace.music import Event, Key, SectionStart, Song
 from harmtrace.music.dialect import settle
@@ -18,46 +17,11 @@ from harmtrace.music.notation import NUMERALS, Notation
 # What a JSON library makes of the same songs: an array of them, or one object over many lines.
 _ONE_VALUE = re.compile(r"\s*+(?:\[\s*+\{|\{[ \t]*+[\r\n]\s*+\")")
 _HEADING = r'\s*+[^\s{\["][^{\r\n]*+(?=\s++\{\s*+")'
-_FIELDS = {*fields_dict(Song), "seconds", "sounding_key"} - {"extra"}
-
-
-def song_to_json(song: Song) -> str:
-    """One line of JSON, with the labels and the key in Harte syntax."""
-    line = json.dumps(song_to_data(song), ensure_ascii=False)
-    return re.sub(CONTROLS, lambda control: f"\\u{ord(control[0]):04x}", line)
 
 
 def song_from_data(data: object) -> Song:
     """The song that `song_to_data` gave, validated."""
     return _song(validate(data), None, Notation())
-
-
-def song_to_data(song: Song) -> dict[str, object]:
-    names = {"id": song.id, "title": song.title, "work": song.work}
-    fields: dict[str, object] = {
-        **{field: name for field, name in names.items() if name is not None},
-        "key": song.key and str(song.key),
-        "beats_per_bar": song.beats_per_bar,
-        "chords": [(event.chord.harte, _shortest(event.beats)) for event in song.chords],
-    }
-    if song.beat_unit != 4:
-        fields["beat_unit"] = song.beat_unit
-    if song.capo:
-        fields |= {"capo": song.capo, "sounding_key": song.sounding_key and str(song.sounding_key)}
-    if song.bars:
-        fields["bars"] = [_shortest(beat) for beat in song.bars]
-    if song.sections:
-        fields["sections"] = [(section.name, _shortest(section.beat)) for section in song.sections]
-    if any(event.seconds for event in song.chords):
-        fields["seconds"] = [event.seconds for event in song.chords]
-    # A header such as "Bars = 32" must not be taken for one of our fields when it is read back.
-    return fields | {
-        f"stated_{name}" if name in _FIELDS else name: value for name, value in song.extra.items()
-    }
-
-
-def _shortest(beats: float) -> float:
-    return int(beats) if beats == int(beats) else beats
 
 
 def _recognises(document: Document) -> bool:
