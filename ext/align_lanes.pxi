@@ -6,6 +6,7 @@ cdef enum:
     # Lanes read from too many places for a processor to foresee, so it is told this far ahead.
     CODES_AHEAD = 24
     TARGETS_AHEAD = 8
+    GRAINS = 32  # in a lane's work, of which it may idle for one
     # Queries that go through together share each look-up, so more are better until they outgrow the cache.
     BATCH_ROWS = 6144
 
@@ -30,8 +31,10 @@ cdef class _Block:
         return (queries.total + BLOCK_BYTES) * columns
 
     cdef run(self):
-        # The longest come first, so that the lanes run dry together.
-        queue = np.argsort(np.subtract(self.targets.starts, self.targets.stops))
+        # The longest come first, so that the lanes run dry together, and the empty ones last.
+        # Those of about one length keep their order, in which memory is quicker to read.
+        cdef int64_t grain = 1 + self.targets.total // (<int>GRAINS * self.aligner.backend.narrow.lanes)
+        queue = np.argsort(np.subtract(self.targets.starts, self.targets.stops) // grain, kind="stable")
         cdef Py_ssize_t first = 0, stop
         cdef int64_t rows
         while first < self.queries.count:
@@ -76,6 +79,7 @@ cdef class _Lanes:
     cdef const Py_ssize_t[::1] queue
     cdef uint8_t[:, ::1] full  # by query and place in the queue: whether the lane lost count
     cdef uint8_t *any_full
+    cdef Py_ssize_t *score_offsets  # by query
     cdef list memory
 
     cdef Kernel kernel
@@ -102,6 +106,10 @@ cdef class _Lanes:
         self.strip.scores = self.strip_scores
         self.full = np.zeros((stop - first, len(queue)), np.uint8)
         self.any_full = <uint8_t *>self.allocate(stop - first)
+        self.score_offsets = <Py_ssize_t *>self.allocate((stop - first) * sizeof(Py_ssize_t))
+        cdef Py_ssize_t query
+        for query in range(first, stop):
+            self.score_offsets[query - first] = self.queries.score_offset(query)
 
     cdef run(self, Kernel kernel):
         self.kernel = kernel
@@ -206,19 +214,25 @@ cdef class _Lanes:
         return 0
 
     cdef void finish_target(self, Py_ssize_t lane) noexcept nogil:
-        cdef Py_ssize_t lanes = self.kernel.lanes, place = self.place[lane], target = self.queue[place], query
+        # All is read into locals first, as a store to the scores might change any member.
+        cdef Py_ssize_t lanes = self.kernel.lanes, place = self.place[lane], query
+        cdef Py_ssize_t lane_bytes = self.kernel.lane_bytes
+        cdef const Py_ssize_t *offsets = self.score_offsets
         cdef const int64_t *starts = self.strip.starts
-        cdef int score
+        cdef const char *best = self.strip.best
+        cdef int64_t *scores = &self.block.scores[0, self.targets.score_offset(self.queue[place])]
+        cdef bint last_cell = self.block.aligner.last_cell
+        cdef int score, least = self.least, greatest = self.greatest
         self.place[lane] = IDLE
         self.busy -= 1
         for query in range(self.strip.queries):
-            score = self.load(self.strip.best, query * lanes + lane)
-            if score == self.greatest:
+            score = _load(best, query * lanes + lane, lane_bytes)
+            if score == greatest:
                 self.full[query, place] = self.any_full[query] = True
                 continue
-            if self.block.aligner.last_cell and starts[query + 1] > starts[query]:
-                score = self.load(self.strip.edge, (starts[query + 1] - 1) * lanes + lane)
-            self.block.record(self.first + query, target, score - self.least)
+            if last_cell and starts[query + 1] > starts[query]:
+                score = _load(self.strip.edge, (starts[query + 1] - 1) * lanes + lane, lane_bytes)
+            scores[offsets[query]] = max(scores[offsets[query]], score - least)
 
     cdef inline const char *column(
         self, Py_ssize_t code, const char **columns, Py_ssize_t alphabet
@@ -236,11 +250,12 @@ cdef class _Lanes:
             self.store(self.last_column, row, scores[self.used[row] * self.queries.table_stride])
         return self.last_column
 
-    cdef inline int load(self, const char *lanes, Py_ssize_t at) noexcept nogil:
-        return (<const int8_t *>lanes)[at] if self.kernel.lane_bytes == 1 else (<const int16_t *>lanes)[at]
-
     cdef inline void store(self, char *lanes, Py_ssize_t at, int value) noexcept nogil:
         if self.kernel.lane_bytes == 1:
             (<int8_t *>lanes)[at] = value
         else:
             (<int16_t *>lanes)[at] = value
+
+
+cdef inline int _load(const char *lanes, Py_ssize_t at, Py_ssize_t lane_bytes) noexcept nogil:
+    return (<const int8_t *>lanes)[at] if lane_bytes == 1 else (<const int16_t *>lanes)[at]
