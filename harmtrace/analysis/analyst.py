@@ -43,6 +43,7 @@ class Analyst:
         self.home = self.choice if isinstance(self.choice, Key) else self.keys[0].key
         self.demands, self.centred = Demands(), False
         self.spellings: dict[int, Key] = {}
+        self._last: tuple[object, Input] | None = None
 
     def readings(self, pins: Sequence[Pin] = ()) -> Iterator[Analysis]:
         """The best, and then others from the cheapest up."""
@@ -66,7 +67,7 @@ class Analyst:
         song, model, key, keys = self.song, self.model, self.home, self.keys
         stated = self.choice is None and song.key and key.plain == song.key.plain
         source: KeySource = "given" if not keys else "file" if stated else "estimated"
-        heard = Input(song, model, keys or [KeyGuess(key, 1)], self.finder, demands.keys)
+        heard = self._input(demands.keys)
         vetoes: dict[type[Node], set[int]] = {}
         for rule, chord in demands.vetoes:
             vetoes.setdefault(rule, set()).add(max(heard.token_of(chord), 0))
@@ -82,6 +83,13 @@ class Analyst:
                 leaves, said.chords(heard.confidences), tuple(said.implied(node_keys)), node_keys,
                 model.functions, keys, self.centred,
             )  # fmt: skip
+
+    def _input(self, fixed: Mapping[int, Sequence[int]]) -> Input:
+        """Most parses after the first differ from the one before only in their vetoes."""
+        given = self.keys or [KeyGuess(self.home, 1)], fixed
+        if not self._last or self._last[0] != given:
+            self._last = given, Input(self.song, self.model, given[0], self.finder, fixed)
+        return self._last[1]
 
     def _settle_home(self, analysis: Analysis) -> Analysis:
         """The heading must agree with the analysis under it."""

@@ -72,7 +72,7 @@ class Input:
         roles = [keys[span] // 12 * 12 + (spans[span].root - keys[span]) % 12 for span in self._spans]
         return Timing([times[at] for at in (*edges, end)], [strengths[at] for at in edges] + [EDGE], roles)
 
-    @property
+    @cached_property
     def bans(self) -> Bans:
         degrees = [SEMITONES[type(token.leaf.degree)] for token in self.tokens]
         steps = [(then - own) % 12 for own, then in pairwise(degrees)]

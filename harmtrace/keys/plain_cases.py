@@ -25,7 +25,8 @@ def _in_sequence(spans: Sequence[Span], home: Key) -> Iterator[tuple[int, int]]:
     starts = {
         at
         for at, (two, five, one) in enumerate(zip(spans, spans[1:], spans[2:], strict=False))
-        if (two.family, five.family, one.family) == _CELL
+        if five.kind is SEVENTH
+        and (two.family, five.family, one.family) == _CELL
         and ((two.root - one.root) % 12, (five.root - one.root) % 12) == (2, 7)
     }
     for first in (at for at in starts if at - 3 not in starts and at + 3 in starts):
@@ -36,11 +37,12 @@ def _in_sequence(spans: Sequence[Span], home: Key) -> Iterator[tuple[int, int]]:
 
 def _held(song: Song, spans: Sequence[Span], stops: Sequence[int], home: Key) -> Iterator[tuple[int, int]]:
     """A long chord from outside both modes of the key is a tonic. The home tonic beside it stays one."""
+    beats = [event.beats for event in song.chords]
     for at, span in enumerate(spans):
-        if span.end - span.start >= 0.5 and span.family.can_rest and {3, 4} & span.chord.semitones:
-            bars = sum(event.beats for event in song.chords[span.first : stops[at]]) / song.beats_per_bar
+        if sum(beats[span.first : stops[at]]) >= _LONG * song.beats_per_bar and span.end - span.start >= 0.5:
             key = 12 * (3 in span.family.tones) + span.root
-            if bars >= _LONG and span.is_tonic_of(key) and _is_foreign(span, home):
+            restful = span.family.can_rest and {3, 4} & span.chord.semitones
+            if restful and span.is_tonic_of(key) and _is_foreign(span, home):
                 yield at, key
                 beside = (near for near in (at - 1, at + 1) if 0 <= near < len(spans))
                 yield from (

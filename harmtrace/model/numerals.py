@@ -40,7 +40,10 @@ class Naming(NamedTuple):
 def aims(roles: Sequence[Role]) -> list[Aim | None]:
     """For each leaf that is an applied dominant, or the ii of one, what it points to."""
     found: list[Aim | None] = [None] * len(roles)
-    for at, role in reversed(list(enumerate(roles))):
+    for at in reversed(range(len(roles))):
+        role = roles[at]
+        if not (role.preparation or role.transformation or isinstance(role.quality, Dim)):
+            continue
         goal = None if role.target is None else roles[role.target]
         kind, substitute = (
             role.preparation and role.preparation.kind,

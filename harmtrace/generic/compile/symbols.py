@@ -26,6 +26,9 @@ Route: TypeAlias = tuple[tuple[int, int], ...]
 # A frame, and an index of the family that the root takes.
 Context: TypeAlias = tuple[type[Index] | None, type[Index]]
 
+# The class of a token, and those of its indices.
+Kind: TypeAlias = tuple[type, ...]
+
 # A terminal's two productions.
 READ, INSERT = 0, 1
 
@@ -78,10 +81,15 @@ def root_named(annotation: object, roots: Collection[Type]) -> Type | None:
 
 def fits(token: Node, terminal: Node) -> bool:
     """A terminal reads a token of its class whose indices are its own, or refine them."""
-    pairs = zip(parts(token), parts(terminal), strict=False)
-    return type(token) is type(terminal) and all(
-        isinstance(own, type(wanted)) for own, wanted in pairs if isinstance(wanted, Index)
-    )
+    return refines(kind_of(token), kind_of(terminal))
+
+
+def kind_of(token: Node) -> Kind:
+    return type(token), *[type(part) if isinstance(part, Index) else object for part in parts(token)]
+
+
+def refines(kind: Kind, wanted: Kind) -> bool:
+    return kind[0] is wanted[0] and all(map(issubclass, kind, wanted))
 
 
 def _routes(start: Symbol) -> dict[type[Node], Route]:

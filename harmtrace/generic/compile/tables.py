@@ -21,8 +21,9 @@ from typing import Generic, NamedTuple, TypeAlias, TypeVar, cast
 import attrs
 
 from harmtrace._ext import chart
-from harmtrace.generic.compile.symbols import DELETE, READ, Context, Symbol, Word, fits
-from harmtrace.generic.types.node import Index, Node, parts
+from harmtrace.generic.compile.symbols import DELETE, READ, Context, Kind, Symbol, Word, kind_of, refines
+from harmtrace.generic.types.memo import memoised
+from harmtrace.generic.types.node import Node
 from harmtrace.generic.types.shapes import GrammarError
 
 K = TypeVar("K", bound=Hashable)
@@ -100,7 +101,7 @@ class Tables:
     rules: dict[type[Node], int]  # and of these
     starts: array[int]  # of each event of the chart in `choices`
     choices: array[int]
-    terminals: list[tuple[int, int, Node]]  # each row with its cost and what it reads
+    terminals: list[tuple[int, int, Kind]]  # each row with its cost and what it reads
     deletion: int | None
 
     def word(self, token: Word) -> list[tuple[int, int]]:
@@ -113,17 +114,12 @@ class Tables:
 
     @cached_property
     def _word(self) -> Callable[[Node], list[tuple[int, int]]]:
-        by_kind: dict[object, list[tuple[int, int]]] = {}
+        @memoised
+        def of_kind(kind: Kind) -> list[tuple[int, int]]:
+            fitting = [(row, cost) for row, cost, wanted in self.terminals if refines(kind, wanted)]
+            return fitting + ([(_GAP, self.deletion)] if self.deletion else [])
 
-        @lru_cache(maxsize=4096)
-        def word(token: Node) -> list[tuple[int, int]]:
-            kind = type(token), *[type(part) for part in parts(token) if isinstance(part, Index)]
-            if kind not in by_kind:
-                fitting = [(row, cost) for row, cost, terminal in self.terminals if fits(token, terminal)]
-                by_kind[kind] = fitting + ([(_GAP, self.deletion)] if self.deletion else [])
-            return by_kind[kind]
-
-        return word
+        return lru_cache(maxsize=4096)(lambda token: of_kind(kind_of(token)))
 
 
 def tables(start: Symbol, deletion: int | None) -> Tables:
@@ -137,7 +133,7 @@ class _Compiler:
         self._channels: dict[Owner, int] = {}
         self._rows = _Numbering[_Row](None)
         self._states = _Numbering[_State]((start,))
-        self._terminals: list[tuple[int, int, Node]] = []
+        self._terminals: list[tuple[int, int, Kind]] = []
 
     def finish(self) -> Tables:
         moves = self._states.compile(self._moves)
@@ -189,7 +185,7 @@ class _Compiler:
             yield from self._sequence(head, row, 0, (), _NONE, chart.UNTIMED)
         elif row.terminal:
             read = row.productions[READ]
-            self._terminals.append((head, read.cost, read.build()))
+            self._terminals.append((head, read.cost, kind_of(read.build())))
             yield _Entry(head, before=(READ,))
         else:
             for choice, (body, _, cost, rule) in enumerate(row.productions):

@@ -15,6 +15,7 @@ from harmtrace.generic.compile.tables import Tables
 from harmtrace.generic.derive.derivation import Derivation, Parse
 from harmtrace.generic.grammar import Grammar, as_grammar
 from harmtrace.generic.types.node import Node
+from harmtrace.generic.types.relations import by_identity
 from harmtrace.generic.types.shapes import GrammarError, Type
 from harmtrace.generic.types.timing import JoinCosts, Timing
 
@@ -46,16 +47,14 @@ def parse(
 
 def joins_of(grammar: Grammar, tokens: Sequence[Word], timing: Timing) -> Joins:
     """Of several tokens at one position, the first counts."""
-    heard = grammar.relations.of(
-        [token if isinstance(token, Node) else next(iter(token)) for token in tokens]
-    )
-    codes = dict(zip(dict.fromkeys(heard), count(), strict=False))
+    heard = [token if isinstance(token, Node) else next(iter(token)) for token in tokens]
+    codes, kinds, pairs = grammar.relations.among(heard)
     roles = timing.roles or [0] * len(heard)
     try:
         return Joins(
             (grammar.joins or JoinCosts()).native,
-            [(codes[token], token.kind, role) for token, role in zip(heard, roles, strict=True)],
-            [list(map(first.towards, codes)) for first in codes],
+            list(zip(codes, map(kinds.__getitem__, codes), roles, strict=True)),
+            pairs,
             [(round(16 * time), strength) for time, strength in zip(*timing[:2], strict=True)],
         )
     except (ValueError, OverflowError) as error:
@@ -68,7 +67,8 @@ def _filled(
     evidence: dict[Context, Sequence[int] | None] = {}
     for repairs in (False, True)[not grammar.repairs_last :] if setting.repairs else (False,):
         tables = grammar.tables(root, repairs)
-        words = list(map(tables.word, tokens))
+        known = {identity: tables.word(token) for identity, token in by_identity(tokens).items()}
+        words = list(map(known.__getitem__, map(id, tokens)))
         charges: dict[int, Any] = {}
         bans: dict[int, Collection[int]] = {}
         for (context, spelt_out), channel in tables.contexts.items() if setting.evidence else ():
