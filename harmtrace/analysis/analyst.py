@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import attrs
@@ -26,6 +26,7 @@ from harmtrace.music.pins import Pin
 
 _TRIES_PER_NUMERAL, _TRIES_FOR_REPEATS = 40, 3
 _PRICE_OF_A_REPEAT = 60  # the most that is paid to take one rule out of one
+_REACH_OF_A_PIN = 6  # chords
 
 
 class Demands(NamedTuple):
@@ -33,6 +34,11 @@ class Demands(NamedTuple):
 
     keys: Mapping[int, Sequence[int]] = {}
     vetoes: frozenset[Veto] = frozenset()
+
+    def away_from(self, chords: Iterable[int]) -> Demands:
+        near = {at + step for at in chords for step in range(-_REACH_OF_A_PIN, _REACH_OF_A_PIN + 1)}
+        keys = {at: own for at, own in self.keys.items() if at not in near}
+        return Demands(keys, frozenset(veto for veto in self.vetoes if veto[1] not in near))
 
 
 class Analyst:
@@ -49,10 +55,10 @@ class Analyst:
         """The best, and then others from the cheapest up."""
         found = self._parse(self.demands)
         best = next(found)
+        if self.model.joins and best.tokens:
+            best = self._even_out(self._settle_home(best))
         if pins:
             best = self._obey(pins, best)
-        elif self.model.joins and best.tokens:
-            best = self._even_out(self._settle_home(best))
         yield best
         if self.model.joins:
             yield from alternatives(best, self._without)
@@ -127,17 +133,24 @@ class Analyst:
     def _obey(self, pins: Sequence[Pin], unpinned: Analysis) -> Analysis:
         wanted = placed(pins, self.song, self.model, unpinned.chords)
         self.spellings = {number_of(key): key for _, key in wanted.named.values()}
-        self.demands = Demands(wanted.keys)
+        kept = self.demands.away_from(wanted.unmet(unpinned.chords))
         if self.keys and (
             other := home.pinned_key(unpinned, {at: key for at, (_, key) in wanted.named.items()})
         ):
-            self.keys, self.home = home.moved(self.keys, other), other
-        best = next(self._parse(self.demands))
-        for at, (pin, key) in wanted.named.items():
-            if best.chords[at].status != "parsed" or number_of(best.chords[at].key) != number_of(key):
-                raise HarmTraceError(
-                    f"the {self.model.name} model cannot read this in {key.name}", f"pin {pin}"
-                )
+            self.keys, self.home, self.centred, kept = home.moved(self.keys, other), other, False, Demands()
+        # What evened out the rest of the song still holds, unless it is in the pins' way.
+        for others in (kept, Demands()):
+            self.demands = others._replace(keys={**others.keys, **wanted.keys})
+            best = next(self._parse(self.demands))
+            refused = [
+                (pin, key)
+                for at, (pin, key) in wanted.named.items()
+                if best.chords[at].status != "parsed" or number_of(best.chords[at].key) != number_of(key)
+            ]
+            if not refused and best.deleted + best.inserted <= unpinned.deleted + unpinned.inserted:
+                break
+        for pin, key in refused[:1]:
+            raise HarmTraceError(f"the {self.model.name} model cannot read this in {key.name}", f"pin {pin}")
         for at, numeral in wanted.numerals.items():
             best = self._renamed(
                 best, {own: wanted.numerals[own] for own in wanted.numerals if own <= at}, at, numeral

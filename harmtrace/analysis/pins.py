@@ -32,6 +32,11 @@ class Pins(NamedTuple):
     named: dict[int, tuple[Pin, Key]]
     numerals: dict[int, NumeralPin]
 
+    def unmet(self, chords: Sequence[AnnotatedChord]) -> set[int]:
+        """The pinned chords that are read otherwise."""
+        misnamed = {at for at, pin in self.numerals.items() if not pin.holds(chords[at])}
+        return misnamed | {at for at, keys in self.keys.items() if number_of(chords[at].key) not in keys}
+
 
 def given_pins(song: Song, pins: PinsLike) -> list[Pin]:
     """The song's own, and then the caller's, which win."""

@@ -38,6 +38,12 @@ def test_a_numeral_is_pinned(chords, pin, at, numeral, key):
     assert (chord.numeral, str(chord.key.tonic)) == (numeral, key)
 
 
+def test_a_pin_that_agrees_with_the_analysis_changes_no_other_bar():
+    tune = "Dmaj7 | Em7 A7 | Dmaj7 | Dm7 G7 | Cmaj7 | Cm7 F7 | Bbmaj7 | Em7 A7 | Dmaj7 | Dmaj7"
+    free, pinned = ([c.reading for c in ht.analyse(tune, pins=pins).chords] for pins in (None, "10=D"))
+    assert pinned == free
+
+
 def test_the_heading_follows_a_pin_over_the_whole_song():
     assert ht.analyse("C | G | Am | F", pins="1-4=Am").key.name == "A minor"
 
