@@ -36,8 +36,7 @@ class Event:
     def __attrs_post_init__(self) -> None:
         expect("an event's chord", self.chord, _CHORD, "what `parse_chord` gives")
         expect("beats", self.beats, _NUMBER, "a number")
-        if not 0 < self.beats <= MAX_BEATS:
-            raise HarmTraceError(f"beats must be above 0 and at most {MAX_BEATS:,}, not {self.beats:g}")
+        check_beats(self.beats)
         if self.seconds and not -math.inf < self.seconds[0] <= self.seconds[1] < math.inf:
             raise HarmTraceError("seconds must be a start, and an end that is not before it")
 
@@ -48,6 +47,11 @@ class SectionStart:
 
     name: str
     beat: float
+
+
+def check_beats(beats: float) -> None:
+    if not 0 < beats <= MAX_BEATS:
+        raise HarmTraceError(f"beats must be above 0 and at most {MAX_BEATS:,}, not {beats:g}")
 
 
 def check_length(chords: int) -> None:

@@ -31,7 +31,9 @@ def typed_lines(document: Document) -> list[Line]:
         raise HarmTraceError(f"a typed chart may have at most {MAX_TEXT_LENGTH:,} characters")
     if max(map(document.text.count, "\r\n")) > MAX_LINES:
         raise HarmTraceError(f"a typed chart may have at most {MAX_LINES:,} lines")
-    typed = [(number, text.translate(_SIGNS)) for number, text in document.lines()]
+    typed = list(document.lines())
+    if any(chr(sign) in document.text for sign in _SIGNS):
+        typed = [(number, text.translate(_SIGNS)) for number, text in typed]
     gaps = [after[0] - line[0] for line, after in pairwise(typed)]
     usual = min(gaps, default=1)
     return [

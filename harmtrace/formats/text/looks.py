@@ -50,7 +50,7 @@ def _words(start: str, notation: Notation) -> tuple[str, ...]:
     words: list[str] = []
     for token in TOKEN.finditer(start):
         if word := token["word"] or (token["metre"] if notation.names == NUMERALS else ""):
-            words += labels_in(word, notation) if re.search(r"[\w%?]", word) else ()
+            words += labels_in(word, notation) if word.isalnum() or re.search(r"[\w%?]", word) else ()
         elif (aside := (token["aside"] or "").split()) and all(
             look(word, notation) >= Look.ALSO_WORD for word in aside
         ):
@@ -63,6 +63,7 @@ def words_in(text: str, notation: Notation) -> tuple[str, ...]:
     return _words(text[:GLANCE], notation)
 
 
+@lru_cache(maxsize=16384)
 def is_remark(word: str, notation: Notation) -> bool:
     """Whether a word is ordinary language, and no attempt at a chord."""
     is_spoken = re.fullmatch(r"\W*[^\W\d](?:[^\W\d]|['’-]){1,40}\W*", word)
@@ -81,10 +82,12 @@ def is_music(text: str, notation: Notation, spaced: bool = False) -> bool:
     chords = sure + looks.count(Look.ALSO_WORD)
     if not words or _is_strumming(text):
         return False
+    if sure and not others:
+        return True
     if "|" in text[:GLANCE] and (chords or not others) and _has_bars_of_chords(text, notation):
         return True
     if not others:
-        return bool(sure) or _are_played(words, looks, notation, spaced)
+        return _are_played(words, looks, notation, spaced)
     if spaced and (sure or notation.names == DO_RE_MI) and chords > others:
         return True
     if sure == others and chords == sure:  # one of each, as in "G7 stop" and "B7 Blues"

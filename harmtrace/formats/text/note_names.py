@@ -8,19 +8,27 @@ from harmtrace.formats.text.looks import BRACKETS, Look, is_music, look, words_i
 from harmtrace.music.notation import DO_RE_MI, ENGLISH, NUMERALS, SHARP_S, Notation
 from harmtrace.music.numerals import is_numeral
 
+# What a line must hold to speak for a notation. Most hold none, and need not be read in it.
+_SIGNS = {
+    DO_RE_MI: r"(?i)(?<![a-z])(?:d[oó]|r[eé]|mi|f[aá]|s[oó]l|l[aá]|si)",
+    NUMERALS: r"(?<![A-Za-z\d#])[b#]?[IViv1-7]",
+    SHARP_S: r"[ACDFG]s(?!us)|no3d",
+}
+
 
 def note_names(lines: Iterable[Line]) -> str:
     """The names that most of a song's distinct chords have, or "" for plain letters."""
     lines = [line for line in lines if not line.text.startswith(("{", "#"))]
+    hinting = {
+        names: [line for line in lines if re.search(sign, line.text)] for names, sign in _SIGNS.items()
+    }
+    found = {names: list(_candidates(hinting[names], Notation(names))) for names in (DO_RE_MI, NUMERALS)}
+    if not (hinting[SHARP_S] or any(labels for each in found.values() for labels, _ in each)):
+        return ""
     letters = {label for labels, _ in _candidates(lines, Notation(ENGLISH)) for label in labels}
     # "Do re mi" and "1 2 3 4" are also sung, so beside letters they count only if laid out as chords.
     syllables, numerals = (
-        {
-            label
-            for labels, is_laid_out in _candidates(lines, Notation(names))
-            if is_laid_out or not letters
-            for label in labels
-        }
+        {label for labels, is_laid_out in found[names] if is_laid_out or not letters for label in labels}
         for names in (DO_RE_MI, NUMERALS)
     )
     if len(numerals) > max(len(letters), len(syllables), 1):

@@ -3,25 +3,25 @@
 import re
 from collections.abc import Callable, Iterator
 from itertools import chain, repeat
+from typing import NamedTuple
 
-from attrs import Factory, define, evolve, frozen
+from attrs import Factory, define, evolve
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats.form import MAX_TIMES, Bar, check_bars
 from harmtrace.formats.text.looks import Look, hides_chords, is_remark, look
 from harmtrace.formats.text.tokens import TOKEN, labels_in
-from harmtrace.music import Chord, Event, Key, NoChord
+from harmtrace.music import Chord, Key, NoChord
 from harmtrace.music.notation import NUMERALS, Notation
 from harmtrace.music.scanner import quoted
-from harmtrace.music.song import BEAT_UNITS, MAX_BEATS_PER_BAR, check_length
+from harmtrace.music.song import BEAT_UNITS, MAX_BEATS_PER_BAR, check_beats, check_length
 
 MAX_BAR_LINES_IN_A_ROW = 10_000
 
 _BEATS = re.compile(r"(\d{1,13}(?:\.\d*)?|\.\d+)(?:/([1-9]\d{0,8}))?")
 
 
-@frozen
-class _Cell:
+class _Cell(NamedTuple):
     """A chord as written, before its bar has settled how long it lasts. "/" and "." hold the one before."""
 
     label: str
@@ -130,7 +130,7 @@ class Staff:
                 for label in labels_in(text, self.notation):
                     if not self.strict and is_remark(label, self.notation):
                         yield "remark", label, column
-                    elif self.strict or re.search(r"[\w%?^~]", label):
+                    elif self.strict or label.isalnum() or re.search(r"[\w%?^~]", label):
                         yield "word", label, column
             elif kind != "fingering":
                 yield kind, text, column
@@ -149,6 +149,10 @@ class Staff:
             self._add(".", place)
 
     def _add(self, word: str, place: str) -> None:
+        if word.isalnum() or word == ".":
+            self._count(1 + (word == "."))
+            self._cells.append(_Cell(word, place))
+            return
         label, semicolon, written = word.partition(";")
         self._count(1 + word.count("~") + len(word) - len(word.rstrip("/.")))
         if semicolon and (beats := _BEATS.fullmatch(written)):
@@ -168,7 +172,8 @@ class Staff:
         if text.startswith(":") and self.bars:
             self.bars[-1].closes = True
         self.coming.opens |= text.endswith(":")
-        self.coming.endings += tuple(map(int, re.findall(r"\d", text)))
+        if text != "|":
+            self.coming.endings += tuple(map(int, re.findall(r"\d", text)))
 
     def _sign(self, kind: str, text: str, place: str) -> None:
         if kind == "metre":
@@ -218,7 +223,8 @@ class Staff:
             if barred:
                 self.warn(f"{cells[0].place}: its bar has {shares:g} beats, in a metre of {self.metre}")
             left = shares
-        bar = evolve(self.coming, beats=0, chords=[])
+        bar = self.coming
+        bar.beats = 0
         for cell in cells:
             try:
                 if cell.beats is None and left <= 0:
@@ -226,14 +232,15 @@ class Staff:
                         f"the other chords fill the bar, so {quoted(cell.label)} needs ;beats"
                     )
                 beats = left * cell.share / shares if cell.beats is None else cell.beats
-                event = Event(NoChord() if cell.holds else self._parse(cell), beats)
+                chord = None if cell.holds else self._parse(cell)
+                check_beats(beats)
             except HarmTraceError as error:
                 raise error.at(cell.place) from None
-            if not cell.holds:
-                bar.chords.append((bar.beats, event.chord))
-                self._chord = event.chord
-            bar.beats += event.beats
-        if abs(bar.beats - round(bar.beats)) < 1e-6 < event.beats:  # triplets must fill their bar
+            if chord:
+                bar.chords.append((bar.beats, chord))
+                self._chord = chord
+            bar.beats += beats
+        if abs(bar.beats - round(bar.beats)) < 1e-6 < beats:  # triplets must fill their bar
             bar.beats = round(bar.beats)
         return bar
 
