@@ -6,6 +6,7 @@ from harmtrace.analysis.devices import Device
 from harmtrace.analysis.home import KeyLike, as_key, home_key
 from harmtrace.analysis.parsing import analyse, best_readings, readings
 from harmtrace.analysis.reading import TreeNode
+from harmtrace.analysis.sharing import sharing_work
 from harmtrace.analysis.transposing import transposed
 
 __all__ = [
@@ -19,5 +20,6 @@ __all__ = [
     "best_readings",
     "home_key",
     "readings",
+    "sharing_work",
     "transposed",
 ]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import attrs
@@ -17,7 +18,7 @@ from harmtrace.analysis.pins import NumeralPin, placed
 from harmtrace.analysis.reading import KeySource
 from harmtrace.analysis.repeats import differ, most_believed, odd_rules, rules_near, twins
 from harmtrace.errors import HarmTraceError
-from harmtrace.generic import Node, Setting, derivations
+from harmtrace.generic import Derivation
 from harmtrace.keys import KeyFinder, KeyGuess, number_of
 from harmtrace.keys.plain_cases import plain_keys
 from harmtrace.model import Model
@@ -42,7 +43,16 @@ class Demands(NamedTuple):
 
 
 class Analyst:
-    def __init__(self, song: Song, model: Model, key: home.KeyLike, finder: KeyFinder) -> None:
+    def __init__(
+        self,
+        song: Song,
+        model: Model,
+        key: home.KeyLike,
+        finder: KeyFinder,
+        cheapest: dict[Hashable, list[Derivation]] | None = None,
+    ) -> None:
+        """`cheapest` has the parses that other analysts of the song have made."""
+        self._cheapest = cheapest
         self.song, self.model, self.finder = song, model, finder
         self.choice = home.as_key(key, model)
         self.keys = home.likely_keys(song, self.choice, model, finder)
@@ -74,12 +84,8 @@ class Analyst:
         stated = self.choice is None and song.key and key.plain == song.key.plain
         source: KeySource = "given" if not keys else "file" if stated else "estimated"
         heard = self._input(demands.keys)
-        vetoes: dict[type[Node], set[int]] = {}
-        for rule, chord in demands.vetoes:
-            vetoes.setdefault(rule, set()).add(max(heard.token_of(chord), 0))
-        setting = Setting(heard.timing if model.joins else None, heard.evidence, vetoes, heard.bans, repairs)
         tokens = heard.tokens
-        for found in derivations(model, [token.leaf for token in tokens], model.start(key), setting):
+        for found in self._derive(heard, demands.vetoes, repairs):
             skeleton, positions, deleted = found.outline()
             leaves = tuple([() if at is None else tuple(tokens[at].chords) for at in positions])
             said = Annotator(song, key, model, skeleton, leaves, self.spellings)
@@ -89,6 +95,13 @@ class Analyst:
                 leaves, said.chords(heard.confidences), tuple(said.implied(node_keys)), node_keys,
                 model.functions, keys, self.centred,
             )  # fmt: skip
+
+    def _derive(self, heard: Input, vetoes: frozenset[Veto], repairs: bool) -> Iterable[Derivation]:
+        if self._cheapest is None or not self.model.joins:  # with joins, only the first is ever asked for
+            return heard.derivations(vetoes, repairs)
+        if (given := (heard.essence, vetoes, repairs)) not in self._cheapest:
+            self._cheapest[given] = list(islice(heard.derivations(vetoes, repairs), 1))
+        return self._cheapest[given]
 
     def _input(self, fixed: Mapping[int, Sequence[int]]) -> Input:
         """Most parses after the first differ from the one before only in their vetoes."""

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby, pairwise
 
 from harmtrace.analysis.bans import Bans, not_astray, not_leading, own_chords
-from harmtrace.generic import IMPOSSIBLE, Context, Timing
+from harmtrace.generic import IMPOSSIBLE, Context, Derivation, Node, Setting, Timing, derivations
 from harmtrace.keys import KEYS, KeyFinder, KeyGuess, number_of
 from harmtrace.model import Major, Minor, Mode, Model
 from harmtrace.model.roles import SEMITONES
@@ -36,7 +36,7 @@ class Input:
     ) -> None:
         home = homes[0].key
         self.model, self.home, self._homes, self._finder = model, home, homes, finder
-        self._home = number_of(home)
+        self._home, self._given = number_of(home), fixed
         strengths = finder.metre.strengths if model.joins else []
         breaks = {at for at, strength in enumerate(strengths) if strength >= SECTION}
         breaks |= {at for at in fixed if fixed.get(at - 1, fixed[at]) != fixed[at]}
@@ -48,6 +48,20 @@ class Input:
         }
         # The key finder knows the modes that are kinds of major and minor.
         self._guided = bool(model.joins) and issubclass(model.mode_of(home), Major | Minor)
+
+    def derivations(self, vetoes: Iterable[tuple[type[Node], int]], repairs: bool) -> Iterator[Derivation]:
+        """A veto is a rule, and a chord that it may not cover."""
+        model, tokens = self.model, dict[type[Node], set[int]]()
+        for rule, chord in vetoes:
+            tokens.setdefault(rule, set()).add(max(self.token_of(chord), 0))
+        setting = Setting(self.timing if model.joins else None, self.evidence, tokens, self.bans, repairs)
+        return derivations(model, [token.leaf for token in self.tokens], model.start(self.home), setting)
+
+    @property
+    def essence(self) -> Hashable:
+        """Equal for two inputs of one song that give the same derivations."""
+        fixed = [(at, *keys) for at, keys in self._given.items()]
+        return self.model.plan.native, self.home, self.surprises.tobytes(), *fixed
 
     @cached_property
     def _spans(self) -> list[int]:

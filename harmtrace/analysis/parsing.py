@@ -10,6 +10,7 @@ from harmtrace.analysis.analysis import Analysis
 from harmtrace.analysis.analyst import Analyst
 from harmtrace.analysis.home import KeyLike
 from harmtrace.analysis.pins import PinsLike, given_pins
+from harmtrace.analysis.sharing import work_on
 from harmtrace.errors import expect_count
 from harmtrace.formats.arguments import SongLike, as_song
 from harmtrace.keys import KeyFinder
@@ -41,9 +42,9 @@ def readings(
     song: SongLike, key: KeyLike = None, model: ModelLike = None, pins: PinsLike = None
 ) -> Iterator[Analysis]:
     """The song's analyses, from the cheapest up."""
-    finder = KeyFinder(song := as_song(song, key))
+    finder, cheapest = work_on(song := as_song(song, key))
     chosen = default_model(finder) if model is None else load_model(model)
-    return Analyst(song, chosen, key, finder).readings(given_pins(song, pins))
+    return Analyst(song, chosen, key, finder, cheapest).readings(given_pins(song, pins))
 
 
 def default_model(finder: KeyFinder) -> Model:

@@ -118,7 +118,7 @@ class Grammar(RuleSet):
             if rule not in self.rules:
                 raise GrammarError("it is not in the grammar, so it cannot be taken out", rule.__name__)
         rules = [rule for rule in self.rules if rule not in leaving]
-        while stranded := [r for r in rules if any(lacks_rule(shape, rules) for shape in fields(r).values())]:
+        while leaving and (stranded := [r for r in rules if _is_stranded(r, rules)]):
             rules = [rule for rule in rules if rule not in stranded]
         added = [rule for rule in distinct(plus) if rule not in rules]
         known = {name: rule for rule in rules + added for name in (rule, rule.__name__)}
@@ -141,6 +141,10 @@ class Grammar(RuleSet):
         if not trusted:
             result.validate(added)
         return result
+
+
+def _is_stranded(rule: type[Node], rules: Sequence[type[Node]]) -> bool:
+    return any(lacks_rule(shape, rules) for shape in fields(rule).values())
 
 
 def as_grammar(grammar: Grammar) -> Grammar:

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import accumulate, groupby, pairwise
 from math import ceil, floor, inf, log2
-from statistics import median
 from typing import NamedTuple
 
 from harmtrace.music.chord import Chord, NoChord
@@ -77,6 +76,8 @@ def _in_bars(song: Song, first: int, stop: int) -> tuple[list[float], list[float
     on_beat = sum([abs(2 * beat - round(2 * beat)) < 0.1 for beat in beats[first:stop]])
     if 2 * on_beat > stop - first:
         return [beat / song.beats_per_bar for beat in beats], [beat / song.beats_per_bar for beat in marked]
+    from statistics import median  # slow to import, and most songs never come here
+
     # A recording drifts from any grid, so there each length is rounded by itself.
     lengths = [event.beats for event in song.chords]
     half = median(lengths[first:stop]) / 2

@@ -39,8 +39,10 @@ def test_a_numeral_is_pinned(chords, pin, at, numeral, key):
 
 
 def test_a_pin_that_agrees_with_the_analysis_changes_no_other_bar():
-    tune = "Dmaj7 | Em7 A7 | Dmaj7 | Dm7 G7 | Cmaj7 | Cm7 F7 | Bbmaj7 | Em7 A7 | Dmaj7 | Dmaj7"
-    free, pinned = ([c.reading for c in ht.analyse(tune, pins=pins).chords] for pins in (None, "10=D"))
+    tune = (
+        "Cmaj7 | Dm7 G7 | Cmaj7 | Gm7 C7 | Fmaj7 | Fm7 Bb7 | Ebmaj7 | Bbm7 Eb7 | Abmaj7 | Dm7 G7 | Cmaj7 | %"
+    )
+    free, pinned = ([c.reading for c in ht.analyse(tune, pins=pins).chords] for pins in (None, "12=C"))
     assert pinned == free
 
 

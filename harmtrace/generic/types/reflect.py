@@ -36,6 +36,7 @@ def rules_in(namespace: Mapping[str, object]) -> tuple[type[Node], ...]:
     return tuple(cls for cls in own if field_names(cls) or assigned_fields(cls))
 
 
+@memoised
 def assigned_fields(cls: type[Node]) -> list[str]:
     """The names that were given a type with `=`, where a field needs `:`."""
 
