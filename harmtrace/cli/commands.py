@@ -53,6 +53,7 @@ class _Commands(TyperGroup):
         alone = typer.Typer(**_SETTINGS)
         alone.command(cmd_name)(resolve_name(f"{__package__}.{COMMANDS[name]}:{name}"))
         gc.freeze()  # what was imported is no garbage
+        gc.enable()
         return typer.main.get_command(alone)
 
 
@@ -97,3 +98,5 @@ def run() -> None:
         complain(f"{error.filename or 'output'}: {error.strerror}")
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or its last flush fails again
         sys.exit(1)
+    finally:
+        gc.enable()
