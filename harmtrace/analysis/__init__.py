@@ -7,6 +7,7 @@ from harmtrace.analysis.home import KeyLike, as_key, home_key
 from harmtrace.analysis.parsing import analyse, best_readings, readings
 from harmtrace.analysis.reading import TreeNode
 from harmtrace.analysis.sharing import sharing_work
+from harmtrace.analysis.together import analyse_together
 from harmtrace.analysis.transposing import transposed
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "KeyLike",
     "TreeNode",
     "analyse",
+    "analyse_together",
     "as_key",
     "best_readings",
     "home_key",

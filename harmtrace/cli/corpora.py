@@ -36,8 +36,8 @@ def index(
         list[str] | None, typer.Option(metavar="S", help="Prepare for this measure too. Repeat for more.")
     ] = None,
     model: ModelName = None,
-    analyses: Annotated[
-        bool, typer.Option("--analyses", help="Store what find and stats would work out on first use.")
+    search_only: Annotated[
+        bool, typer.Option("--search-only", help="Store no analyses for find and stats, which is quicker.")
     ] = False,
     force: Force = False,
     from_: From = None,
@@ -52,7 +52,7 @@ def index(
     with Inputs(from_, output, force, notation) as inputs:
         read = inputs.with_sources(sources) if sources else [(retrieval.Index(output), "")]
         songs = (Sourced(item, source) if isinstance(item, Song) else item for item, source in read)
-        models = [model] if analyses else []
+        models = [] if search_only else [model]
         retrieval.write_index(output, songs, measures, execution(jobs), add=add, models=models)
 
 

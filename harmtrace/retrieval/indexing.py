@@ -32,11 +32,11 @@ def write_index(
     execution: Execution = LOCAL,
     *,
     add: bool = False,
-    models: Iterable[ModelLike] | ModelLike = (),
+    models: Iterable[ModelLike] | ModelLike = None,
 ) -> None:
     """`add` keeps the file's songs, measures and models. Giving the file among `songs` keeps only its songs.
 
-    The analyses of `models` are stored for `find` and `stats`. None is the model that suits each song.
+    The analyses of `models` are stored for `find` and `stats`: None suits each song, and [] stores none.
     """
     path, chosen = Path(path), as_measures(measures)
     grammars = [models] if isinstance(models, Model | str | None) else list(models)

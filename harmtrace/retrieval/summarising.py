@@ -8,7 +8,7 @@ from itertools import groupby
 
 import harmtrace
 from harmtrace import cache
-from harmtrace.analysis import Analysis, AnnotatedChord, analyse
+from harmtrace.analysis import Analysis, AnnotatedChord, analyse_together
 from harmtrace.errors import HarmTraceError
 from harmtrace.generic import Node
 from harmtrace.keys import weights
@@ -30,26 +30,31 @@ _PHRASE, _CADENCE = 4, 2  # bars; a section's cadence often leaves its last bar 
 
 def summarise(songs: Sequence[Song], model: ModelLike = None, rule: type[Node] | None = None) -> list[bytes]:
     """Packed. With a `rule`, its nodes take the place of the devices."""
-    return [_summary(song, model, rule) for song in songs]
-
-
-def _summary(song: Song, model: ModelLike, rule: type[Node] | None) -> bytes:
     try:
-        analysis = analyse(song, None, model)
+        analyses = analyse_together(songs, None, model)
     except HarmTraceError as error:
-        return Summary.pack({}, Steps(), Chart(), [], str(error))
-    chords, key = analysis.chords, analysis.key
+        if len(songs) == 1:
+            return [Summary.pack({}, Steps(), Chart(), [], str(error))]
+        return [packed for song in songs for packed in summarise([song], model, rule)]
+    # A step at a time, as in `analyse_together`
+    steps = list(map(_steps, analyses))
+    uses = [_nodes(each, rule) if rule else _devices(each) for each in analyses]
+    charts = [_chart(song, firsts) for song, (_, firsts) in zip(songs, steps, strict=True)]
+    return list(map(Summary.pack, map(_fields, analyses), (own for own, _ in steps), charts, uses))
+
+
+def _steps(analysis: Analysis) -> tuple[Steps, list[int]]:
+    """With each step's first chord."""
+    chords = analysis.chords
     labels = list(map(_label, chords))
     sounding = (at for at, chord in enumerate(chords) if chord.label != SILENCE.harte)
     firsts = [next(run) for _, run in groupby(sounding, lambda at: (labels[at], chords[at].key))]
     areas = groupby(enumerate(firsts), lambda step: chords[step[1]].key)
-    fields: dict[str, Field] = {"home": str(key), "mode": key.name.partition(" ")[2], "model": analysis.model}
     steps = Steps(
         [labels[at] for at in firsts],
         [(next(own)[0], local.tonic.pc, str(local)) for local, own in areas],
     )
-    uses = _nodes(analysis, rule) if rule else _devices(analysis)
-    return Summary.pack(_fields(song, fields), steps, _chart(song, firsts), uses)
+    return steps, firsts
 
 
 def _chart(song: Song, firsts: Sequence[int]) -> Chart:
@@ -79,9 +84,10 @@ def _nodes(analysis: Analysis, rule: type[Node]) -> list[Use]:
     return list(dict.fromkeys(found))
 
 
-def _fields(song: Song, analysed: dict[str, Field]) -> dict[str, Field]:
+def _fields(analysis: Analysis) -> dict[str, Field]:
+    song, key = analysis.song, analysis.key
     fields: dict[str, Field] = {"title": song.title, "work": song.work, "beats_per_bar": song.beats_per_bar}
-    fields |= analysed
+    fields |= {"home": str(key), "mode": key.name.partition(" ")[2], "model": analysis.model}
     for name, value in song.extra.items():
         if isinstance(value, list | tuple) and value and all(isinstance(each, str) for each in value):
             value = ", ".join(value)

@@ -36,7 +36,7 @@ def test_a_match_says_where_it_is(run):
     "command", [["find", "backdoor"], ["stats", "--by", "source"], ["stats", "--by", "tune"]]
 )
 def test_an_index_gives_the_same_and_text_stays_text(run, command, format):
-    run("index", "songs.jsonl", "-o", "songs.hti", "--analyses")
+    run("index", "songs.jsonl", "-o", "songs.hti")
     result = run(*command, "songs.hti", "--format", format)
     assert (result.status, result.err) == (0, "")
     assert result == run(*command, "songs.jsonl", "--format", format)
@@ -69,14 +69,14 @@ def test_a_model_of_your_own_is_stored_and_asked(run):
         "class RearEntrance(Dom[Major], cost=1):\n    four: Leaf[IV, Min]\n    seven: Leaf[VIIb, Dom7]\n"
         "MINE = PAPER + RearEntrance\n"
     )
-    run("index", "songs.jsonl", "-o", "songs.hti", "--model", "mine.py:MINE", "--analyses")
+    run("index", "songs.jsonl", "-o", "songs.hti", "--model", "mine.py:MINE")
     assert Index("songs.hti").models == ["paper+RearEntrance"]
     result = run("find", "rear", "songs.hti", "--model", "mine.py:MINE")
     assert (result.err, result.out.splitlines()[-1]) == ("", "rear entrance: 3 matches in 2 of 2 songs")
 
 
 def test_an_index_without_analyses_still_answers(run):
-    run("index", "songs.jsonl", "-o", "songs.hti")
+    run("index", "songs.jsonl", "-o", "songs.hti", "--search-only")
     assert Index("songs.hti").models == []
     result = run("stats", "songs.hti", "--format", "json")
     assert json.loads(result.out)["devices"]["backdoor"] == {"count": 3, "songs": 2}

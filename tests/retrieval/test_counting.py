@@ -27,7 +27,7 @@ def test_each_kind_is_counted_with_its_songs():
 
 def test_devices_and_key_changes_are_the_analyses(tmp_path):
     songs = ht.examples()[::3]
-    write_index(tmp_path / "songs.hti", songs, [], models=None)
+    write_index(tmp_path / "songs.hti", songs, [])
     total, analyses = stats(tmp_path / "songs.hti").total, list(map(ht.analyse, songs))
     assert {name: count.times for name, count in total.devices.items()} == Counter(
         device.name for each in analyses for device in each.devices()

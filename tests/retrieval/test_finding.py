@@ -165,7 +165,7 @@ def test_a_song_that_cannot_be_analysed_costs_only_itself():
 
 @pytest.fixture
 def path(tmp_path):
-    write_index(tmp_path / "songs.hti", ht.examples()[:4], [], models=None)
+    write_index(tmp_path / "songs.hti", ht.examples()[:4], [])
     return tmp_path / "songs.hti"
 
 
@@ -173,7 +173,7 @@ def test_an_index_or_a_corpus_that_was_asked_before_analyses_nothing(path, monke
     write_index(path, ht.examples()[4:6], [], add=True)
     corpus = ht.Corpus(ht.examples()[:6])
     expected = ht.find("V I", corpus)
-    monkeypatch.delattr(summarising, "analyse")
+    monkeypatch.delattr(summarising, "analyse_together")
     assert ht.find("V I", path) == ht.find("V I", corpus) == expected != []
 
 
@@ -188,7 +188,7 @@ def test_stale_analyses_are_never_used(path, monkeypatch, change):
         ht.analyse("C")  # loads the true weights
         before.setattr(f"{summarising.__name__}.{change}", older[change])
         before.setattr(summarising, "_devices", lambda _: [])
-        write_index(path, ht.examples()[:4], [], models=None)
+        write_index(path, ht.examples()[:4], [])
     with pytest.warns(ht.HarmTraceWarning, match="out of date.*--add"):
         assert ht.find("cadence", path) == ht.find("cadence", ht.examples()[:4]) != []
 
@@ -205,7 +205,7 @@ def test_an_index_keeps_the_analyses_of_each_model(path):
 def test_an_index_of_the_first_release_answers_too(tmp_path):
     stored = Path(__file__).with_name("stored") / "format-1.hti"
     assert ht.find("?", stored) == ht.find("?", stored.with_suffix(".jsonl")) != []
-    write_index(copy := shutil.copy(stored, tmp_path), [], [], add=True, models=None)
+    write_index(copy := shutil.copy(stored, tmp_path), [], [], add=True)
     assert Index(copy).models == ["default"]
 
 

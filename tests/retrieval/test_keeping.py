@@ -88,17 +88,17 @@ def test_what_a_users_class_or_function_makes_is_never_kept(songs, measure):
 def test_kept_analyses_answer_as_new_ones_do(songs, indexed, tmp_path, monkeypatch):
     titled = [evolve(song, title=f"Title {song.id}") for song in songs]
     if indexed:
-        write_index(tmp_path / "songs.hti", titled)
+        write_index(tmp_path / "songs.hti", titled, models=[])
         titled = tmp_path / "songs.hti"
     first = ht.find("? ?", titled)
-    monkeypatch.setattr("harmtrace.retrieval.summarising.analyse", None)
+    monkeypatch.setattr("harmtrace.retrieval.summarising.analyse_together", None)
     assert ht.find("? ?", titled) == first
     assert first[0].title.startswith("Title")
 
 
 def test_an_index_that_is_written_again_is_analysed_again(songs, tmp_path):
     for some in (songs, [song.transpose(1) for song in songs]):
-        write_index(tmp_path / "songs.hti", some)
+        write_index(tmp_path / "songs.hti", some, models=[])
         assert ht.find("?", tmp_path / "songs.hti") == ht.find("?", some)
 
 
