@@ -11,13 +11,14 @@ import time
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from benchmarks.common import DATA, RELEASE, ROOT, compile_bytecode, cpu_name, release
 
 LONG_RUNS, SHORT_RUNS = 2, 7
 CORPUS = str((DATA / "corpora" / "jazz.jsonl").resolve())
 INDEX = "INDEX"  # stands for the one that each side writes for itself
+_INDEXING = ["index", CORPUS, "-o", INDEX]
 QUERY = "Cm7 F7 | Bbmaj7 Ebmaj7 | Am7b5 D7 | Gm6 | " * 2 + "Am7b5 D7 | Gm6 | Cm7 F7 | Bbmaj7 | " * 2
 
 
@@ -26,16 +27,19 @@ class Case(NamedTuple):
     arguments: list[str]
     runs: int
     empty_cache: bool = False
-    same_in_the_release: bool = False  # as the case before, since the release keeps nothing
+    # The release keeps nothing and stores no analyses, so some cases are the same for it as the one before.
+    in_release: Literal["run", "as before", "absent"] = "run"
 
 
 CASES = [
     Case("analyse, first run", ["analyse", "Dm7 G7 C"], SHORT_RUNS, empty_cache=True),
     Case("analyse", ["analyse", "Dm7 G7 C"], SHORT_RUNS),
     Case("first search", ["search", QUERY, CORPUS], LONG_RUNS, empty_cache=True),
-    Case("the same search again", ["search", QUERY, CORPUS], SHORT_RUNS, same_in_the_release=True),
-    Case("index", ["index", CORPUS, "-o", INDEX], LONG_RUNS, empty_cache=True),
+    Case("the same search again", ["search", QUERY, CORPUS], SHORT_RUNS, in_release="as before"),
+    Case("index", _INDEXING, LONG_RUNS, empty_cache=True),
+    Case("index --search-only", [*_INDEXING, "--search-only"], LONG_RUNS, True, "as before"),
     Case("search of the index", ["search", QUERY, INDEX], SHORT_RUNS),
+    Case("the same by sections", ["search", QUERY, INDEX, "--sections"], LONG_RUNS, in_release="absent"),
 ]
 
 
@@ -65,13 +69,13 @@ def main() -> None:
     medians: dict[Path, Seconds] = {}
     with TemporaryDirectory() as scratch:
         for case in CASES:
-            sides = [ROOT] if case.same_in_the_release else [ROOT, old]
+            sides = [ROOT, old] if case.in_release == "run" else [ROOT]
             runs = [[timed(case, side, Path(scratch)) for side in sides] for _ in range(case.runs)]
             for side, times in zip(sides, zip(*runs, strict=True), strict=True):
                 medians[side] = Seconds(*map(median, zip(*times, strict=True)))
             now, then = medians[ROOT], medians[old]
             ratios = f"{then.clock / now.clock:.1f} times faster ({then.processor / now.processor:.1f})"
-            print(f"{case.name}: {now}, {then}: {ratios}", flush=True)
+            print(f"{case.name}: {now}" + f", {then}: {ratios}" * (case.in_release != "absent"), flush=True)
 
 
 if __name__ == "__main__":
