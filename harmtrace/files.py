@@ -6,7 +6,6 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import IO
 
 from harmtrace.errors import HarmTraceError
@@ -31,6 +30,8 @@ def writing(path: Path) -> Iterator[IO[bytes]]:
 @contextmanager
 def spool(path: Path) -> Iterator[IO[bytes]]:
     """Room for what will go into `path`. It has no name, so even a killed process leaves nothing behind."""
+    from tempfile import TemporaryFile  # slow to import
+
     # Beside the file, since the system's folder for such things may be held in memory.
     with _blaming(path), TemporaryFile(dir=writable(path).parent) as stream:
         yield stream

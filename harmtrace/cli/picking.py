@@ -1,10 +1,9 @@
 """The options that pick one tune, and one passage of it."""
 
 import re
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
-from attrs import frozen
 
 from harmtrace.music import Song
 from harmtrace.music.excerpts import pick
@@ -16,8 +15,7 @@ SectionName = Annotated[str | None, typer.Option("--section", metavar="NAME", he
 BarRange = Annotated[str | None, typer.Option("--bars", metavar="FIRST-LAST", help="Only these bars.")]
 
 
-@frozen
-class Selection:
+class Selection(NamedTuple):
     title: str | None
     section: str | None
     bars: tuple[int, int] | None

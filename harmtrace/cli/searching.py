@@ -77,9 +77,9 @@ def _for_both(values: list[str] | None, option: str) -> tuple[str | None, str | 
 def _picked(songs: list[Song], selection: Selection, source: str, title_is_shared: bool) -> Song:
     """One title for both is not asked of a source that holds a single song."""
     try:
-        return (
-            attrs.evolve(selection, title=None) if title_is_shared and len(songs) == 1 else selection
-        ).one(songs)
+        return (selection._replace(title=None) if title_is_shared and len(songs) == 1 else selection).one(
+            songs
+        )
     except HarmTraceError as error:
         raise error.at(source) from None
 

@@ -7,9 +7,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import BinaryIO
-
-from attrs import frozen
+from typing import BinaryIO, NamedTuple
 
 from harmtrace.errors import HarmTraceError, expect
 from harmtrace.formats import foreign, registry
@@ -118,8 +116,7 @@ def _names_a_path(text: str) -> bool:
     return len(words) < 2 or not any(all(map(Notation(names).reads, words)) for names in (NUMERALS, DO_RE_MI))
 
 
-@frozen
-class _Reader:
+class _Reader(NamedTuple):
     """Each method yields its errors, with the place put in front, and raises none."""
 
     format: Format | None

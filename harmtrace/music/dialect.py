@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from harmtrace.music.chord import Chord
 from harmtrace.music.key import Key
@@ -46,8 +47,7 @@ def settle(labels: Sequence[str], given: Notation, warn: Callable[[str], None], 
     return evolve(notation, plus=given.plus or song.seven_plus(notation))
 
 
-@frozen
-class _Evidence:
+class _Evidence(NamedTuple):
     labels: Sequence[str]
     spellings: dict[str, str]  # each distinct label, in plain signs
     warn: Callable[[str], None]

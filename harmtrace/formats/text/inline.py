@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Callable
-
-from attrs import frozen
+from typing import NamedTuple
 
 from harmtrace.formats.text.environments import Environments
 from harmtrace.formats.text.headings import part_name
@@ -13,8 +12,7 @@ from harmtrace.formats.text.tokens import TIMES
 from harmtrace.music.scanner import quoted
 
 
-@frozen
-class InlineReader:
+class InlineReader(NamedTuple):
     sheet: Sheet
     environments: Environments
     start_section: Callable[[str], None]

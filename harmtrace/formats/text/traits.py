@@ -2,16 +2,14 @@
 
 import re
 from itertools import pairwise
-
-from attrs import frozen
+from typing import NamedTuple
 
 from harmtrace.formats.text.headings import part_name
 from harmtrace.formats.text.layout import Kind, Row, Style, is_over_words
 from harmtrace.formats.text.vocabulary import REFRAINS, folded
 
 
-@frozen
-class Traits:
+class Traits(NamedTuple):
     chord_lines: int
     barred: bool  # a line without bar lines is one bar, and not a bar for each chord
     has_repeats: bool  # without them, "1." numbers a line and is no ending
