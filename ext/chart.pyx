@@ -61,12 +61,15 @@ cdef void* allocate(size_t count, size_t size, bint zeroed=True) except NULL:
 include "joins.pxi"
 
 
+@cython.final
 cdef class Tables:
     cdef int rows, states, channels, longest, joins, repeats, steps, skips
     cdef int* spans
     cdef int* first  # the productions of symbol s are first[s] up to first[s + 1]
     cdef Production* productions
     cdef Production* schedule  # the same, in the order of filling: joins, repeats, steps, skips
+    cdef int* first_use  # the joins and repeats that need row r are uses[first_use[r]] up to uses[first_use[r + 1]]
+    cdef int* uses
     cdef cost_t* spare  # the last chart's pool, since fresh pages take as long to touch as a chart to fill
     cdef size_t spare_size
     cdef tuple given
@@ -107,6 +110,22 @@ cdef class Tables:
         skips = sources_first([move for move in moves if move[1] == NONE and move[2] != NONE], 2)
         self.joins, self.repeats, self.steps, self.skips = len(joins), len(repeats), len(steps), len(skips)
         self.schedule = copy(joins + repeats + steps + skips)
+        self.find_uses()
+
+    cdef int find_uses(self) except -1:
+        cdef int at, row, side, count = self.joins + self.repeats
+        self.first_use, self.uses = <int*>allocate(self.rows + 2, sizeof(int)), <int*>allocate(2 * count, sizeof(int))
+        for at in range(count):
+            for side in range(1 + (at < self.joins)):
+                self.first_use[2 + (self.schedule[at].right if side else self.schedule[at].left)] += 1
+        for row in range(self.rows):
+            self.first_use[row + 2] += self.first_use[row + 1]
+        for at in range(count):
+            for side in range(1 + (at < self.joins)):
+                row = self.schedule[at].right if side else self.schedule[at].left
+                self.uses[self.first_use[row + 1]] = at
+                self.first_use[row + 1] += 1
+        return 0
 
     def __reduce__(self):
         return Tables, self.given
@@ -116,6 +135,8 @@ cdef class Tables:
         PyMem_RawFree(self.first)
         PyMem_RawFree(self.productions)
         PyMem_RawFree(self.schedule)
+        PyMem_RawFree(self.first_use)
+        PyMem_RawFree(self.uses)
         PyMem_RawFree(self.spare)
 
 
@@ -190,6 +211,7 @@ cdef inline void cheapest_splits(
             out[block * LANES + lane] = best[lane]
 
 
+@cython.final
 @cython.no_gc_clear
 cdef class Chart:
     """The cheapest way through `words` from state 0. A word lists the rows that can read it, with costs.
@@ -201,11 +223,13 @@ cdef class Chart:
     cdef Tables tables
     cdef Joins joins
     cdef list words
-    cdef int size, window, base, width, stride, clock, live_joins, live_repeats
+    cdef int size, window, base, width, stride, clock, woken, live_joins, live_repeats
     cdef size_t pool_size, used
     cdef cost_t* pool
     cdef cost_t* join_costs  # at the length in hand, by cut and start; cut 0 is all zeros
     cdef Cells* cells  # by row
+    cdef int* awake  # the rows that may hold anything in this window
+    cdef char* usable  # by join and repeat
     cdef int* changed  # by row, and
     cdef int* applied  # by repeat: the clock at that time
     cdef Production* live  # the joins and repeats that can apply in this window
@@ -229,6 +253,8 @@ cdef class Chart:
             self.pool = <cost_t*>allocate(self.pool_size, sizeof(cost_t), False)
         self.join_costs = <cost_t*>allocate(tables.longest * self.stride, sizeof(cost_t))
         self.cells = <Cells*>allocate(tables.rows, sizeof(Cells), False)
+        self.awake = <int*>allocate(tables.rows, sizeof(int), False)
+        self.usable = <char*>allocate(tables.joins + tables.repeats, sizeof(char), False)
         self.changed = <int*>allocate(tables.rows, sizeof(int), False)
         self.applied = <int*>allocate(tables.repeats, sizeof(int), False)
         self.live = <Production*>allocate(tables.joins + tables.repeats, sizeof(Production), False)
@@ -252,6 +278,8 @@ cdef class Chart:
         PyMem_RawFree(self.closed)
         PyMem_RawFree(self.join_costs)
         PyMem_RawFree(self.cells)
+        PyMem_RawFree(self.awake)
+        PyMem_RawFree(self.usable)
         PyMem_RawFree(self.changed)
         PyMem_RawFree(self.applied)
         PyMem_RawFree(self.live)
@@ -304,7 +332,7 @@ cdef class Chart:
         if base == self.base:
             return 0
         PyErr_CheckSignals()
-        self.base, self.width, self.used = base, min(self.size - base, self.window), 0
+        self.base, self.width, self.used, self.woken = base, min(self.size - base, self.window), 0, 0
         for row in range(self.tables.rows):
             self.cells[row].longest = NONE
         for at in range(self.width):
@@ -322,11 +350,10 @@ cdef class Chart:
                 self.repeat(at)
         return 0
 
-    cdef inline bint wake(self, int row) noexcept nogil:
-        if self.cells[row].longest != NONE:
-            return False
-        self.cells[row].shortest, self.cells[row].longest = 0, 0
-        return True
+    cdef inline void wake(self, int row) noexcept nogil:
+        if self.cells[row].longest == NONE:
+            self.cells[row].shortest, self.cells[row].longest = 0, 0
+            self.awake[self.woken], self.woken = row, self.woken + 1
 
     cdef inline bint is_live(self, Production* production) noexcept nogil:
         if self.cells[production.left].longest == NONE or (production.right != NONE and self.cells[production.right].longest == NONE):
@@ -335,20 +362,22 @@ cdef class Chart:
 
     cdef void find_live(self) noexcept nogil:
         """Most of a large grammar lies behind closed channels, and is passed over."""
-        cdef int at, count = 0, productions = self.tables.joins + self.tables.repeats
+        cdef int at, use, row, done = 0, count = 0, productions = self.tables.joins + self.tables.repeats
         cdef uint32_t* sums
-        cdef bint woken = True
         for at in range(self.tables.channels):
             sums = self.charged[at]
             self.closed[at] = sums != NULL and sums[self.base + self.width] - sums[self.base] == <uint32_t>NEVER * self.width
-        while woken:
-            woken = False
-            for at in range(productions):
-                if self.cells[self.tables.schedule[at].head].longest == NONE and self.is_live(self.tables.schedule + at):
-                    woken = self.wake(self.tables.schedule[at].head)
+        memset(self.usable, 0, productions)
+        while done < self.woken:
+            row, done = self.awake[done], done + 1
+            for use in range(self.tables.first_use[row], self.tables.first_use[row + 1]):
+                at = self.tables.uses[use]
+                if self.is_live(self.tables.schedule + at):
+                    self.usable[at] = True
+                    self.wake(self.tables.schedule[at].head)
         self.live_joins = 0
         for at in range(productions):
-            if self.is_live(self.tables.schedule + at):
+            if self.usable[at]:
                 self.live[count], count = self.tables.schedule[at], count + 1
                 self.live_joins += at < self.tables.joins
         self.live_repeats = count - self.live_joins

@@ -104,6 +104,7 @@ cdef list merged(list templates):
     return groups
 
 
+@cython.final
 cdef class JoinWeights:
     """Templates, each a list of variables, and a weight for each combination of a template's values."""
 
@@ -154,6 +155,7 @@ cdef int spread(int32_t* table, const int* weights, list steps) except -1:
     return 0
 
 
+@cython.final
 cdef class Joins:
     """The costs of joins in one input.
 

@@ -16,7 +16,7 @@ from harmtrace.analysis.annotating import Annotator
 from harmtrace.analysis.input import Input
 from harmtrace.analysis.pins import NumeralPin, placed
 from harmtrace.analysis.reading import KeySource
-from harmtrace.analysis.repeats import differ, most_believed, odd_rules, rules_near, twins
+from harmtrace.analysis.repeats import most_believed, odd_rules, rules_near, twins, unlike
 from harmtrace.errors import HarmTraceError
 from harmtrace.generic import Derivation
 from harmtrace.keys import KeyFinder, KeyGuess, number_of
@@ -126,7 +126,7 @@ class Analyst:
         """Where the same bars are read in two ways, all take the likelier key and the commoner numeral."""
         chords, groups = analysis.chords, twins(analysis.chords)
         wanted = plain_keys(self.song, self.finder.spans, self.home) if self.model.modulations else {}
-        if any(differ([chords[at].key for at in group]) for group in groups):
+        if unlike([chord.key for chord in chords], groups):
             keys = {group: most_believed([chords[at] for at in group]) for group in groups}
             wanted = {at: number_of(key) for group, key in keys.items() for at in group} | wanted
         if any(number_of(chords[at].key) != key for at, key in wanted.items()):
@@ -134,7 +134,7 @@ class Analyst:
             if tried := next(self._parse(demands, repairs=False), None):
                 self.demands, analysis = demands, tried
         for _ in range(_TRIES_FOR_REPEATS):
-            if not (vetoes := {veto for group in groups for veto in odd_rules(analysis, group)}):
+            if not (vetoes := set(odd_rules(analysis, groups))):
                 break
             tried = self._without(frozenset(vetoes))
             limit = analysis.cost + _PRICE_OF_A_REPEAT * len(vetoes)

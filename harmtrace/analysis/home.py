@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import compress, groupby
 from math import log2
 from operator import itemgetter
 from typing import Literal, TypeAlias
 
 from harmtrace.analysis.reading import Reading
 from harmtrace.errors import expect
-from harmtrace.generic import COST_PER_BIT, Setting, parse
+from harmtrace.generic import COST_PER_BIT, Setting, memoised, parse
 from harmtrace.keys import KeyFinder, KeyGuess, number_of
 from harmtrace.model import Dom, Major, Minor, Model
 from harmtrace.music import Chord, Key, Song
@@ -89,8 +89,8 @@ def _modal(guesses: Sequence[KeyGuess], stated: Key | None, model: Model, finder
             time[(span.root - home) % 12, span.chord.semitones] += round(16 * (span.end - span.start))
     total = sum(time.values())
     for mode in modes:
-        on_c = mode.key()
-        if sum([own for sound, own in time.items() if _is_stray(on_c, sound)]) > _STRAY * total:
+        is_stray = _stray_in(on_c := mode.key())
+        if sum(compress(time.values(), map(is_stray, time))) > _STRAY * total:
             continue
         telling = (
             sum(
@@ -104,9 +104,9 @@ def _modal(guesses: Sequence[KeyGuess], stated: Key | None, model: Model, finder
     return key
 
 
-@lru_cache(maxsize=4096)
-def _is_stray(on_c: Key, sound: _Sound) -> bool:
-    return not on_c.holds(*sound)
+@memoised
+def _stray_in(key: Key) -> Callable[[_Sound], bool]:
+    return lru_cache(maxsize=4096)(lambda sound: not key.holds(*sound))
 
 
 def centre_without_function(analysis: Reading, finder: KeyFinder) -> Key | None:

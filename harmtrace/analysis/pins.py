@@ -40,6 +40,8 @@ class Pins(NamedTuple):
 
 def given_pins(song: Song, pins: PinsLike) -> list[Pin]:
     """The song's own, and then the caller's, which win."""
+    if pins is None and FIELD not in song.extra:
+        return []
     expect("pins", pins, Iterable | None, "text such as '5-8=F', or a list of it")
     texts = [song.extra.get(FIELD, ""), *([pins] if isinstance(pins, str) else pins or ())]
     for text in texts:

@@ -2,38 +2,47 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import count
+from operator import itemgetter
+from typing import TypeVar
 
 from harmtrace.analysis.annotation import AnnotatedChord
 from harmtrace.analysis.reading import Reading
 from harmtrace.generic import NOWHERE, Node
-from harmtrace.music import Chord, Key
+from harmtrace.music import Key
 
 _PASSAGE = 6  # chords that must come back,
 _FREE = 2  # of which the last few may be read by what follows
 _NEAR = 4  # leaves
 
+T = TypeVar("T")
+
 
 def twins(chords: Sequence[AnnotatedChord]) -> list[tuple[int, ...]]:
     """Each group of chords that have the same place in a passage that comes back."""
-    sounding = [at for at, each in enumerate(chords) if isinstance(each.chord, Chord)]
+    sounding = [at for at, each in enumerate(chords) if each.status != "skipped"]
     codes: dict[object, int] = {}
-    row = tuple([codes.setdefault((chords[at].chord.harte, chords[at].beats), len(codes)) for at in sounding])
+    row = list(
+        map(codes.setdefault, [(chords[at].chord.harte, chords[at].beats) for at in sounding], count())
+    )
+    passages = list(zip(*[row[step:] for step in range(_PASSAGE)], strict=False))
     first: dict[tuple[int, ...], int] = {}
     earliest = list(range(len(row)))
-    for place in range(len(row) - _PASSAGE + 1):
-        earlier = first.setdefault(passage := row[place : place + _PASSAGE], place)
-        if earlier < place and differ(passage):
-            for at in range(place, place + _PASSAGE - _FREE):
-                if (twin := earliest[at - place + earlier]) < earliest[at]:
-                    earliest[at] = twin
+    for place, earlier in enumerate(map(first.setdefault, passages, count())):
+        if earlier < place and passages[place].count(row[place]) < _PASSAGE:
+            for step in range(_PASSAGE - _FREE):
+                if earliest[earlier + step] < earliest[place + step]:
+                    earliest[place + step] = earliest[earlier + step]
     groups = defaultdict[int, list[int]](list)
     for at, group in zip(sounding, earliest, strict=True):
         groups[group].append(at)
     return [tuple(group) for group in groups.values() if len(group) > 1]
 
 
-def differ(values: Sequence[object]) -> bool:
-    return values.count(values[0]) < len(values)
+def unlike(values: Sequence[T], groups: Sequence[Sequence[int]]) -> list[tuple[Sequence[int], tuple[T, ...]]]:
+    """The groups whose values are not all the same, with those."""
+    picked = [(group, itemgetter(*group)(values)) for group in groups]
+    return [(group, own) for group, own in picked if own.count(own[0]) < len(own)]
 
 
 def most_believed(chords: Sequence[AnnotatedChord]) -> Key:
@@ -43,10 +52,10 @@ def most_believed(chords: Sequence[AnnotatedChord]) -> Key:
     return belief.most_common(1)[0][0]
 
 
-def odd_rules(reading: Reading, group: Sequence[int]) -> Iterator[tuple[type[Node], int]]:
+def odd_rules(reading: Reading, groups: Sequence[Sequence[int]]) -> Iterator[tuple[type[Node], int]]:
     """For each chord that is named otherwise than most of its twins, the nearest rule that they lack."""
-    numerals = [reading.chords[at].numeral for at in group]
-    if differ(numerals):
+    names = [chord.numeral for chord in reading.chords]
+    for group, numerals in unlike(names, groups):
         usual = Counter(numerals).most_common(1)[0][0]
         wanted = rules_near(reading, group[numerals.index(usual)])
         for at in (at for at, numeral in zip(group, numerals, strict=True) if numeral != usual):

@@ -122,7 +122,9 @@ class KeyFinder:
         best = max(scores)
         odds = [exp(score - best) for score in scores]
         total, order = sum(odds), sorted(range(KEYS), key=odds.__getitem__, reverse=True)[:top]
-        keys = (spelled(at % 12, MINOR if at // 12 else MAJOR, self.distinct, stated) for at in order)
+        roots = {(chord.root.pc, str(chord.chord_class)): chord.root for chord in reversed(self.distinct)}
+        named = [(at % 12, MINOR if at // 12 else MAJOR) for at in order]
+        keys = (_spelled(*own, (), roots.get(own), stated) for own in named)
         return [KeyGuess(key, odds[at] / total) for key, at in zip(keys, order, strict=True)]
 
     def local(self, homes: Sequence[KeyGuess], fixed: Mapping[int, Sequence[int]] = {}) -> array[int]:

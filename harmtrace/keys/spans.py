@@ -1,7 +1,8 @@
 """A song as the key finders hear it: equal neighbours as one chord, with time in the hypermetre's units."""
 
 from functools import lru_cache
-from typing import NamedTuple
+
+import attrs
 
 from harmtrace.music import Chord, Song
 from harmtrace.music.hypermetre import Hypermetre
@@ -10,7 +11,8 @@ from harmtrace.music.kinds import Family, Kind, kind_of, sounding
 _INSTANT = 1e-6
 
 
-class Span(NamedTuple):
+@attrs.define
+class Span:
     root: int
     kind: Kind
     family: Family
@@ -36,7 +38,7 @@ def spans_of(song: Song, metre: Hypermetre) -> list[Span]:
             start, length = time, times[at + 1] - times[at]
             time += length if length > _INSTANT else _INSTANT
             if last and last.root == root and last.kind is kind:
-                spans[-1] = last = Span(root, kind, kind.family, last.start, time, *last[5:])
+                last.end = time
             else:
                 spans.append(last := Span(root, kind, kind.family, start, time, strengths[at], chord, at))
     return spans

@@ -3,7 +3,7 @@
 import json
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -45,14 +45,15 @@ def no_scores(positions: int) -> "array[int]":
     return array("i", [0]) * (KEYS * positions)
 
 
-class Changes(NamedTuple):
+class Changes:
     """What a change of key scores, and what style adds: by the two modes and the interval, and by place."""
 
-    moves: Sequence[Sequence[int]]
-    strengths: Sequence[Sequence[int]]
+    def __init__(self, moves: Sequence[Sequence[int]], strengths: Sequence[Sequence[int]]) -> None:
+        self._both = moves, strengths
+        self.blended = lru_cache(maxsize=64)(self._blended)
 
-    def blended(self, style: float) -> tuple[list[int], list[int]]:
-        moves, strengths = ([round(a + style * b) for a, b in zip(*both, strict=True)] for both in self)
+    def _blended(self, style: float) -> tuple[list[int], list[int]]:
+        moves, strengths = ([round(a + style * b) for a, b in zip(*both, strict=True)] for both in self._both)
         return moves, strengths
 
 

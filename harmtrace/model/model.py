@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple, Self, cast
+from typing import Any, Self, cast
 
 import attrs
 
@@ -20,7 +20,8 @@ from harmtrace.music import Chord, Event, Key
 _CHANGES_NAMED = 3
 
 
-class Token(NamedTuple):
+@attrs.define
+class Token:
     leaf: AnyLeaf
     chords: list[int]  # the places in the song that it stands for
 
@@ -185,19 +186,23 @@ class Model(Grammar):
         """The chords as degrees of the key. Like neighbours merge, across a silence but not at `breaks`."""
         tokens: list[Token] = []
         absent = tuple(quality for quality in self.classes if not quality.occurs_in(events, key))
-        hear, tonic, before = self._hear, key.tonic.pc, None
+        heard: dict[int, AnyLeaf] = {}  # by identity, as a song has few chords and has them often
+        before = None
         for at, event in enumerate(events):
-            if isinstance(chord := event.chord, Chord):
-                leaf, both = hear(chord, (chord.root.pc - tonic) % 12, absent), None
-                if before is not None:
-                    leaf, both = _after(
-                        type(leaf.degree), type(leaf.quality), type(before.degree), type(before.quality)
-                    )
-                if both is None or at in breaks:
-                    tokens.append(Token(before := leaf, [at]))
-                else:
-                    tokens[-1].chords.append(at)
-                    tokens[-1] = Token(before := both, tokens[-1].chords)
+            if (leaf := heard.get(id(chord := event.chord))) is None:
+                if not isinstance(chord, Chord):
+                    continue
+                leaf = heard[id(chord)] = self.leaf(chord, key, absent)
+            both = None
+            if before is not None:
+                leaf, both = _after(
+                    type(leaf.degree), type(leaf.quality), type(before.degree), type(before.quality)
+                )
+            if both is None or at in breaks:
+                tokens.append(Token(before := leaf, [at]))
+            else:
+                tokens[-1].leaf = before = both
+                tokens[-1].chords.append(at)
         return tokens
 
     def relation(self, first: Any, second: Any) -> tuple[int, int]:
