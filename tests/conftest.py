@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 import tempfile
@@ -49,6 +50,7 @@ def run(monkeypatch, capsys, tmp_path):
         monkeypatch.setattr(sys, "argv", ["harmtrace", *map(str, args)])
         with warnings.catch_warnings(), pytest.raises(SystemExit) as exit:
             main()
+        gc.unfreeze()
         out, err = capsys.readouterr()
         return SimpleNamespace(status=exit.value.code, out=out, err=err)
 

@@ -20,6 +20,10 @@ CHUNK = 32  # songs in each call that `map` makes
 Progress: TypeAlias = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 
 
+def chunks(songs: Sequence[Song]) -> list[Sequence[Song]]:
+    return [songs[at : at + CHUNK] for at in range(0, len(songs), CHUNK)]
+
+
 def _unseen(task: str, steps: int) -> AbstractContextManager[Callable[[int], None]]:
     return nullcontext(lambda done: None)
 
@@ -39,8 +43,7 @@ class Execution:
 
     def each(self, work: Callable[[Sequence[Song]], list[T]], songs: Sequence[Song]) -> Iterator[T]:
         """`work` gives a result for each of the songs that it is given."""
-        chunks = [songs[at : at + CHUNK] for at in range(0, len(songs), CHUNK)]
-        return chain.from_iterable(self.map(work, chunks))
+        return chain.from_iterable(self.map(work, chunks(songs)))
 
     def workers(self) -> AbstractContextManager[Workers]:
         if self.scheduler is None:

@@ -8,6 +8,7 @@ from harmtrace.measures.matrix import similarities
 from harmtrace.music import Song
 from harmtrace.music.excerpts import pick
 from harmtrace.music.sections import sections_of
+from harmtrace.retrieval.execution import chunks
 
 
 class Section(NamedTuple):
@@ -19,7 +20,8 @@ class Section(NamedTuple):
 
 def best_sections(measure: Measure, query: Encoded, songs: Iterable[Song], jobs: int | None) -> list[Section]:
     parts = list(map(_distinct_sections, songs))
-    targets = measure.encode_all([section.song for own in parts for section in own])
+    passages = [section.song for own in parts for section in own]
+    targets = Encoded.joined(list(map(measure.encode_all, chunks(passages))))
     scores = iter(similarities(measure, query, targets, jobs)[0].tolist())
     scored = ([section._replace(score=next(scores)) for section in own] for own in parts)
     return [max(own, key=lambda section: section.score) for own in scored]
