@@ -15,23 +15,24 @@ from harmtrace import Song
 from harmtrace.analysis import analyse
 
 ROUNDS = 3  # the fastest counts
-TURN = 50  # charts; the versions take turns, so that they meet the same machine
+TURN = 64  # charts; the versions take turns, so that they meet the same machine
 
 # Reads a range of songs, and answers with its seconds. Compiling the model is not timed, but warming up is.
 WORKER = """
 import sys, time, harmtrace as ht
-songs, work = list(ht.read(sys.argv[1])), eval("lambda song: " + sys.argv[2])
-work(songs[0]), work(next(song for song in songs if song.key and song.key.mode == "min"))
+songs, work = list(ht.read(sys.argv[1])), eval("lambda songs: " + sys.argv[2])
+work([songs[0], next(song for song in songs if song.key and song.key.mode == "min")])
 for line in sys.stdin:
     start = time.process_time()
-    for song in songs[slice(*map(int, line.split()))]:
-        work(song)
+    work(songs[slice(*map(int, line.split()))])
     print(time.process_time() - start, flush=True)
 """
-JAZZ, PAPER = 'ht.analyse(song, "auto", "jazz")', 'ht.analyse(song, song.key or "C", "paper")'
+JAZZ = '[ht.analyse(song, "auto", "jazz").cost for song in songs]'
+PAPER = '[ht.analyse(song, song.key or "C", "paper").cost for song in songs]'
 TASKS = {
-    "jazz, key estimated": (JAZZ, JAZZ),
-    "  with its typed tree": (JAZZ, f"{JAZZ}.tree"),
+    "jazz, key estimated, in a batch": (JAZZ, 'ht.analyse_together(songs, "auto", "jazz")'),
+    "  one by one": (JAZZ, JAZZ),
+    "  one by one, each with its typed tree": (JAZZ, JAZZ.replace(".cost", ".tree and 0")),
     "paper, key given": (PAPER, PAPER),
 }
 

@@ -7,6 +7,7 @@ from . import music as music
 from . import retrieval as retrieval
 from .analysis import Analysis as Analysis
 from .analysis import analyse as analyse
+from .analysis import analyse_together as analyse_together
 from .compose import decode as decode
 from .compose import generate as generate
 from .compose import reharmonise as reharmonise

@@ -61,6 +61,13 @@ class Analyst:
         self.spellings: dict[int, Key] = {}
         self._last: tuple[object, Input] | None = None
 
+    def first_steps(self) -> Iterator[object]:
+        """Work that `readings` would do, for a caller that takes turns among songs."""
+        if self.model.joins and self._cheapest is not None:
+            yield (heard := self._input({}))
+            yield heard.timing, heard.bans
+            yield self._derive(heard, frozenset(), repairs=True)
+
     def readings(self, pins: Sequence[Pin] = ()) -> Iterator[Analysis]:
         """The best, and then others from the cheapest up."""
         found = self._parse(self.demands)

@@ -1,6 +1,7 @@
 """Analysing a few dozen songs a step at a time, which keeps each step's code in the processor's caches."""
 
 from collections.abc import Sequence
+from itertools import islice, zip_longest
 
 from harmtrace.analysis.analysis import Analysis
 from harmtrace.analysis.analyst import Analyst
@@ -8,20 +9,32 @@ from harmtrace.analysis.home import KeyLike
 from harmtrace.analysis.parsing import default_model
 from harmtrace.analysis.pins import given_pins
 from harmtrace.analysis.sharing import work_on
-from harmtrace.model import ModelLike, load_model
+from harmtrace.formats.arguments import SongsLike, as_songs
+from harmtrace.model import Model, ModelLike, load_model
 from harmtrace.music import Song
 
+_AT_ONCE = 32  # songs
 _HEARD_FIRST = ("metre", "spans", "local_scores")
 
 
-def analyse_together(songs: Sequence[Song], key: KeyLike = None, model: ModelLike = None) -> list[Analysis]:
-    """What `analyse` gives for each, about a fifth sooner."""
-    works, chosen = list(map(work_on, songs)), None if model is None else load_model(model)
-    for name in _HEARD_FIRST:
+def analyse_together(songs: SongsLike, key: KeyLike = None, model: ModelLike = None) -> list[Analysis]:
+    """What `analyse` gives for each song, only sooner."""
+    every, chosen = as_songs(songs), None if model is None else load_model(model)
+    found: list[Analysis] = []
+    while some := list(islice(every, _AT_ONCE)):
+        found += _analysed(some, key, chosen)
+    return found
+
+
+def _analysed(songs: Sequence[Song], key: KeyLike, model: Model | None) -> list[Analysis]:
+    works = list(map(work_on, songs))
+    for name in _HEARD_FIRST if model is None or model.joins else ():
         for work in works:
             getattr(work.finder, name)
     analysts = [
-        Analyst(song, default_model(finder) if chosen is None else chosen, key, finder, cheapest)
+        Analyst(song, model or default_model(finder), key, finder, {} if cheapest is None else cheapest)
         for song, (finder, cheapest) in zip(songs, works, strict=True)
     ]
+    for _ in zip_longest(*[analyst.first_steps() for analyst in analysts]):
+        pass
     return [next(analyst.readings(given_pins(analyst.song, None))) for analyst in analysts]

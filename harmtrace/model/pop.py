@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import attrs
+
 from harmtrace.generic import rules_in
 from harmtrace.model import jazz
 from harmtrace.model.categories import Dom, Leaf, Sub, Ton
@@ -83,9 +85,12 @@ class FlatThree(Sub[Major], cost=9):
     chord: Leaf[IIIb, Maj]
 
 
-POP = jazz.JAZZ.revised(
+# No other rule needs these. `minus` would check that, at every start.
+_ONLY_IN_JAZZ = (jazz.TritoneTwoFive, jazz.RisingTwoFive, jazz.DiminishedApproach)
+_SHARED = [rule for rule in jazz.JAZZ.rules if rule not in _ONLY_IN_JAZZ]
+
+POP = attrs.evolve(jazz.JAZZ, rules=_SHARED, trusted=True).revised(
     plus=rules_in(globals()),
-    minus=(jazz.TritoneTwoFive, jazz.RisingTwoFive, jazz.DiminishedApproach),
     name="pop",
     voicings={Maj: "C", Min: "Cm"},
     costs=read_costs(Path(__file__).with_name("pop.json")),
