@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -67,11 +68,12 @@ class Analyst:
             yield (heard := self._input({}))
             yield heard.timing, heard.bans
             yield self._derive(heard, frozenset(), repairs=True)
+            yield self._first
 
     def readings(self, pins: Sequence[Pin] = ()) -> Iterator[Analysis]:
         """The best, and then others from the cheapest up."""
         found = self._parse(self.demands)
-        best = next(found)
+        best = self._first if self.model.joins else next(found)
         if self.model.joins and best.tokens:
             best = self._even_out(self._settle_home(best))
         if pins:
@@ -81,6 +83,10 @@ class Analyst:
             yield from alternatives(best, self._without)
         else:
             yield from self._parse(self.demands) if pins else found
+
+    @cached_property
+    def _first(self) -> Analysis:
+        return next(self._parse(Demands()))
 
     def _without(self, vetoes: frozenset[Veto]) -> Analysis | None:
         demands = self.demands._replace(vetoes=self.demands.vetoes | vetoes)

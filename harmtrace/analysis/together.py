@@ -1,6 +1,8 @@
-"""Analysing a few dozen songs a step at a time, which keeps each step's code in the processor's caches."""
+"""Analysing several songs a step at a time, which keeps each step's code in the processor's caches."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice, zip_longest
 
 from harmtrace.analysis.analysis import Analysis
@@ -13,8 +15,8 @@ from harmtrace.formats.arguments import SongsLike, as_songs
 from harmtrace.model import Model, ModelLike, load_model
 from harmtrace.music import Song
 
-_AT_ONCE = 32  # songs
-_HEARD_FIRST = ("metre", "spans", "local_scores")
+_AT_ONCE = 16  # songs
+_HEARD_FIRST = ("metre", "spans", "local_scores", "unbiased")
 
 
 def analyse_together(songs: SongsLike, key: KeyLike = None, model: ModelLike = None) -> list[Analysis]:
@@ -22,8 +24,21 @@ def analyse_together(songs: SongsLike, key: KeyLike = None, model: ModelLike = N
     every, chosen = as_songs(songs), None if model is None else load_model(model)
     found: list[Analysis] = []
     while some := list(islice(every, _AT_ONCE)):
-        found += _analysed(some, key, chosen)
+        with _collector_paused():
+            found += _analysed(some, key, chosen)
     return found
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Work in hand for so many songs would outlive the young collections, and so bring on full ones."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _analysed(songs: Sequence[Song], key: KeyLike, model: Model | None) -> list[Analysis]:
