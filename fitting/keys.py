@@ -18,7 +18,9 @@ from fitting.chains import Array, Example, fit
 from fitting.folds import FOLDS, KEY_LABELS, fold_file, fold_of, is_dry_run, lacking
 from fitting.labels import RELIABLE, Labelled, home_keys, is_tested, jazz_areas, pop_tonics
 from harmtrace import Song
-from harmtrace.keys import KeyFinder
+from harmtrace.analysis.analyst import Analyst
+from harmtrace.analysis.parsing import default_model
+from harmtrace.keys import KeyFinder, number_of
 from harmtrace.keys.home_features import home_evidence
 from harmtrace.keys.weights import FILE, KEYS, SCALE, Weights, no_scores
 
@@ -38,7 +40,7 @@ _EMPTY: Data = {
     "given_home": {},
     "changes": [[], []],
     "changes_given_home": [[], []],
-    "calibration": [],
+    "calibration": [0] * 7,
 }
 
 
@@ -92,13 +94,14 @@ def home_example(song: Song) -> Example:
 
 
 def believed(label: Labelled, weights: Weights) -> list[tuple[float, ...]]:
-    """For each span, whether its likeliest key is right, and then the signs of that."""
+    """For each chord, whether its key in the analysis is right, and then the signs of that."""
     finder = KeyFinder(label.song, weights)
-    local = finder.local(homes := finder.ranked(top=5))
+    analysis = next(Analyst(label.song, default_model(finder), "auto", finder).readings())
+    local, in_home = finder.local(analysis.keys), analysis.keys[0].confidence
     return [
-        (key in right, *finder.signs(local, homes[0].confidence, at, key))
-        for at, (span, key) in enumerate(zip(finder.spans, finder.likeliest(local), strict=True))
-        if (right := label.keys[span.first])
+        (number_of(chord.key) in right, *finder.signs(local, in_home, span, number_of(chord.key)))
+        for chord, span, right in zip(analysis.chords, finder.span_at, label.keys, strict=True)
+        if right and chord.confidence is not None
     ]
 
 

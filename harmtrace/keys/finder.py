@@ -32,6 +32,7 @@ _STATED, _RELATIVE, _PARALLEL = 20, 8, 4
 _FRAGMENT, _OPENING = 2, 2
 _FEW, _AREA = 2, 3
 _NEVER_SURE = 0.005
+_SURE = 16  # a chance to this power is next to nothing unless it is high
 
 
 class KeyGuess(NamedTuple):
@@ -156,20 +157,24 @@ class KeyFinder:
 
     def signs(self, local: Sequence[int], in_home: float, span: int, key: int) -> tuple[float, ...]:
         """What speaks for a key at a span: its log odds with and without the home key, and home's chance."""
-        at = KEYS * span + key
-        return _log_odds(local[at]), _log_odds(self.unbiased[at]), *self._signs_throughout(in_home)
+        given, alone = _log_odds(local[at := KEYS * span + key]), _log_odds(self.unbiased[at])
+        return given, given**2 * in_home**_SURE, alone, *self._signs_throughout(in_home)
 
     def _signs_throughout(self, in_home: float) -> tuple[float, ...]:
-        return in_home, in_home**16, self.style, 1
+        return in_home, in_home**_SURE, self.style, 1
 
     def confidences(self, local: Sequence[int], in_home: float, keys: Sequence[int]) -> list[float]:
         """That each chord is in its key, by the weighted sum of the signs."""
         if not self.spans:
             return [0.0] * len(keys)
-        given, alone, *others = self._weights.calibration
+        given, if_sure, alone, *others = self._weights.calibration
+        squared = if_sure * in_home**_SURE
         rest, unbiased = sum(map(mul, others, self._signs_throughout(in_home))), self.unbiased
         places = [KEYS * span + key for span, key in zip(self.span_at, keys, strict=True)]
-        odds = [given * _log_odds(local[at]) + alone * _log_odds(unbiased[at]) + rest for at in places]
+        odds = [
+            (given + squared * (own := _log_odds(local[at]))) * own + alone * _log_odds(unbiased[at]) + rest
+            for at in places
+        ]
         return [round(1000 / (1 + exp(-each / SCALE))) / 1000 for each in odds]
 
     def _chain(self, scores: array[int], changes: tuple[list[int], list[int]]) -> array[int]:
@@ -179,8 +184,9 @@ class KeyFinder:
 
 @cache
 def _log_odds(surprise: int) -> float:
+    """Odds against a key count as even, since the grammar has had its reasons for choosing it."""
     chance = exp(-surprise / SCALE)
-    return log((chance + _NEVER_SURE) / (1 + _NEVER_SURE - chance))
+    return max(log((chance + _NEVER_SURE) / (1 + _NEVER_SURE - chance)), 0)
 
 
 def rank_keys(song: Song, stated: Key | None = None, top: int = KEYS) -> list[KeyGuess]:

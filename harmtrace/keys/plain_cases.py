@@ -5,7 +5,7 @@ from itertools import count, takewhile
 
 from harmtrace.keys.finder import number_of
 from harmtrace.keys.spans import Span
-from harmtrace.music import Key, Song
+from harmtrace.music import Chord, Key, Song
 from harmtrace.music.kinds import MAJOR_SEVENTH, MINOR_SEVENTH, SEVENTH
 from harmtrace.music.scales import MAJOR, MINOR
 
@@ -37,7 +37,7 @@ def _in_sequence(spans: Sequence[Span], home: Key) -> Iterator[tuple[int, int]]:
 
 def _held(song: Song, spans: Sequence[Span], stops: Sequence[int], home: Key) -> Iterator[tuple[int, int]]:
     """A long chord from outside both modes of the key is a tonic. The home tonic beside it stays one."""
-    beats = [event.beats for event in song.chords]
+    beats = [event.beats if isinstance(event.chord, Chord) else 0 for event in song.chords]
     for at, span in enumerate(spans):
         if sum(beats[span.first : stops[at]]) >= _LONG * song.beats_per_bar and span.end - span.start >= 0.5:
             key = 12 * (3 in span.family.tones) + span.root

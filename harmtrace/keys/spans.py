@@ -23,9 +23,10 @@ class Span:
     first: int  # of the song's chords
 
     def is_tonic_of(self, key: int) -> bool:
-        """Over a foreign bass, as on a pedal, no chord is."""
+        """A bare note is not, nor any chord over a foreign bass, as on a pedal."""
         tones = self.family.tones
-        return self.root + 12 * (3 in tones) == key and self.chord.bass_semitones in tones
+        firm = self.chord.bass_semitones in tones and len(self.chord.semitones) > 1
+        return firm and self.root + 12 * (3 in tones) == key
 
 
 def spans_of(song: Song, metre: Hypermetre) -> list[Span]:

@@ -1,10 +1,13 @@
+from math import exp
+
 import attrs
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import harmtrace as ht
-from harmtrace.keys import rank_keys
+from harmtrace.keys import KeyFinder, number_of, rank_keys
+from harmtrace.keys.weights import fitted
 from harmtrace.render.remarks import key_words
 from tests.analysis.songs import BLUE_BOSSA, any_songs
 
@@ -55,3 +58,17 @@ def test_transposing_a_song_transposes_its_keys(song, semitones):
         return {((key.tonic.pc + shift) % 12, key.mode): confidence for key, confidence in rank_keys(song)}
 
     assert confidences(song, semitones) == pytest.approx(confidences(song.transpose(semitones), 0))
+
+
+def test_a_chord_takes_no_key_from_the_silence_after_it():
+    chords = ht.analyse("C | F | G7 | C | " * 4 + "E | " + "N.C. | " * 8 + "C | F | G7 | C").chords
+    assert {chord.key.symbol for chord in chords} == {"C"}
+
+
+def test_confidence_is_the_weighted_sum_of_its_signs():
+    song = ht.read("Cm7 | Fm7 | Dm7b5 G7 | Cm7 | Ebm7 Ab7 | Dbmaj7 | Dm7b5 G7 | Cm7")[0]
+    analysis, finder = ht.analyse(song), KeyFinder(song)
+    for chord, span in zip(analysis.chords, finder.span_at, strict=True):
+        signs = finder.signs(finder.local(analysis.keys), analysis.key_confidence, span, number_of(chord.key))
+        odds = sum(weight * sign for weight, sign in zip(fitted().calibration, signs, strict=True)) / 100
+        assert chord.confidence == pytest.approx(1 / (1 + exp(-odds)), abs=0.001)
