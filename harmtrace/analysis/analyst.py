@@ -139,9 +139,10 @@ class Analyst:
         """Where the same bars are read in two ways, all take the likelier key and the commoner numeral."""
         chords, groups = analysis.chords, twins(analysis.chords)
         wanted = plain_keys(self.song, self.finder.spans, self.home) if self.model.modulations else {}
-        if unlike([chord.key for chord in chords], groups):
-            keys = {group: most_believed([chords[at] for at in group]) for group in groups}
-            wanted = {at: number_of(key) for group, key in keys.items() for at in group} | wanted
+        if unlike(keys := [chord.key for chord in chords], groups):
+            chance = self._input({}).chance
+            voted = {group: most_believed([keys[at] for at in group], group, chance) for group in groups}
+            wanted = {at: key for group, key in voted.items() for at in group} | wanted
         if any(number_of(chords[at].key) != key for at, key in wanted.items()):
             demands = Demands({at: [key] for at, key in wanted.items()})
             if tried := next(self._parse(demands, repairs=False), None):

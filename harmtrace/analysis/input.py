@@ -7,10 +7,12 @@ from bisect import bisect_right
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby, pairwise
+from math import exp
 
 from harmtrace.analysis.bans import Bans, not_astray, not_leading, own_chords
 from harmtrace.generic import IMPOSSIBLE, Context, Derivation, Node, Setting, Timing, derivations
 from harmtrace.keys import KEYS, KeyFinder, KeyGuess, number_of
+from harmtrace.keys.weights import SCALE
 from harmtrace.model import Major, Minor, Mode, Model
 from harmtrace.model.roles import SEMITONES
 from harmtrace.music import Chord, Song
@@ -104,6 +106,10 @@ class Input:
 
     def token_of(self, chord: int) -> int:
         return bisect_right(self.tokens, chord, key=lambda token: token.chords[0]) - 1
+
+    def chance(self, chord: int, key: int) -> float:
+        """That a chord is in a key, before the grammar has had its say."""
+        return exp(-self.surprises[KEYS * self._finder.span_at[chord] + key] / SCALE)
 
     def confidences(self, keys: Sequence[int]) -> Sequence[float | None]:
         """That each chord is in its key. None for a model that cannot modulate."""

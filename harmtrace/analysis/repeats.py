@@ -1,7 +1,7 @@
 """The same bars should get the same reading each time they come, unless what follows differs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from operator import itemgetter
 from typing import TypeVar
@@ -9,6 +9,7 @@ from typing import TypeVar
 from harmtrace.analysis.annotation import AnnotatedChord
 from harmtrace.analysis.reading import Reading
 from harmtrace.generic import NOWHERE, Node
+from harmtrace.keys import number_of
 from harmtrace.music import Key
 
 _PASSAGE = 6  # chords that must come back,
@@ -45,11 +46,9 @@ def unlike(values: Sequence[T], groups: Sequence[Sequence[int]]) -> list[tuple[S
     return [(group, own) for group, own in picked if own.count(own[0]) < len(own)]
 
 
-def most_believed(chords: Sequence[AnnotatedChord]) -> Key:
-    belief = Counter[Key]()
-    for chord in chords:
-        belief[chord.key] += round(100 * (chord.confidence or 0))
-    return belief.most_common(1)[0][0]
+def most_believed(keys: Sequence[Key], group: Sequence[int], chance: Callable[[int, int], float]) -> int:
+    """Of the keys that some twins have, the likeliest over them all, as 12 * minor + tonic."""
+    return max(dict.fromkeys(map(number_of, keys)), key=lambda key: sum(chance(at, key) for at in group))
 
 
 def odd_rules(reading: Reading, groups: Sequence[Sequence[int]]) -> Iterator[tuple[type[Node], int]]:

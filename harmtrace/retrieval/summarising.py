@@ -22,7 +22,7 @@ from harmtrace.music.sections import Passage, sections_of
 from harmtrace.retrieval.summary import BOUNDARIES, SILENCE, Chart, Field, Steps, Summary, Use
 
 # Raise it when a change of code, and not of rules, costs or weights, alters analyses or their summaries.
-REVISION = 2
+REVISION = 3
 BY_THE_CHORDS = "default"  # the label of summaries for which no model was given
 
 _PHRASE, _CADENCE = 4, 2  # bars; a section's cadence often leaves its last bar to a turnaround
