@@ -1,205 +1,94 @@
-"""Fits the weights of `cover`, and prints its cross-validated figures and what each ingredient adds.
+"""Fits the weights of `cover`, and prints its cross-validated figures.
 
-    python -m fitting.cover [--dry-run]
+    python -m fitting.cover [--dry-run] [--ablations]
 
 Starting from plain weights, it lists each query's versions and the other tunes that outscore or come near
-them, then moves the weights so that the versions come first. A dry run leaves the shipped weights alone.
+them, then moves the weights so that the versions come first. It does that for whole tunes and for passages.
+A fit for a fold sees no chart of that fold's tunes: not as a query, as a rival or for rarity.
 """
 
-from collections import defaultdict
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from itertools import product
 from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
 import attrs
 import numpy as np
-from numpy.typing import NDArray
-from scipy import optimize, sparse, special
 
-from benchmarks.common import corpus
-from fitting.folds import FOLDS, fold_of, is_dry_run
-from harmtrace import Chord, Event, Song, parse_chord
+from fitting.cover_contests import VERSIONS, Collection, Contest, Trial
+from fitting.cover_ranking import Races, expected_rarity, for_passages, for_tunes, plain_weights
+from fitting.folds import FOLDS
+from harmtrace import Event, Song
 from harmtrace.measures import Cover, Encoded
-from harmtrace.measures.cover.matching import LONGER, Variant
-from harmtrace.measures.cover.outline import TUNE, Outline, outline, transposed
-from harmtrace.measures.cover.packing import unpack
-from harmtrace.measures.cover.weights import FILE, Weights, terms
+from harmtrace.measures.cover.measure import USUAL_LENGTH
+from harmtrace.measures.cover.weights import FAMILIES, FILE, Weights
 from harmtrace.measures.matrix import similarities
-from harmtrace.music.kinds import SONORITIES
 from harmtrace.retrieval.statistics import average_precision, version_ranks
 
-Array = NDArray[np.float64]
-
-RIVALS, VERSIONS, ROUNDS = 14, 3, 3
-STAY, TRUST = 0.7, 1.5  # the pulls towards the plain weights, and towards those that found the rivals
-HOPELESS = 0.02  # some "versions" are other songs, and should not drag the weights after them
-IMPORTANCE = {"jazz": 1, "pop": 4}  # pop has a fifth of the queries
+ROUNDS = 2
+IMPORTANCE = {"jazz": 1.0, "pop": 1.0}  # pop has a fifth of the queries
 EXCERPT_BARS = 8
 
 
-def plain_weights() -> Weights:
-    """The same root scores well, and chords that share three notes or a tritone a little."""
-
-    def points(first: str, second: str, semitones: int) -> float:
-        a, b = (parse_chord(f"C{kind or '6'}") for kind in (first, second))
-        assert isinstance(a, Chord) and isinstance(b, Chord)
-        if not semitones:
-            return 3.2 if first == second else 1.6
-        related = len(a.semitones & {(tone + semitones) % 12 for tone in b.semitones}) >= 3
-        return 1 if related or (first, second, semitones) == ("7", "7", 6) else -2
-
-    chords = tuple(points(*pair) for pair in product(SONORITIES, SONORITIES, range(12)))
-    context = {"held": (0.3, 0.2, -0.5, 1.2, -0.2, -0.7), "prepares": (0,) * 6}  # a change counts for more
-    rest = {"gap": -5, "other_key": 0.93, "other_tempo": 0.85, "commonness": 0.45, "size": 0.06}
-    return Weights.model_validate({"chords": chords} | context | rest)
+class Fit(NamedTuple):
+    weights: Weights
+    without: dict[str, Weights]  # with the tunes' points fitted again, and one family of marks left out
 
 
-class Collection:
-    def __init__(self, name: str) -> None:
-        self.songs = corpus(name)
-        self.folds = np.array([fold_of(song) for song in self.songs])
-        self.works: dict[str | None, list[int]] = defaultdict(list)
-        for at, song in enumerate(self.songs):
-            self.works[song.work].append(at)
-        self.queries = [at for at, song in enumerate(self.songs) if len(self.works[song.work]) > 1]
-        self.importance = IMPORTANCE[name]
-        with ProcessPoolExecutor() as pool:
-            self.unfolded = list(pool.map(_unfolded, self.songs, chunksize=64))
-        self.outlines = [each.folded() for each in self.unfolded]
+class Fitter:
+    """The first round starts from the plain weights, so all the folds share its alignments."""
 
-    def versions(self, query: int) -> list[int]:
-        return self.works[self.songs[query].work]
+    def __init__(self, importance: dict[Collection, float]) -> None:
+        self.importance = importance
+        self.traits = np.concatenate([each.traits for each in importance])
+        self.first = self._trials(plain_weights(), None, 0)
 
-    def encode(self, measure: Cover) -> Encoded:
-        return measure.encode_outlines(self.outlines if measure.fold else self.unfolded)
-
-    def scores(self, measure: Cover, queries: Sequence[int]) -> Array:
-        targets = self.encode(measure)
-        return similarities(measure, Encoded.of(map(targets.song, queries)), targets)
-
-
-def _unfolded(song: Song) -> Outline:
-    return outline(song, Cover().model, fold=False)
-
-
-class Contest(NamedTuple):
-    """A query against its versions and rivals."""
-
-    collection: Collection
-    query: int
-    versions: int  # how many of the first targets
-    targets: list[int]
-    variants: list[Variant]
-    rarities: Array  # each target's size and commonness, as they are added to the share
-
-
-def contests(collection: Collection, measure: Cover, queries: Sequence[int]) -> list[Contest]:
-    encoded, found = collection.encode(measure), []
-    passages = [at for at, each in enumerate(collection.outlines) if len(each.symbols) < TUNE]
-    for query, scores in zip(queries, collection.scores(measure, queries), strict=True):
-        scores[collection.versions(query)] = scores[passages] = -1
-        versions = [at for at in collection.versions(query) if at != query][:VERSIONS]
-        targets = [*versions, *np.argsort(-scores)[:RIVALS].tolist()]
-        own, others = (unpack(Encoded.of(map(encoded.song, some))) for some in ([query], targets))
-        variants = measure.best_variants(own.outlines, others.outlines)
-        found.append(Contest(collection, query, len(versions), targets, variants, others.rarities))
-    return found
-
-
-def uses(measure: Cover, contest: Contest) -> NDArray[np.float32]:
-    """By target, how often each weight counts in the alignment, the query's size and the target's."""
-    aligner, size = measure.aligner(), len(measure.weights.points) + 1
-    found = np.zeros((3, len(contest.targets), size), np.float32)
-    for at, (target, variant) in enumerate(zip(contest.targets, contest.variants, strict=True)):
-        a, b = contest.collection.outlines[contest.query], contest.collection.outlines[target]
-        rows = transposed((a.other_form() if variant.query_other else a).symbols, variant.semitones)
-        columns = (b.other_form() if variant.target_other else b).symbols
-        path = aligner.trace(rows, columns)[1]
-        i, j = np.array([step for step in path if None not in step], int).reshape(-1, 2).T
-        for part, pairs in enumerate([(rows[i], columns[j]), (rows, rows), (columns, columns)]):
-            found[part, at] = np.bincount(terms()[pairs].ravel(), minlength=size)
-        found[0, at, -1] = len(path) - len(i)
-    return found
-
-
-def improve(weights: Weights, some: Sequence[Contest], fold: int | None) -> Weights:
-    """One round: hold the alignments still, and maximise the chance that a version beats the rivals."""
-    measure, plain = Cover(weights=weights), plain_weights()
-    counted = [[sparse.csr_array(part) for part in uses(measure, contest)] for contest in some]
-    aligned, own, other = (sparse.vstack(parts).tocsr() for parts in zip(*counted, strict=True))
-    shifted = np.array(
-        [(v.semitones > 0, v.query_other or v.target_other) for c in some for v in c.variants], float
-    )
-    rarities = np.concatenate([contest.rarities for contest in some])
-    left_out = np.concatenate([c.collection.folds[c.targets] == fold for c in some])
-    firsts = np.cumsum([0, *(len(contest.targets) for contest in some)])
-    races = [
-        (
-            [first + version, *range(first + c.versions, first + len(c.targets))],
-            c.collection.importance / c.versions,
+    def fit(self, fold: int | None) -> Fit:
+        weights, of_tunes, of_passages = plain_weights(), list[Contest](), list[Contest]()
+        seen = np.concatenate([each.seen(fold) for each in self.importance])
+        for turn in range(ROUNDS):
+            # New weights bring new rivals.
+            tunes, passages = self._trials(weights, fold, turn) if turn else self.first
+            chance = np.concatenate([trial.chance(fold) for trial in tunes])
+            expected = expected_rarity(self.traits[seen], chance[seen])
+            if not turn:
+                weights = weights.model_copy(update={"rarity": tuple(expected / 2)})
+            for trial in tunes:
+                scores = trial.shares * np.exp(trial.collection.traits @ weights.rarity)
+                of_tunes += trial.contests(scores, fold, VERSIONS)
+            for trial in passages:
+                scores = trial.shares ** ((trial.collection.lengths / USUAL_LENGTH) ** weights.haystack)
+                of_passages += trial.contests(scores, fold, 1)
+            races, before = Races(of_tunes, self.importance), weights
+            weights = for_tunes(before, races, self.traits, seen, expected)
+            weights = for_passages(weights, Races(of_passages, self.importance))
+        return Fit(
+            weights,
+            {name: for_tunes(before, races, self.traits, seen, expected, [name]) for name in FAMILIES},
         )
-        for first, c in zip(firsts, some, strict=False)
-        for version in range(c.versions)
-    ]
-    runners, importance = (np.array(each) for each in zip(*races, strict=True))
-    prior = np.append(plain.points, plain.gap)
-    unit = np.array([0.01, 0.01, 0.01, 0.03, 3])  # brings the last five to the scale of the points
 
-    def loss(flat: Array) -> tuple[float, Array]:
-        points, (*_, sharpness) = flat[:-5], (rest := flat[-5:] * unit)
-        a, b = np.maximum(own @ points, 1), np.maximum(other @ points, 1)
-        # Ranking by the share and the rarities is near enough to the measure, and better behaved.
-        counts = np.where(a > b, LONGER, 1 - LONGER)
-        scale = np.exp(shifted @ rest[:2]) / a**counts / b ** (1 - counts)
-        share = aligned @ points * scale
-        score = share + rarities @ rest[2:4]
-        chance = special.softmax(np.where(left_out, -1e3, sharpness * score)[runners], axis=1)
-        won = chance[:, 0].copy()
-        chance[:, 0] -= 1
-        pull = np.bincount(
-            runners.ravel(), (chance * (importance * won / (won + HOPELESS))[:, None]).ravel(), len(score)
-        )
-        by_log = sharpness * pull * share
-        slope = aligned.T @ (sharpness * pull * scale)
-        slope[-1] = 0  # alignments that hold still would ask for a cheap gap, which rivals then abuse
-        slope -= own.T @ (by_log * counts / a) + other.T @ (by_log * (1 - counts) / b)
-        others = [*by_log @ shifted, *sharpness * pull @ rarities, pull @ score]
-        value = STAY / 2 * np.sum((points - prior) ** 2) - importance @ np.log(won + HOPELESS)
-        gradient = np.append(slope + STAY * (points - prior), others * unit)
-        return value + TRUST / 2 * np.sum((flat - start) ** 2), gradient + TRUST * (flat - start)
-
-    rest = [np.log(weights.other_key), np.log(weights.other_tempo), weights.size, weights.commonness, 25]
-    start = np.concatenate([weights.points, [weights.gap], rest / unit])
-    best = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 80}).x
-    points, (other_key, other_tempo, size, commonness, _) = best[:-5].round(1).tolist(), best[-5:] * unit
-    return Weights(
-        chords=points[:-13], held=points[-13:-7], prepares=points[-7:-1], gap=points[-1],
-        other_key=round(min(np.exp(other_key), 1), 3), other_tempo=round(min(np.exp(other_tempo), 1), 3),
-        size=round(size, 3), commonness=round(max(commonness, 0), 3),
-    )  # fmt: skip
-
-
-def fit(collections: Sequence[Collection], fold: int | None) -> Weights:
-    """Each round finds the rivals of a fresh half of the queries, for new weights bring new rivals."""
-    weights, latest = plain_weights(), list[Contest]()
-    for turn in range(ROUNDS):
-        earlier, latest = latest, []
-        for each in collections:
-            queries = [query for query in each.queries if each.folds[query] != fold]
-            latest += contests(each, Cover(weights=weights), queries[turn % 2 :: 2])
-        weights = improve(weights, earlier + latest, fold)
-    return weights
+    def _trials(self, weights: Weights, fold: int | None, turn: int) -> tuple[list[Trial], list[Trial]]:
+        """Of whole tunes, and of a passage from each."""
+        measure, random, tunes, passages = Cover(weights=weights), Random(turn), [], []
+        for each in self.importance:
+            seen = each.seen(fold)
+            charts = [at for at in each.queries if seen[at]]
+            tunes.append(Trial(each, measure, {at: each.outlines[at] for at in charts}))
+            passages.append(
+                Trial(each, measure, {at: each.passage(at, random) for at in charts[turn % 2 :: 2]})
+            )
+        return tunes, passages
 
 
 def mean_precision(collection: Collection, measures: Sequence[Cover]) -> float:
     """Each query is answered by the measure that was fitted without its fold."""
     precisions = []
     for fold, measure in enumerate(measures):
+        targets = measure.encode_outlines(collection.outlines if measure.fold else collection.unfolded)
         queries = [query for query in collection.queries if collection.folds[query] == fold]
-        for query, scores in zip(queries, collection.scores(measure, queries), strict=True):
+        found = similarities(measure, Encoded.of(map(targets.song, queries)), targets)
+        for query, scores in zip(queries, found, strict=True):
             precisions.append(average_precision(version_ranks(scores, query, collection.versions(query))))
     return fmean(precisions)
 
@@ -223,7 +112,7 @@ def excerpt_recall(collection: Collection, measures: Sequence[Cover]) -> tuple[f
         charts = [at for at in range(0, len(collection.songs), 2) if collection.folds[at] == fold]
         queries = Encoded.of(measure.encode(excerpt(collection.songs[at], random)) for at in charts)
         for chart, scores in zip(
-            charts, similarities(measure, queries, collection.encode(measure)), strict=True
+            charts, similarities(measure, queries, measure.encode_outlines(collection.outlines)), strict=True
         ):
             versions = collection.versions(chart)
             tenth = np.sort(np.delete(scores, versions))[-10]
@@ -232,43 +121,40 @@ def excerpt_recall(collection: Collection, measures: Sequence[Cover]) -> tuple[f
     return fmean(easy), fmean(hard)
 
 
-def _reweighted(**changes: object) -> Callable[[Weights], Cover]:
-    return lambda weights: Cover(weights=weights.model_copy(update=changes))
+def _reweighted(**changes: object) -> Callable[[Fit], Cover]:
+    return lambda fit: Cover(weights=fit.weights.model_copy(update=changes))
 
 
-def _without(name: str) -> Callable[[Weights], Cover]:
-    """Every pair scores as the commonest case does."""
-
-    def measure(weights: Weights) -> Cover:
-        points = getattr(weights, name)
-        return _reweighted(**{name: (points[0],) * 3 + (points[3],) * 3})(weights)
-
-    return measure
-
-
-ABLATIONS: dict[str, Callable[[Weights], Cover]] = {
+FIGURES: dict[str, Callable[[Fit], Cover]] = {
     "cover": _reweighted(),
-    "without other note values": lambda weights: Cover(weights=weights, tempo=False),
-    "without other keys": lambda weights: Cover(weights=weights, transpose=False),
-    "without folding repeats": lambda weights: Cover(weights=weights, fold=False),
-    "without fitting": lambda _: Cover(weights=plain_weights()),
-    "without commonness and size": _reweighted(commonness=0, size=0),
-    "without held chords": _without("held"),
-    "without the grammar's preparations": _without("prepares"),
+    "without the grammar's roles": lambda fit: Cover(weights=fit.without["role"]),
+}
+ABLATIONS: dict[str, Callable[[Fit], Cover]] = {
+    "without prominence": lambda fit: Cover(weights=fit.without["prominence"]),
+    "without onsets": lambda fit: Cover(weights=fit.without["onset"]),
+    "without the second forms": lambda fit: Cover(weights=fit.weights, tempo=False),
+    "without other keys": lambda fit: Cover(weights=fit.weights, transpose=False),
+    "without folding repeats": lambda fit: Cover(weights=fit.weights, fold=False),
+    "without rarity": _reweighted(rarity=plain_weights().rarity),
+    "without fitted points": _reweighted(tunes=plain_weights().tunes),
     "without the home keys": _reweighted(other_key=1),
 }
 
 
 def main() -> None:
-    dry_run = is_dry_run(__doc__)
-    collections = {name: Collection(name) for name in IMPORTANCE}
-    if not dry_run:
-        FILE.write_text(fit(list(collections.values()), None).model_dump_json() + "\n")
-    fitted = [fit(list(collections.values()), fold) for fold in range(FOLDS)]
-    easy, hard = excerpt_recall(collections["jazz"], [Cover(weights=weights) for weights in fitted])
+    parser = ArgumentParser(description=__doc__, formatter_class=RawDescriptionHelpFormatter)
+    parser.add_argument("--dry-run", action="store_true", help="leave the package's weights as they are")
+    parser.add_argument("--ablations", action="store_true", help="measure what every ingredient adds")
+    options = parser.parse_args()
+    collections = {name: Collection.named(name) for name in IMPORTANCE}
+    fitter = Fitter({each: IMPORTANCE[name] for name, each in collections.items()})
+    if not options.dry_run:
+        FILE.write_text(fitter.fit(None).weights.model_dump_json() + "\n")
+    fits = [fitter.fit(fold) for fold in range(FOLDS)]
+    easy, hard = excerpt_recall(collections["jazz"], [Cover(weights=fit.weights) for fit in fits])
     print(f"excerpts: {easy:.1%} in the top 10; {hard:.1%} without their own chart", flush=True)
-    for label, build in ABLATIONS.items():
-        measures = [build(weights) for weights in fitted]
+    for label, build in (FIGURES | ABLATIONS if options.ablations else FIGURES).items():
+        measures = list(map(build, fits))
         figures = (f"{name} {mean_precision(each, measures):.3f}" for name, each in collections.items())
         print(f"{label}: {', '.join(figures)}", flush=True)
 

@@ -1,21 +1,36 @@
 """What tells two songs apart whose outlines are equal."""
 
 import zlib
-from itertools import groupby
+from functools import lru_cache
+
+import numpy as np
 
 from harmtrace.music import Chord, Song
 
 
 def identity(song: Song) -> int:
     """Equal for songs with the same chords and lengths, in any key and however often they go round."""
-    events = [(e.chord, e.beats) for e in song.chords if isinstance(e.chord, Chord)]
-    tonic = events[0][0].root.pc if events else 0
-    sounds = [
-        (((c.root.pc - tonic) % 12, c.bass_semitones, *sorted(c.semitones)), beats) for c, beats in events
-    ]
-    runs = [(sound, sum(beats for _, beats in run)) for sound, run in groupby(sounds, lambda each: each[0])]
-    opening = runs[0][1] if runs else 0
-    if runs[1:] and runs[0][0] == runs[-1][0]:  # it runs on into the next chorus
-        runs[0] = runs[0][0], opening + runs.pop()[1]
-    text = "".join(f"{sound}{beats:.2f};" for sound, beats in runs)
-    return zlib.crc32(f"{opening:.2f}{text[: (text + text).find(text, 1)]}".encode()) >> 1
+    sounds: list[int] = []
+    lengths: list[float] = []
+    tonic = None
+    for event in song.chords:
+        if isinstance(chord := event.chord, Chord):
+            tonic = chord.root.pc if tonic is None else tonic
+            sound = (chord.root.pc - tonic) % 12 + 12 * (chord.bass_semitones + 12 * _bits(chord.semitones))
+            if sounds and sounds[-1] == sound:
+                lengths[-1] += event.beats
+            else:
+                sounds.append(sound)
+                lengths.append(event.beats)
+    opening = lengths[0] if sounds else 0
+    if sounds[1:] and sounds[0] == sounds[-1]:  # it runs on into the next chorus
+        sounds.pop()
+        lengths[0] += lengths.pop()
+    runs = np.array([sounds, lengths], float).T * (1, 100)
+    text = runs.round().astype("<i8").tobytes()
+    return zlib.crc32(f"{opening:.2f}".encode() + text[: (text + text).find(text, 1)]) >> 1
+
+
+@lru_cache(maxsize=4096)
+def _bits(tones: frozenset[int]) -> int:
+    return sum(1 << tone for tone in tones)

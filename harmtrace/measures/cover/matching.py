@@ -10,13 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harmtrace._ext.align import Aligner, sums
-from harmtrace.measures.cover.outline import PASSAGE, TUNE
+from harmtrace.measures.cover.outline import ONE_CHORUS, PASSAGE, TUNE
 from harmtrace.measures.cover.weights import Weights
 from harmtrace.measures.encoding import Codes, Encoded
 
 Floats = NDArray[np.float64]
 
-LONGER = 0.45  # how much the longer of two tunes counts, as it may only have a verse more
 _TIE_BREAK = 0.0001  # among the songs that contain a passage, the shorter is the more like it
 _WHOLENESS = np.clip((np.arange(TUNE + 1) - PASSAGE) / (TUNE - PASSAGE), 0, 1)  # by length
 _MOVED = (np.indices((12, 12)).sum(axis=0) % 12).astype(np.int32)  # a degree, by semitones and degree
@@ -59,6 +58,16 @@ class Outlines(NamedTuple):
         lengths: NDArray[np.int64] = self.stops[0] - self.starts[0]
         return lengths
 
+    @property
+    def wholeness(self) -> Floats:
+        """From 0 for a passage to 1 for a tune."""
+        return _WHOLENESS[np.minimum(self.lengths, TUNE)]
+
+    @property
+    def repaced(self) -> NDArray[np.bool_]:
+        """Whether the other form is at other note values, and not just played twice."""
+        return (self.lengths < TUNE) | (self.lengths > ONE_CHORUS)
+
     def forms(self) -> Encoded:
         """A copy of the symbols alone, as `sized` takes them."""
         lengths = (self.stops - self.starts).ravel()
@@ -69,7 +78,7 @@ class Outlines(NamedTuple):
 
 def pairing(queries: Outlines, targets: Outlines) -> tuple[Floats, Floats]:
     """For each pair, from 0 to 1: how far both are whole tunes, and how far only one of them is."""
-    a, b = (_WHOLENESS[np.minimum(side.lengths, TUNE)] for side in (queries, targets))
+    a, b = queries.wholeness, targets.wholeness
     return np.minimum(a[:, None], b), np.abs(a[:, None] - b)
 
 
@@ -84,24 +93,35 @@ def shares(
 ) -> Iterator[Floats]:
     """For each group its best share, by query and target: of both songs, or else of the passage alone."""
     whole, lopsided = pairing(queries, targets)
-    as_tunes = (1 - lopsided) * (0.5 - LONGER)
+    as_tunes = (1 - lopsided) * (0.5 - weights.longer)
     by_ratio = lopsided * (0.5 - _TIE_BREAK) * np.sign(targets.lengths - queries.lengths[:, None]) - 0.5
     # A passage's key is too unsure to hold against a match.
     elsewhere = np.exp(whole * log(weights.other_key))
     query_logs, target_logs = np.log(queries.sizes)[..., None], np.log(targets.sizes)
+    query_pace = _log_pace(queries, targets, weights)
+    target_pace = _log_pace(targets, queries, weights).T
     forms = None
     for group, points in zip(groups, _points(aligner, queries, targets, groups), strict=True):
         own, other = int(group[0].query_other), int(group[0].target_other)
         if forms != (forms := (own, other)):
             ratio, size = target_logs[other] - query_logs[own], queries.sizes[own, :, None]
-            scale = np.exp(as_tunes * np.abs(ratio) + by_ratio * ratio)
-            scale *= (weights.other_tempo if own or other else 1) / size
+            exponent = as_tunes * np.abs(ratio) + by_ratio * ratio
+            scale = np.exp(exponent + (query_pace if own else 0) + (target_pace if other else 0)) / size
             most = np.minimum(size, targets.sizes[other])  # no song is more like another than like itself
         share = np.minimum(points, most)
         share *= scale
         if group[0].semitones:
             share *= elsewhere
         yield share
+
+
+def _log_pace(songs: Outlines, partners: Outlines, weights: Weights) -> Floats:
+    """For each song and partner, the log of what is left of a match with the song in its other form."""
+    usual, searched = log(weights.tunes.other_tempo), log(weights.passages.other_tempo)
+    holding = songs.wholeness[:, None] * (1 - partners.wholeness)
+    # A passage that is only there round the end of a chorus is not quite there.
+    pace: Floats = holding * searched + (1 - holding) * (usual * songs.repaced)[:, None]
+    return pace
 
 
 def _points(

@@ -6,11 +6,10 @@ from hashlib import sha256
 from typing import ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import ConfigDict, Field
 
 from harmtrace._ext.align import Aligner
-from harmtrace.cache import kept
-from harmtrace.formats import examples, song_to_json
 from harmtrace.measures.backends import backend
 from harmtrace.measures.comparison import Comparison, Passage
 from harmtrace.measures.cover.matching import (
@@ -23,24 +22,23 @@ from harmtrace.measures.cover.matching import (
     shares,
     weighted_alike,
 )
-from harmtrace.measures.cover.outline import Outline, outline
+from harmtrace.measures.cover.outline import Outline, outline, outline_all
 from harmtrace.measures.cover.packing import HEADER, UNIT, Unpacked, packed, unpack
 from harmtrace.measures.cover.plugged import ChordScore, shape_of
+from harmtrace.measures.cover.rarity import MOST, traits
 from harmtrace.measures.cover.tracing import trace
 from harmtrace.measures.cover.weights import Weights, fitted, table
 from harmtrace.measures.encoding import Codes, Encoded
 from harmtrace.measures.measure import Scorer, Scores
 from harmtrace.measures.modelled import Modelled, ModelSetting
-from harmtrace.model import Model
-from harmtrace.model.loading import DEFAULT, is_built_in
+from harmtrace.model.loading import DEFAULT
 from harmtrace.music import Chord, Song
 
-_NEIGHBOURS = slice(1, 4)  # not the nearest, which may be the song itself
 _UNLIKE = 0.01
 # Two usual tunes score a half at this share. The last number only brings the two ends to 0 and 1.
-_EVEN, _STEEPNESS, _ENDS = 0.45, 7, 0.25
-_PASSAGE_POWER = 5  # most tunes hold half of any passage
-_SHORT_ODDS, _SHORT_STEEPNESS = 8, 4  # two short passages are often half alike by chance
+_EVEN, _STEEPNESS, _ENDS = 0.43, 3, 0.25
+_PASSAGE_POWER, USUAL_LENGTH = 6, 64  # most tunes hold half of any passage
+_SHORT_ODDS, _SHORT_STEEPNESS = 40, 3  # two short passages are often half alike by chance
 
 
 class Cover(Modelled):
@@ -64,9 +62,7 @@ class Cover(Modelled):
 
     @property
     def fingerprint(self) -> str:
-        return sha256(
-            f"{super().fingerprint} {self.weights} {[*map(song_to_json, examples())]}".encode()
-        ).hexdigest()
+        return sha256(f"{super().fingerprint} {self.weights.model_dump_json()}".encode()).hexdigest()
 
     def aligner(self) -> Aligner:
         return Aligner(table(self.weights), self.weights.gap_points, False, backend())
@@ -77,18 +73,19 @@ class Cover(Modelled):
     def encode_all(self, songs: Sequence[Song]) -> Encoded:
         if type(self).encode is not Cover.encode or not songs:
             return super().encode_all(songs)
-        return self.encode_outlines([outline(song, self.model, fold=self.fold) for song in songs])
+        return self.encode_outlines(outline_all(songs, self.model, fold=self.fold))
 
     def encode_outlines(self, songs: Sequence[Outline]) -> Encoded:
         own = self.outlines(songs)
-        likeness = -np.sort(-self.best_shares(self.aligner(), own, _references(self)))
-        commonness = np.maximum(likeness[:, _NEIGHBOURS].mean(axis=1) * UNIT, 1)
+        points = _rarity_points(self.weights)
+        rarities = np.clip([traits(song.symbols) @ points for song in songs], -MOST, MOST) * UNIT
         marks = np.array([(song.identity, song.varied * UNIT, song.detail * UNIT) for song in songs]).T
-        headers = np.stack([own.lengths, *own.sizes, commonness, *marks], axis=1).round().astype(np.int32)
+        headers = np.stack([own.lengths, *own.sizes, rarities, *marks], axis=1).round().astype(np.int32)
         return packed(headers, own)
 
     def outlines(self, songs: Sequence[Outline]) -> Outlines:
-        return Outlines.sized(_forms(songs), table(self.weights).diagonal().copy())
+        forms = Encoded.of(song.symbols for song in (*songs, *(song.other_form() for song in songs)))
+        return Outlines.sized(forms, _own_points(self.weights))
 
     def scorer(self, queries: Encoded, targets: Encoded) -> Scorer:
         aligner = self.aligner()
@@ -101,11 +98,14 @@ class Cover(Modelled):
         # What the outlines leave out still counts, a little.
         unlike = _UNLIKE * (queries.identities[:, None] != targets.identities)
         share *= 1 - (1 - lopsided) * (unlike + np.abs(queries.varied[:, None] - targets.varied) / 2)
-        a, b = (side.rarities @ (self.weights.size, self.weights.commonness) for side in (queries, targets))
-        as_tunes = _odds_against(share, _ENDS, np.exp(_STEEPNESS * (_EVEN - share - a[:, None] - b)))
-        shorter = queries.outlines.lengths[:, None] < targets.outlines.lengths
-        inside = share**_PASSAGE_POWER * np.where(shorter, queries.details[:, None], targets.details)
-        as_passages = _odds_against(share, _SHORT_STEEPNESS, _SHORT_ODDS)
+        even = _EVEN * np.exp(-queries.rarities)[:, None] * np.exp(-targets.rarities)
+        alike = (share / even) ** _STEEPNESS
+        as_tunes = alike / (alike + (1 - share) ** _ENDS)
+        a, b = queries.outlines.lengths[:, None], targets.outlines.lengths
+        power = _PASSAGE_POWER * (np.maximum(a, b).clip(1) / USUAL_LENGTH) ** self.weights.haystack
+        inside = share**power * np.where(a < b, queries.details[:, None], targets.details)
+        alike = share**_SHORT_STEEPNESS
+        as_passages = alike / (alike + _SHORT_ODDS * (1 - share) ** _SHORT_STEEPNESS)
         scores: Scores = whole * as_tunes + lopsided * inside + (1 - whole - lopsided) * as_passages
         return scores.round(12)  # so that a song scores exactly 1 against itself
 
@@ -136,13 +136,8 @@ def _groups(transpose: bool, tempo: bool) -> Groups:
     return weighted_alike(v for v in allowed if tempo or not (v.query_other or v.target_other))
 
 
-def _odds_against(share: Floats, power: float, odds: Floats | float) -> Floats:
-    alike: Floats = share**power
-    return alike / (alike + odds * (1 - share) ** power)
-
-
 class OwnCover(Cover):
-    """A symbol is degree + 12 * shape. The header is that of `Cover`, whose commonness still counts."""
+    """A symbol is degree + 12 * shape. The header is that of `Cover`, whose rarity still counts."""
 
     model_config = ConfigDict(arbitrary_types_allowed=True)
 
@@ -184,19 +179,11 @@ def _encoded(measure: Cover, song: Song) -> Codes:
     return measure.encode(song)
 
 
-@lru_cache(maxsize=16)
-def _references(measure: Cover) -> Outlines:
-    """The built-in examples, which are common forms: a song's commonness is how like them it is."""
-    return Outlines.sized(_example_forms(measure.grammar), table(measure.weights).diagonal().copy())
+@lru_cache(maxsize=4)
+def _own_points(weights: Weights) -> NDArray[np.int8]:
+    return table(weights).diagonal().copy()
 
 
 @lru_cache(maxsize=4)
-def _example_forms(model: Model) -> Encoded:
-    def make() -> bytes:
-        return _forms([outline(song, model) for song in examples()]).to_bytes()
-
-    return Encoded.from_bytes(kept("examples", model.name if is_built_in(model) else None, make))
-
-
-def _forms(songs: Sequence[Outline]) -> Encoded:
-    return Encoded.of(song.symbols for song in (*songs, *(song.other_form() for song in songs)))
+def _rarity_points(weights: Weights) -> Floats:
+    return np.array(weights.rarity)

@@ -1,16 +1,19 @@
 """A song in outline: one symbol for each half bar, with written-out repeats folded away.
 
-A symbol is degree + 12 * (kind + 6 * (held + 2 * prepares)), with the degree counted from the home key.
-In a passage, which has no context to speak of, it is degree + 12 * kind + BARE.
+A symbol is degree + 12 * (kind + 6 * mark), with the degree counted from the home key. In a tune the mark
+is onset + 3 * (prominence + 3 * role), where the role is 1 if the tree makes the chord a preparation.
+A passage has no context to speak of: its mark is BARE, and 1 more if the chord is held over.
 """
 
+from collections.abc import Sequence
+from functools import lru_cache
 from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from harmtrace.analysis import analyse
+from harmtrace.analysis import Analysis, AnnotatedChord, analyse_together
 from harmtrace.measures.cover.folding import unrepeated
 from harmtrace.measures.cover.identity import identity
 from harmtrace.measures.encoding import Codes
@@ -19,13 +22,18 @@ from harmtrace.music import Chord, Song
 from harmtrace.music.kinds import SONORITIES, sonority, sounding
 
 CHORDS = 12 * len(SONORITIES)
-BARE = 4 * CHORDS
-SYMBOLS = 5 * CHORDS
+LEVELS = 3
+CHANGE, STRONG_CHANGE, HELD = range(LEVELS)  # the onsets
+BARE = 2 * LEVELS**2
+MARKS = BARE + 2
 # A song of up to this many half bars is a passage to look for, and one of this many is a whole tune.
 PASSAGE, TUNE = 16, 24
 
+_ROLE = CHORDS * LEVELS**2
+_PROMINENT = np.array([0.08, 0.25])  # the shares of a tune from which a chord has the next level
+_STRONG = 4  # half bars from one strong line to the next
 _TELLING = 4  # different chords
-_ONE_CHORUS = 26  # half bars: a tune so short is often played twice over, and otherwise the second time
+ONE_CHORUS = 26  # half bars: a tune so short is often played twice over, and otherwise the second time
 _ON_THE_GRID = 0.9  # the share of changes that must fall on a coarser one
 _OFF_THE_BEAT = 1.3  # how many times better the changes must fit a grid that starts late
 
@@ -46,45 +54,55 @@ class Outline(NamedTuple):
     def folded(self) -> "Outline":
         """The same without any passage that at once repeats the one before it."""
         kept, differing = unrepeated(self.symbols % CHORDS)
-        return self._only(kept)._replace(varied=differing / max(len(self.symbols), 1))
+        if len(kept) == len(self.symbols):
+            return self
+        return self._only(kept)._replace(varied=differing / len(self.symbols))
 
     def other_form(self) -> "Outline":
         """At a half, a third or a quarter of the note values; or, if it is one short chorus, twice over."""
         places = np.arange(len(self.symbols))
-        if TUNE <= len(places) <= _ONE_CHORUS:
+        if TUNE <= len(places) <= ONE_CHORUS:
             return self._only(np.tile(places, 2))
-        if TUNE <= 2 * len(places) <= _ONE_CHORUS:  # such a chorus, written at half its note values
+        if TUNE <= 2 * len(places) <= ONE_CHORUS:  # such a chorus, written at half its note values
             return self._only(np.repeat(places, 2))
         changes = np.flatnonzero(np.diff(self.symbols % CHORDS)) + 1
         fitting = (step for step in (4, 3) if (changes % step == 0).sum() > _ON_THE_GRID * len(changes))
         return self._only(places[:: next(fitting, 2) if len(places) > 2 * TUNE else 2])
 
     def _only(self, kept: NDArray[np.intp]) -> "Outline":
-        symbols = self.symbols[kept]
-        bare = (symbols[:1] >= BARE).any()
-        return self._replace(symbols=symbols if bare else _marking_held(symbols), chords=self.chords[kept])
+        symbols = marked(self.symbols[kept], bare=len(self.symbols) < TUNE)
+        return self._replace(symbols=symbols, chords=self.chords[kept])
 
 
 def outline(song: Song, model: ModelLike = None, *, fold: bool = True) -> Outline:
+    return outline_all([song], model, fold=fold)[0]
+
+
+def outline_all(songs: Sequence[Song], model: ModelLike = None, *, fold: bool = True) -> list[Outline]:
     # The key comes from the chords alone, so that two charts of a tune agree on it whatever their files say.
-    analysis = analyse(song, "auto", model)
+    whole = list(map(_unfolded, songs, analyse_together(songs, "auto", model)))
+    return [each.folded() for each in whole] if fold else whole
+
+
+def _unfolded(song: Song, analysis: Analysis) -> Outline:
     tonic = analysis.key.tonic.pc
-    codes = np.array(
-        [
-            ((heard := sounding(each.chord)).root.pc - tonic) % 12
-            + 12 * sonority(heard)
-            + 2 * CHORDS * bool(each.preparation)
-            if isinstance(each.chord, Chord)
-            else -1
-            for each in analysis.chords
-        ],
-        np.int32,
-    )
+    codes = np.array([_code(each, tonic) for each in analysis.chords], np.int32)
     chords = _sampled(song, codes)
-    symbols = codes[chords]
-    marked = symbols % CHORDS + BARE if len(symbols) < TUNE else _marking_held(symbols)
-    whole = Outline(tonic, marked, chords, identity(song))
-    return whole.folded() if fold else whole
+    return Outline(tonic, marked(codes[chords], bare=len(chords) < TUNE), chords, identity(song))
+
+
+def marked(symbols: Codes, *, bare: bool) -> Codes:
+    """The same chords and roles, with the rest of each mark as it is in this row."""
+    chords = symbols % CHORDS
+    onsets = np.zeros(len(chords), np.int32)
+    onsets[::_STRONG] = STRONG_CHANGE
+    onsets[1:][chords[1:] == chords[:-1]] = HELD
+    if bare:
+        marks = BARE + (onsets == HELD)
+    else:
+        prominence = (_PROMINENT * len(chords)).searchsorted(np.bincount(chords), "right")[chords]
+        marks = onsets + LEVELS * (prominence + LEVELS * (symbols // _ROLE))
+    return np.asarray(chords + CHORDS * marks, np.int32)
 
 
 def transposed(symbols: Codes, semitones: int) -> Codes:
@@ -93,6 +111,18 @@ def transposed(symbols: Codes, semitones: int) -> Codes:
 
 def half_bar(beats_per_bar: int) -> float:
     return 1.5 if beats_per_bar == 3 else 3 if beats_per_bar % 3 == 0 else 2
+
+
+def _code(each: AnnotatedChord, tonic: int) -> int:
+    if not isinstance(each.chord, Chord):
+        return -1
+    root, kind = _heard(each.chord)
+    return (root - tonic) % 12 + 12 * kind + _ROLE * bool(each.preparation)
+
+
+@lru_cache(maxsize=4096)
+def _heard(chord: Chord) -> tuple[int, int]:
+    return (heard := sounding(chord)).root.pc, sonority(heard)
 
 
 def _sampled(song: Song, codes: Codes) -> NDArray[np.intp]:
@@ -109,10 +139,3 @@ def _sampled(song: Song, codes: Codes) -> NDArray[np.intp]:
     heard: NDArray[np.intp] = chords[codes[chords] >= 0]
     # However brief, a song with a chord has to resemble itself.
     return heard if len(heard) else np.flatnonzero(codes >= 0)[:1]
-
-
-def _marking_held(symbols: Codes) -> Codes:
-    chords = symbols % CHORDS
-    held = np.zeros(len(chords), np.int32)
-    held[1:] = chords[1:] == chords[:-1]
-    return (chords + CHORDS * held + symbols // (2 * CHORDS) * 2 * CHORDS).astype(np.int32)

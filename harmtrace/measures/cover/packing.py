@@ -8,14 +8,13 @@ from numpy.typing import NDArray
 from harmtrace.measures.cover.matching import Floats, Outlines
 from harmtrace.measures.encoding import Encoded
 
-HEADER = 7  # the first form's length, two sizes, the commonness, and `identity`, `varied` and `detail`
+HEADER = 7  # the first form's length, two sizes, the rarity, and `identity`, `varied` and `detail`
 UNIT = 10_000  # of a share
-_USUAL_COMMONNESS, _USUAL_SIZE = 0.27, 600
 
 
 class Unpacked(NamedTuple):
     outlines: Outlines
-    rarities: Floats  # for each song, how much larger it is than most, as a log, and how much less common
+    rarities: Floats
     identities: Floats
     varied: Floats
     details: Floats
@@ -33,12 +32,11 @@ def unpack(songs: Encoded) -> Unpacked:
     """Reads the headers, and leaves the symbols where they are."""
     firsts = songs.starts[:-1]
     headers = songs.codes[firsts[:, None] + np.arange(HEADER)].T.astype(np.float64, order="C")
-    written, size, _, commonness, identities, varied, details = headers
+    written, _, _, rarities, identities, varied, details = headers
     bounds = np.stack([firsts + HEADER, firsts + HEADER + written.astype(np.int64), songs.starts[1:]])
-    rarities = np.clip(np.log(size / _USUAL_SIZE), -1.5, 1.5), _USUAL_COMMONNESS - commonness / UNIT
     return Unpacked(
         Outlines(songs.codes, bounds[:2], bounds[1:], headers[1:3]),
-        np.stack(rarities, axis=1),
+        rarities / UNIT,
         identities,
         varied / UNIT,
         details / UNIT,

@@ -8,43 +8,57 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
-from harmtrace.measures.cover.outline import BARE, CHORDS, SYMBOLS
+from harmtrace.measures.cover.outline import BARE, CHORDS, HELD, LEVELS, MARKS
+from harmtrace.measures.cover.rarity import TRAITS
 from harmtrace.music.kinds import SONORITIES
 
 FILE = Path(__file__).with_name("weights.json")
 
-_FINENESS, _MOST = 3, 127  # the kernel adds bytes, which stand for thirds of a point
-_PAIRS = len(SONORITIES) ** 2 * 12
-Points = Annotated[float, Field(ge=-40, le=40)]
+FINENESS, _MOST = 3, 40  # the kernel adds bytes, which stand for thirds of a point
+PAIRS = len(SONORITIES) ** 2 * 12
+OTHER_ROOT, SAME_ROOT, SAME_CHORD = range(3)
+CASES = LEVELS * LEVELS * 3
+FAMILIES = ("onset", "prominence", "role")
+
+Points = Annotated[float, Field(ge=-10, le=10)]
+ByLevels = Annotated[tuple[Points, ...], Field(min_length=CASES, max_length=CASES)]
 Share = Annotated[float, Field(gt=0, le=1)]
 
 
-class Weights(BaseModel):
-    """Two half bars score `chords` + `held` + `prepares`.
+class Scoring(BaseModel):
+    """Two half bars score `chords` + `onset` + `prominence` + `role`.
 
-    `chords` goes by the two kinds and the interval between the roots. The other two go by how many of
-    the pair are held over or are preparations, first for unequal roots and then for equal ones.
+    `chords` goes by the two kinds and the interval between the roots. The others go by the level of each
+    half bar, and then by whether the two have other roots, the same root or the same chord.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    chords: Annotated[tuple[Points, ...], Field(min_length=_PAIRS, max_length=_PAIRS)]
-    held: tuple[Points, Points, Points, Points, Points, Points]
-    prepares: tuple[Points, Points, Points, Points, Points, Points]
-    gap: Annotated[float, Field(ge=-100, le=0)]
-    other_key: Share  # what is left of a match that does not put the two home keys together,
-    other_tempo: Share  # and of one at other note values
-    # What is added to a share for each song: these times how uncommon it is, and times the log of its size.
-    commonness: Annotated[float, Field(ge=0, le=10)]
-    size: Annotated[float, Field(ge=-2, le=2)]
-
-    @property
-    def gap_points(self) -> int:
-        return min(round(-_FINENESS * self.gap), _MOST)
+    chords: Annotated[tuple[Points, ...], Field(min_length=PAIRS, max_length=PAIRS)]
+    onset: ByLevels
+    prominence: ByLevels
+    role: ByLevels
+    other_tempo: Share  # what is left of a match for each song that is at other note values
 
     @property
     def points(self) -> NDArray[np.float64]:
-        return np.array([*self.chords, *self.held, *self.prepares])
+        return np.array([*self.chords, *self.onset, *self.prominence, *self.role])
+
+
+class Weights(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    tunes: Scoring
+    passages: Scoring  # where either of the two is one
+    gap: Annotated[float, Field(ge=-_MOST, le=0)]
+    other_key: Share  # what is left of a match that does not put two tunes' home keys together
+    longer: Annotated[float, Field(ge=0, le=0.5)]  # how much the longer counts: it may only have a verse more
+    rarity: Annotated[tuple[float, ...], Field(min_length=TRAITS, max_length=TRAITS)]  # for each trait
+    haystack: Annotated[float, Field(ge=0, le=1)]  # how much less a near match means in a longer tune
+
+    @property
+    def gap_points(self) -> int:
+        return round(-FINENESS * self.gap)
 
 
 @cache
@@ -53,22 +67,58 @@ def fitted() -> Weights:
 
 
 @cache
-def terms() -> NDArray[np.intp]:
-    """For each two symbols, the three places in `Weights.points` that their score is the sum of."""
-    a, b = np.indices((SYMBOLS, SYMBOLS))
-    chords = (a % CHORDS // 12 * len(SONORITIES) + b % CHORDS // 12) * 12 + (b - a) % 12
-    context = _PAIRS + 3 * (a % 12 == b % 12)
-    bare = (a >= BARE) | (b >= BARE)  # then the pair counts as the middle case, whatever the other is
-    held = context + np.where(bare, 1, a // CHORDS % 2 + b // CHORDS % 2)
-    prepares = context + 6 + np.where(bare, 1, a // (2 * CHORDS) + b // (2 * CHORDS))
-    return np.stack([np.minimum(chords, chords.T), held, prepares], axis=-1)  # the same either way round
+def chord_terms() -> NDArray[np.intp]:
+    """For each two chords their place in `Scoring.points`, which is the same either way round."""
+    a, b = np.indices((CHORDS, CHORDS))
+    places = (a // 12 * len(SONORITIES) + b // 12) * 12 + (b - a) % 12
+    terms: NDArray[np.intp] = np.minimum(places, places.T)
+    return terms
 
 
-@lru_cache(maxsize=16)
+@cache
+def mark_terms() -> NDArray[np.intp]:
+    """For each two marks and each relation of their chords, a place in `Scoring.points` for each family."""
+    a, b, relation, family = np.indices((MARKS, MARKS, 3, len(FAMILIES)))
+    bare = np.maximum(a, b) >= BARE
+    # A passage has an onset alone, and comes first.
+    first, second = (
+        np.where(mark >= BARE, (family == 0) * (mark - BARE) * HELD, mark // LEVELS**family % LEVELS)
+        for mark in (np.maximum(a, b), np.minimum(a, b))
+    )
+    in_tunes = (np.minimum(first, second) * LEVELS + np.maximum(first, second)) * 3 + relation.clip(
+        0, SAME_ROOT
+    )
+    # A passage's own chord earns the same wherever it stands.
+    in_passages = (first * LEVELS + second * (relation != SAME_CHORD)) * 3 + relation
+    terms: NDArray[np.intp] = PAIRS + family * CASES + np.where(bare, in_passages, in_tunes)
+    return terms
+
+
+@lru_cache(maxsize=4)
 def table(weights: Weights) -> NDArray[np.int8]:
-    points = weights.points[terms()].sum(axis=-1)
-    points = np.clip(_FINENESS * points, 1 - _MOST, _MOST).round()
+    """The kernel's points for each two symbols."""
+    points = np.empty((MARKS, CHORDS, MARKS, CHORDS), np.int8)
+    points[:BARE, :, :BARE] = _block(weights.tunes, slice(BARE), slice(BARE))
+    bare = _block(weights.passages, slice(BARE, None), slice(None))
     # Only its own chords give a passage all its points.
-    a, b = np.indices(points.shape)
-    own = np.where(np.arange(SYMBOLS) >= BARE, points.diagonal(), np.inf)
-    return np.array(np.minimum(points, np.minimum(own[a], own[b]) - (a % CHORDS != b % CHORDS)), np.int8)
+    own = np.einsum("mcmc->mc", bare[:, :, BARE:]).copy()
+    bare = np.minimum(bare, own[:, :, None, None] - (1 - np.eye(CHORDS, dtype=np.int8))[:, None])
+    bare[:, :, BARE:] = np.minimum(bare[:, :, BARE:], bare[:, :, BARE:].transpose(2, 3, 0, 1))
+    points[BARE:], points[:, :, BARE:] = bare, bare.transpose(2, 3, 0, 1)
+    return points.reshape(MARKS * CHORDS, -1)
+
+
+def _block(scoring: Scoring, rows: slice, columns: slice) -> NDArray[np.int8]:
+    """By mark, chord, mark and chord."""
+    points = FINENESS * scoring.points
+    chords = points[chord_terms()].round().astype(np.int8)
+    marks = points[mark_terms()[rows, columns]].sum(axis=-1).round().astype(np.int8)
+    block: NDArray[np.int8] = chords[:, None] + marks[:, None, :, OTHER_ROOT, None]
+    for degree in range(12):
+        block[:, degree::12, :, degree::12] += (marks[..., SAME_ROOT] - marks[..., OTHER_ROOT])[
+            :, None, :, None
+        ]
+    # A half bar always earns something against its equal, and so does a song.
+    equal = np.maximum(chords.diagonal() + marks[..., SAME_CHORD, None], 1)
+    np.einsum("acbc->abc", block)[...] = equal
+    return block

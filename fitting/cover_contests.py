@@ -1,0 +1,147 @@
+"""What `cover` is fitted on: each query set against its versions, and against the tunes that come nearest."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmarks.common import corpus
+from fitting.folds import fold_of
+from harmtrace import Song
+from harmtrace.measures import Cover, Encoded
+from harmtrace.measures.cover.outline import CHORDS, PASSAGE, TUNE, Outline, marked, outline_all, transposed
+from harmtrace.measures.cover.packing import unpack
+from harmtrace.measures.cover.rarity import traits
+from harmtrace.measures.cover.weights import CASES, FAMILIES, PAIRS, chord_terms, mark_terms
+from harmtrace.measures.encoding import Codes
+
+Array = NDArray[np.float64]
+Places = NDArray[np.intp]
+
+RIVALS, VERSIONS = 20, 3
+TERMS = PAIRS + CASES * len(FAMILIES)
+_BATCH = 64
+
+
+class Collection:
+    def __init__(self, songs: list[Song], unfolded: list[Outline]) -> None:
+        self.songs, self.unfolded = songs, unfolded
+        self.outlines = [each.folded() for each in unfolded]
+        self.folds = np.array([fold_of(song) for song in songs])
+        self.lengths = np.array([len(each.symbols) for each in self.outlines])
+        self.traits = np.array([traits(each.symbols) for each in self.outlines])
+        self.works: dict[str | None, list[int]] = defaultdict(list)
+        for at, song in enumerate(songs):
+            self.works[song.work].append(at)
+        self.queries = [at for at in range(len(songs)) if len(self.versions(at)) > 1]
+
+    @classmethod
+    def named(cls, name: str) -> "Collection":
+        songs = corpus(name)
+        batches = (songs[at : at + _BATCH] for at in range(0, len(songs), _BATCH))
+        return cls(songs, [each for batch in batches for each in outline_all(batch, fold=False)])
+
+    def versions(self, query: int) -> list[int]:
+        return self.works[self.songs[query].work]
+
+    def seen(self, fold: int | None) -> NDArray[np.bool_]:
+        """The tunes that a fit for that fold may look at."""
+        return (self.folds != fold) & (self.lengths >= TUNE)
+
+    def passage(self, chart: int, random: Random) -> Outline:
+        whole = self.unfolded[chart]
+        start = random.randrange(0, len(whole.symbols) - PASSAGE + 1, 2)
+        some = slice(start, start + PASSAGE)
+        return whole._replace(symbols=marked(whole.symbols[some], bare=True), chords=whole.chords[some])
+
+
+class Match(NamedTuple):
+    """An alignment, held still. The forms are 0 as written, and else 1."""
+
+    terms: Places
+    counts: Places
+    gaps: int
+    moved: bool
+    query_form: int
+    target_form: int
+
+
+class Contest(NamedTuple):
+    collection: Collection
+    query: tuple[Codes, Codes]
+    targets: list[int]  # the versions, and then the rivals
+    matches: list[Match]
+
+
+def terms_of(rows: Codes, columns: Codes) -> Places:
+    """The places in `Scoring.points` that these pairs of symbols add up."""
+    (marks, a), (its_marks, b) = np.divmod(rows, CHORDS), np.divmod(columns, CHORDS)
+    relation = (a % 12 == b % 12).astype(int) + (a == b)
+    return np.append(chord_terms()[a, b], mark_terms()[marks, its_marks, relation])
+
+
+class Trial:
+    """Queries against a whole collection under one measure. Each comes from a chart, or is that chart."""
+
+    def __init__(self, collection: Collection, measure: Cover, queries: dict[int, Outline]) -> None:
+        self.collection, self.measure, self.charts = collection, measure, np.array(list(queries))
+        self._aligner = measure.aligner()
+        self._queries, self._targets = (
+            measure.encode_outlines(some) for some in (list(queries.values()), collection.outlines)
+        )
+        self._matches: dict[tuple[int, int], Match] = {}
+        targets, rows = unpack(self._targets).outlines, range(len(queries))
+        batches = (unpack(_some(self._queries, rows[at : at + _BATCH])).outlines for at in rows[::_BATCH])
+        self.shares = np.concatenate(
+            [measure.best_shares(self._aligner, batch, targets).astype(np.float32) for batch in batches]
+        )
+
+    def chance(self, fold: int | None) -> Array:
+        """For each song, the log of its share with the other tunes that are nearest."""
+        rows = np.flatnonzero(self.collection.seen(fold)[self.charts])
+        shares = self.shares[rows]
+        for row, chart in zip(shares, self.charts[rows], strict=True):
+            row[self.collection.versions(chart)] = 0
+        nearest = max(len(rows) // 150, 3)
+        chance: Array = np.log(
+            np.partition(shares, -nearest, axis=0)[-nearest:].mean(axis=0, dtype=float) + 0.01
+        )
+        return chance
+
+    def contests(self, scores: Array, fold: int | None, versions: int) -> list[Contest]:
+        """`scores` rank the songs for each query. Only so many of the best versions take part."""
+        seen, found = self.collection.seen(fold), []
+        for row in np.flatnonzero(seen[self.charts]).tolist():
+            work = self.collection.versions(chart := self.charts[row])
+            own = sorted((at for at in work if at != chart and seen[at]), key=lambda at: -scores[row, at])
+            others = np.where(seen, scores[row], -np.inf)
+            others[work] = -np.inf
+            if own:
+                rivals = np.argpartition(-others, RIVALS)[:RIVALS].tolist()
+                found.append(self._contest(row, own[:versions] + rivals))
+        return found
+
+    def _contest(self, row: int, targets: list[int]) -> Contest:
+        query = unpack(_some(self._queries, [row])).outlines
+        forms = query.forms()
+        if new := [target for target in targets if (row, target) not in self._matches]:
+            others = unpack(_some(self._targets, new)).outlines
+            for at, (semitones, own, other) in enumerate(self.measure.best_variants(query, others)):
+                rows = transposed(forms.song(int(own)), semitones)
+                columns = others.codes[others.starts[int(other), at] : others.stops[int(other), at]]
+                path = self._aligner.trace(rows, columns)[1]
+                i, j = np.array([step for step in path if None not in step], int).reshape(-1, 2).T
+                counts = np.bincount(terms_of(rows[i], columns[j]))
+                terms = counts.nonzero()[0]
+                self._matches[row, new[at]] = Match(
+                    terms, counts[terms], len(path) - len(i), semitones > 0, int(own), int(other)
+                )
+        matches = [self._matches[row, target] for target in targets]
+        return Contest(self.collection, (forms.song(0), forms.song(1)), targets, matches)
+
+
+def _some(songs: Encoded, places: Sequence[int]) -> Encoded:
+    return Encoded.of(map(songs.song, places))
