@@ -176,7 +176,8 @@ class Analyst:
             ]
             if not refused and best.deleted + best.inserted <= unpinned.deleted + unpinned.inserted:
                 break
-        for pin, key in refused[:1]:
+        if refused:
+            pin, key = refused[0]
             raise HarmTraceError(f"the {self.model.name} model cannot read this in {key.name}", f"pin {pin}")
         for at, numeral in wanted.numerals.items():
             best = self._renamed(

@@ -41,7 +41,7 @@ class Annotator:
     ) -> tuple[AnnotatedChord, ...]:
         """A deleted chord takes the key, function and preparation of the chord before it."""
         events, leaf_of = self._song.chords, {at: leaf for leaf, own in enumerate(self._leaves) for at in own}
-        first = leaf = next(iter(leaf_of.values()), 0)
+        first, leaf = next(iter(leaf_of.items()), (len(events), 0))
         roles = [self._roles[leaf := leaf_of.get(at, leaf)] for at in range(len(events))]
         numbers = {region: number_of(key) for region, key in self._keys.items()}
         sure = confidences([numbers[role.region] for role in roles])
@@ -52,11 +52,7 @@ class Annotator:
                 found.append(AnnotatedChord(chord, event.beats, key, "skipped"))
             elif (own := leaf_of.get(at)) is None:
                 name = plain_numeral(chord, (chord.root.pc - key.tonic.pc) % 12)
-                marks = (
-                    (role.function, role.preparation)
-                    if leaf_of and at > self._leaves[first][0]
-                    else (None, None)
-                )
+                marks = (role.function, role.preparation) if at > first else (None, None)
                 found.append(AnnotatedChord(chord, event.beats, key, "deleted", *marks, numeral=name))
             else:
                 numeral, also, function = naming(role, chord, self._aims[own], self._plain_first)

@@ -6,7 +6,7 @@ import heapq
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from harmtrace._ext.chart import COST_LIMIT, Chart, Joins
 from harmtrace._ext.skeleton import spelt
@@ -61,28 +61,34 @@ def joins_of(grammar: Grammar, tokens: Sequence[Word], timing: Timing) -> Joins:
         raise GrammarError(f"the timing does not fit the tokens: {error}") from None
 
 
+def _charges(
+    tables: Tables, setting: Setting, size: int
+) -> tuple[dict[int, Sequence[int]], dict[int, Collection[int]]]:
+    """By channel, what each token costs, and the tokens on which it may not end."""
+    charges: dict[int, Sequence[int]] = {}
+    if setting.evidence:
+        evidence = {context: setting.evidence(context) for context in {own for own, _ in tables.contexts}}
+        for (context, spelt_out), channel in tables.contexts.items():
+            if (costs := evidence[context]) is not None:
+                charges[channel] = (
+                    [own * (own >= IMPOSSIBLE) for own in costs] if costs and spelt_out else costs
+                )
+    limited = {rule: tables.rules[rule] for rule in (*setting.vetoes, *setting.bans) if rule in tables.rules}
+    for rule, channel in limited.items():
+        charges[channel] = vetoed = [0] * size
+        for at in setting.vetoes.get(rule, ()):
+            vetoed[at] = IMPOSSIBLE
+    return charges, {channel: setting.bans.get(rule, ()) for rule, channel in limited.items()}
+
+
 def _filled(
     grammar: Grammar, root: Type | None, tokens: Sequence[Word], setting: Setting
 ) -> tuple[Tables, Chart] | None:
-    evidence: dict[Context, Sequence[int] | None] = {}
     for repairs in (False, True)[not grammar.repairs_last :] if setting.repairs else (False,):
         tables = grammar.tables(root, repairs)
         known = {identity: tables.word(token) for identity, token in by_identity(tokens).items()}
         words = list(map(known.__getitem__, map(id, tokens)))
-        charges: dict[int, Any] = {}
-        bans: dict[int, Collection[int]] = {}
-        for (context, spelt_out), channel in tables.contexts.items() if setting.evidence else ():
-            if context not in evidence and setting.evidence:
-                evidence[context] = setting.evidence(context)
-            if (costs := evidence[context]) is not None:
-                charges[channel] = (
-                    [cost * (cost >= IMPOSSIBLE) for cost in costs] if costs and spelt_out else costs
-                )
-        for rule in tables.rules.keys() & {*setting.vetoes, *setting.bans}:
-            channel = tables.rules[rule]
-            charges[channel], bans[channel] = [0] * len(tokens), setting.bans.get(rule, ())
-            for at in setting.vetoes.get(rule, ()):
-                charges[channel][at] = IMPOSSIBLE
+        charges, bans = _charges(tables, setting, len(tokens))
         joins = joins_of(grammar, tokens, setting.timing) if grammar.joins and setting.timing else None
         with suppress(LookupError):
             return tables, Chart(tables.native, words, charges, joins, bans)
