@@ -65,7 +65,8 @@ def _fitted(path: str, text: str) -> Model:
 def _run(path: Path) -> ModuleType:
     # Reflection finds a class's names through its module, so the module must be registered.
     spec = importlib.util.spec_from_file_location(f"<{path}>", path)
-    assert spec and spec.loader
+    assert spec
     sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+    # Not through Python's bytecode, which misses an edit that keeps the file's size within a second.
+    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
     return module

@@ -102,7 +102,8 @@ def test_an_index_that_is_written_again_is_analysed_again(songs, tmp_path):
         assert ht.find("?", tmp_path / "songs.hti") == ht.find("?", some)
 
 
-def test_an_edit_to_a_models_code_is_seen(tmp_path):
+def test_an_edit_to_a_models_code_is_seen(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     chords = [["C:maj7", 4], ["F:min7", 2], ["Bb:7", 2], ["C:maj7", 8]]
     (tmp_path / "songs.jsonl").write_text((json.dumps({"chords": chords}) + "\n") * 40)
 
@@ -112,6 +113,7 @@ def test_an_edit_to_a_models_code_is_seen(tmp_path):
             f"class Rear(Dom[Major], cost=1):\n    four: Leaf[IV, {heard}]\n    seven: Leaf[VIIb, Dom7]\n"
             "MINE = PAPER + Rear\n"
         )
+        os.utime(tmp_path / "mine.py", (0, 0))  # as if both were written at once
         command = [sys.executable, "-m", "harmtrace", "find", "rear", "songs.jsonl", "--model=mine.py:MINE"]
         return subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, text=True).stdout
 
