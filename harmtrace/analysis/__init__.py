@@ -7,7 +7,7 @@ from harmtrace.analysis.home import KeyLike, as_key, home_key
 from harmtrace.analysis.parsing import analyse, best_readings, readings
 from harmtrace.analysis.reading import TreeNode
 from harmtrace.analysis.sharing import sharing_work
-from harmtrace.analysis.together import analyse_together
+from harmtrace.analysis.together import analyse_together, cheapest_together
 from harmtrace.analysis.transposing import transposed
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "analyse_together",
     "as_key",
     "best_readings",
+    "cheapest_together",
     "home_key",
     "readings",
     "sharing_work",

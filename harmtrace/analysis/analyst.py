@@ -68,12 +68,12 @@ class Analyst:
             yield (heard := self._input({}))
             yield heard.timing, heard.bans
             yield self._derive(heard, frozenset(), repairs=True)
-            yield self._first
+            yield self.first
 
     def readings(self, pins: Sequence[Pin] = ()) -> Iterator[Analysis]:
         """The best, and then others from the cheapest up."""
         found = self._parse(self.demands)
-        best = self._first if self.model.joins else next(found)
+        best = self.first if self.model.joins else next(found)
         if self.model.joins and best.tokens:
             best = self._even_out(self._settle_home(best))
         if pins:
@@ -85,7 +85,8 @@ class Analyst:
             yield from self._parse(self.demands) if pins else found
 
     @cached_property
-    def _first(self) -> Analysis:
+    def first(self) -> Analysis:
+        """The cheapest, before anything is demanded of it."""
         return next(self._parse(Demands()))
 
     def _without(self, vetoes: frozenset[Veto]) -> Analysis | None:

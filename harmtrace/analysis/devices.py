@@ -8,7 +8,7 @@ from typing import NamedTuple
 import attrs
 
 from harmtrace.analysis.reading import Reading
-from harmtrace.generic import NOWHERE, Node, Skeleton
+from harmtrace.generic import NOWHERE, Node, Skeleton, Type, memoised
 from harmtrace.model import devices_of, name_of
 from harmtrace.music import Key
 
@@ -31,17 +31,22 @@ def devices(reading: Reading) -> list[Device]:
     taken: dict[str, list[Device]] = {}
     tree = reading.skeleton
     parts = _Parts(reading, tree, tree.children())
-    for node in range(len(tree.rules)):
-        for rule in devices_of(tree.class_of(node)):
+    for node, named in enumerate(map(_named_in, tree.rules)):
+        for rule, name in named:
             leaves = list(parts.asked_for(node, rule))
             chords = [at for leaf in leaves if leaf is not None for at in reading.leaves[leaf]]
             if chords and None not in leaves:
                 key = reading.node_keys[main if tree.opens_frame(main := tree.mains[node]) else node]
-                device = Device(name_of(rule), rule, chords[0], chords[-1], key, node)
+                device = Device(name, rule, chords[0], chords[-1], key, node)
                 if not _within(device, taken.setdefault(device.name, [])[-1:]):
                     taken[device.name].append(device)
                     found.append(device)
     return sorted(found, key=lambda device: (device.first, -device.last))
+
+
+@memoised
+def _named_in(rule: Type | type[Node]) -> list[tuple[type[Node], str]]:
+    return [(each, name_of(each)) for each in devices_of(rule.cls if isinstance(rule, Type) else rule)]
 
 
 def _within(inner: Device, others: Sequence[Device]) -> bool:

@@ -1,7 +1,7 @@
 """Analysing several songs a step at a time, which keeps each step's code in the processor's caches."""
 
 import gc
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice, zip_longest
 
@@ -21,11 +21,24 @@ _HEARD_FIRST = ("metre", "spans", "local_scores", "unbiased")
 
 def analyse_together(songs: SongsLike, key: KeyLike = None, model: ModelLike = None) -> list[Analysis]:
     """What `analyse` gives for each song, only sooner."""
+    return _together(
+        songs, key, model, lambda analyst: next(analyst.readings(given_pins(analyst.song, None)))
+    )
+
+
+def cheapest_together(songs: SongsLike, key: KeyLike = None, model: ModelLike = None) -> list[Analysis]:
+    """Each song's cheapest tree in its likeliest key, with no pins obeyed and no repeats evened out."""
+    return _together(songs, key, model, lambda analyst: analyst.first)
+
+
+def _together(
+    songs: SongsLike, key: KeyLike, model: ModelLike, finish: Callable[[Analyst], Analysis]
+) -> list[Analysis]:
     every, chosen = as_songs(songs), None if model is None else load_model(model)
     found: list[Analysis] = []
     while some := list(islice(every, _AT_ONCE)):
         with _collector_paused():
-            found += _analysed(some, key, chosen)
+            found += map(finish, _started(some, key, chosen))
     return found
 
 
@@ -41,7 +54,7 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _analysed(songs: Sequence[Song], key: KeyLike, model: Model | None) -> list[Analysis]:
+def _started(songs: Sequence[Song], key: KeyLike, model: Model | None) -> list[Analyst]:
     works = list(map(work_on, songs))
     for name in _HEARD_FIRST if model is None or model.joins else ():
         for work in works:
@@ -52,4 +65,4 @@ def _analysed(songs: Sequence[Song], key: KeyLike, model: Model | None) -> list[
     ]
     for _ in zip_longest(*[analyst.first_steps() for analyst in analysts]):
         pass
-    return [next(analyst.readings(given_pins(analyst.song, None))) for analyst in analysts]
+    return analysts

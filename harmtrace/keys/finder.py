@@ -103,14 +103,18 @@ class KeyFinder:
         """The key of each span."""
         return likeliest(surprises)
 
-    def ranked(self, stated: Key | None = None, top: int = KEYS) -> list[KeyGuess]:
-        """The likeliest home keys first. `stated`, such as the file's key, counts as evidence."""
+    @cached_property
+    def _home_scores(self) -> list[float]:
         # The home key's weights come from whole tunes. A few chords are more like a key area.
         whole = len(self.spans) / (len(self.spans) + _FEW)
         as_area = _AREA * (1 - whole) ** 2
         as_home = self._weights.home.scores(home_evidence(self.spans), self.style, no_scores(1))
         pairs = zip(as_home, totals(self.local_scores), strict=True)
-        scores = [(whole * score + as_area * local) / SCALE for score, local in pairs]
+        return [(whole * score + as_area * local) / SCALE for score, local in pairs]
+
+    def ranked(self, stated: Key | None = None, top: int = KEYS) -> list[KeyGuess]:
+        """The likeliest home keys first. `stated`, such as the file's key, counts as evidence."""
+        scores = list(self._home_scores)
         if stated:
             scores[number_of(stated)] += log(_STATED)
             if stated.mode == MAJOR:
@@ -135,10 +139,11 @@ class KeyFinder:
         """
         if not self.spans:
             return array("i")
-        known = tuple([(number_of(key), confidence) for key, confidence in homes])
+        looping = loops.share((self.style + 1) / 2, len(self.spans))
+        known = tuple([(number_of(key), sure) for key, sure in (homes if looping else [(homes[0].key, 1.0)])])
         if not fixed and known in self._locals:
             return self._locals[known]
-        scores, looping = self.local_scores[:], loops.share((self.style + 1) / 2, len(self.spans))
+        scores = self.local_scores[:]
         if looping < 1:
             hits = self.given_home_hits(known[0][0])
             if looping:

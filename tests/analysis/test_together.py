@@ -1,6 +1,7 @@
 import pytest
 
 import harmtrace as ht
+from harmtrace.analysis import cheapest_together
 
 
 @pytest.mark.parametrize(("key", "model"), [(None, None), ("auto", "jazz"), ("F", "paper")])
@@ -8,3 +9,8 @@ def test_songs_are_analysed_together_as_they_are_alone(key, model):
     songs = [*ht.examples(), ht.Song([]), *ht.read("N.C."), *ht.read("Pin: 1-2=F\nC | Bb | G7 | C")]
     alone = [ht.analyse(song, key, model).to_json() for song in songs]
     assert [each.to_json() for each in ht.analyse_together(songs, key, model)] == alone
+
+
+def test_the_cheapest_tree_obeys_no_pin():
+    [cheapest] = cheapest_together("Pin: 1-3=F\nC | Dm7 | G7 | C")
+    assert cheapest.chords == ht.analyse("C | Dm7 | G7 | C").chords
