@@ -49,7 +49,7 @@ class Collection:
 
     def seen(self, fold: int | None) -> NDArray[np.bool_]:
         """The tunes that a fit for that fold may look at."""
-        return (self.folds != fold) & (self.lengths >= TUNE)
+        return np.logical_and(self.folds != fold, self.lengths >= TUNE)
 
     def passage(self, chart: int, random: Random) -> Outline:
         whole = self.unfolded[chart]

@@ -9,6 +9,10 @@ from hypothesis import strategies as st
 
 import harmtrace as ht
 from harmtrace.measures import Cover
+from harmtrace.measures.cover.folding import unrepeated
+from harmtrace.measures.cover.outline import BARE, CHORDS, outline
+from harmtrace.measures.cover.packing import unpack
+from harmtrace.measures.cover.weights import fitted, table
 from tests.analysis import standards
 from tests.analysis.songs import any_songs
 
@@ -174,3 +178,51 @@ def test_ones_own_chord_similarity_runs_on_the_same_kernel():
 def test_a_similarity_out_of_range_is_refused(score):
     with pytest.raises(ht.HarmTraceError, match="similarity of C and C must be"):
         Cover.using(lambda a, b: score)
+
+
+def test_each_further_changed_bar_of_a_blues_costs_about_as_much():
+    bars, scores = (2 * BLUES).split("|"), []
+    for bar in (18, 15, 22):
+        bars[bar - 1] = "Ebm7"
+        scores.append(ht.similarity(2 * BLUES, "|".join(bars)))
+    assert 1 > scores[0] > scores[1] > scores[2] > 0.75 * scores[0]
+
+
+def test_a_bar_of_two_beats_has_two_halves():
+    in_two = attrs.evolve(stretched(THINGS, 0.5), beats_per_bar=2)
+    assert np.array_equal(outline(in_two).symbols % CHORDS, outline(THINGS).symbols % CHORDS)
+
+
+def test_a_break_keeps_its_place_in_the_form_and_a_long_silence_does_not():
+    def half_bars(silent):
+        return len(outline(ht.pick("N.C. | C | F |" + " N.C. |" * silent + " G7 | C")).symbols)
+
+    assert [half_bars(silent) for silent in (0, 1, 2, 9)] == [8, 10, 12, 12]
+
+
+def test_a_common_form_is_less_rare_than_an_unusual_one():
+    encoded = Cover().encode_all([TUNES["JAZZ_BLUES"], TUNES["GIANT_STEPS"]])
+    blues, giant_steps = unpack(encoded).rarities
+    assert blues < min(giant_steps, 0)
+
+
+def test_only_its_own_chord_gives_a_passage_all_its_points():
+    points = table(fitted())
+    assert np.array_equal(points, points.T)
+    assert points.diagonal().min() > 0
+    symbols = np.arange(len(points))
+    for own in symbols[BARE * CHORDS :]:
+        equal = symbols % CHORDS == own % CHORDS
+        assert set(points[own, equal & (symbols < BARE * CHORDS)]) == {points[own, own]}
+        assert points[own, ~equal].max() < points[own, own]
+
+
+@given(st.integers(24, 70), st.data())
+def test_a_repeat_is_folded_wherever_its_few_differences_fall(period, data):
+    chorus = np.arange(period, dtype=np.int32)
+    width = data.draw(st.integers(-(-3 * period // 4), period))
+    changed = data.draw(st.lists(st.integers(0, width - 1), max_size=width // 20, unique=True))
+    again = chorus[:width].copy()
+    again[changed] = 71
+    kept, differing = unrepeated(np.concatenate([chorus, again]))
+    assert (kept.tolist(), differing) == (chorus.tolist(), len(changed))
