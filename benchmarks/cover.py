@@ -81,7 +81,7 @@ def write_spliced(songs: list[Song], outlines: list[Outline]) -> None:
 def time_encoding(songs: list[Song]) -> None:
     cover = Cover()
     analyses = {id(song): analyse(song, "auto", cover.model) for song in songs}
-    with patch(f"{outline.__module__}.analyse_together", lambda some, *_: [analyses[id(s)] for s in some]):
+    with patch(f"{outline.__module__}.cheapest_together", lambda some, *_: [analyses[id(s)] for s in some]):
         took = min(seconds(lambda: list(map(cover.encode, songs))) for _ in range(5))
     print(f"encoding a chart, beyond its analysis: {took / len(songs) * 1000:.2f} ms")
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from harmtrace.analysis import Analysis, AnnotatedChord, analyse_together
+from harmtrace.analysis import Analysis, AnnotatedChord, cheapest_together
 from harmtrace.measures.cover.folding import unrepeated
 from harmtrace.measures.cover.identity import identity
 from harmtrace.measures.encoding import Codes
@@ -81,7 +81,7 @@ def outline(song: Song, model: ModelLike = None, *, fold: bool = True) -> Outlin
 
 def outline_all(songs: Sequence[Song], model: ModelLike = None, *, fold: bool = True) -> list[Outline]:
     # The key comes from the chords alone, so that two charts of a tune agree on it whatever their files say.
-    whole = list(map(_unfolded, songs, analyse_together(songs, "auto", model)))
+    whole = list(map(_unfolded, songs, cheapest_together(songs, "auto", model)))
     return [each.folded() for each in whole] if fold else whole
 
 
