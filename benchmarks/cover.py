@@ -10,7 +10,8 @@ With --dask, the queries also run on a local cluster. The index is left in build
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+import timeit
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import islice
@@ -29,6 +30,7 @@ from harmtrace.measures.cover.outline import TUNE, Outline, outline
 from harmtrace.measures.encoding import Codes
 from harmtrace.measures.matrix import similarities
 from harmtrace.retrieval import Execution, write_index
+from harmtrace.retrieval.execution import chunks
 
 SONGS, BATCH, QUERIES, ENCODED = 100_000, 2_000, 40, 200
 INDEX = ROOT / "build" / "spliced.hti"
@@ -61,7 +63,7 @@ def spliced(songs: list[Song], outlines: list[Outline]) -> Iterator[tuple[Song, 
 
 
 def write_spliced(songs: list[Song], outlines: list[Outline]) -> None:
-    children, encode, ready = spliced(songs, outlines), Cover.encode, dict[str | None, Codes]()
+    children, encode, ready = spliced(songs, outlines), Cover.encode_all, dict[str | None, Codes]()
 
     def with_codes_ready() -> Iterator[Song]:
         for _ in range(SONGS // BATCH):
@@ -70,20 +72,26 @@ def write_spliced(songs: list[Song], outlines: list[Outline]) -> None:
             ready.update((song.id, encoded.song(at)) for at, (song, _) in enumerate(batch))
             yield from (song for song, _ in batch)
 
-    def codes(measure: Cover, song: Song) -> Codes:
-        return ready.pop(song.id) if song.id in ready else encode(measure, song)
+    def codes(measure: Cover, some: Sequence[Song]) -> Encoded:
+        if all(song.id in ready for song in some):
+            return Encoded.of(ready.pop(song.id) for song in some)
+        return encode(measure, some)
 
     INDEX.parent.mkdir(exist_ok=True)
-    with patch.object(Cover, "encode", codes):
+    with patch.object(Cover, "encode_all", codes):
         write_index(INDEX, with_codes_ready(), models=[])
+    assert not ready, "the songs were analysed after all"
 
 
 def time_encoding(songs: list[Song]) -> None:
     cover = Cover()
     analyses = {id(song): analyse(song, "auto", cover.model) for song in songs}
     with patch(f"{outline.__module__}.cheapest_together", lambda some, *_: [analyses[id(s)] for s in some]):
-        took = min(seconds(lambda: list(map(cover.encode, songs))) for _ in range(5))
-    print(f"encoding a chart, beyond its analysis: {took / len(songs) * 1000:.2f} ms")
+        alone, together = (
+            min(timeit.repeat(work, number=1, repeat=10)) / len(songs) * 1000
+            for work in (lambda: [*map(cover.encode, songs)], lambda: [*map(cover.encode_all, chunks(songs))])
+        )
+    print(f"encoding a chart, beyond its analysis: {together:.2f} ms in a corpus, {alone:.2f} ms alone")
 
 
 def time_matrices(songs: list[Song], outlines: list[Outline]) -> None:
