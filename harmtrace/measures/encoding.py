@@ -30,15 +30,6 @@ class Encoded:
         starts = np.concatenate([[0], *(np.diff(part.starts) for part in parts)]).cumsum(dtype=np.int64)
         return cls(cls.of(part.codes for part in parts).codes, starts)
 
-    @classmethod
-    def from_bytes(cls, data: bytes) -> "Encoded":
-        starts = np.frombuffer(data, np.int64, int(np.frombuffer(data, np.int64, 1)[0]) + 2)
-        return cls(np.frombuffer(data, np.int32, offset=starts.nbytes).copy(), starts[1:].copy())
-
-    def to_bytes(self) -> bytes:
-        """For this machine alone: the number of songs, their starts and their codes."""
-        return np.append(len(self), self.starts).astype(np.int64).tobytes() + self.codes.tobytes()
-
     def __len__(self) -> int:
         return len(self.starts) - 1
 

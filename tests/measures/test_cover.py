@@ -193,13 +193,6 @@ def test_a_bar_of_two_beats_has_two_halves():
     assert np.array_equal(outline(in_two).symbols % CHORDS, outline(THINGS).symbols % CHORDS)
 
 
-def test_a_break_keeps_its_place_in_the_form_and_a_long_silence_does_not():
-    def half_bars(silent):
-        return len(outline(ht.pick("N.C. | C | F |" + " N.C. |" * silent + " G7 | C")).symbols)
-
-    assert [half_bars(silent) for silent in (0, 1, 2, 9)] == [8, 10, 12, 12]
-
-
 def test_a_common_form_is_less_rare_than_an_unusual_one():
     encoded = Cover().encode_all([TUNES["JAZZ_BLUES"], TUNES["GIANT_STEPS"]])
     blues, giant_steps = unpack(encoded).rarities

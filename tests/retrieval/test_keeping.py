@@ -8,7 +8,7 @@ import pytest
 from attrs import evolve
 
 import harmtrace as ht
-from harmtrace.measures import Cover, Encoded, TriadAlign
+from harmtrace.measures import Cover, TriadAlign
 from harmtrace.music import Key, SectionStart
 from harmtrace.retrieval import Execution, keeping, write_index
 
@@ -136,7 +136,7 @@ def test_a_second_search_gives_the_same_hits_and_the_same_complaints(run, empty_
 @pytest.mark.parametrize("measure", [*ht.measures.MEASURES.values(), Cover.using(lambda a, b: float(a == b))])
 def test_songs_are_encoded_together_as_they_are_alone(songs, measure):
     some = [*songs, *ht.examples()[:5]]
-    together = Encoded.from_bytes(measure.encode_all(some).to_bytes())
+    together = measure.encode_all(some)
     assert [together.song(at).tolist() for at in range(len(together))] == [
         measure.encode(s).tolist() for s in some
     ]

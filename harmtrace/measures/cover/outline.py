@@ -32,7 +32,6 @@ PASSAGE, TUNE = 16, 24
 _ROLE = CHORDS * LEVELS**2
 _PROMINENT = np.array([0.08, 0.25])  # the shares of a tune from which a chord has the next level
 _STRONG = 4  # half bars from one strong line to the next
-_BREAK = 4  # half bars of silence through which a chord is taken to last
 _TELLING = 4  # different chords
 ONE_CHORUS = 26  # half bars: a tune so short is often played twice over, and otherwise the second time
 _ON_THE_GRID = 0.9  # the share of changes that must fall on a coarser one
@@ -127,7 +126,7 @@ def _heard(chord: Chord) -> tuple[int, int]:
 
 
 def _sampled(song: Song, codes: Codes) -> NDArray[np.intp]:
-    """The chord in each half bar that is not long silent. After a pickup, the half bars start late."""
+    """The chord in each half bar where one sounds. After a pickup, the half bars start late."""
     step, onsets, end = half_bar(song.beats_per_bar), np.array(song.onsets()), song.beats
     starts = np.flatnonzero(np.diff(np.where(codes < 0, -1, codes % CHORDS), prepend=-2))
     changes, lengths = onsets[starts], np.diff(onsets[starts], append=end) * (codes[starts] >= 0)
@@ -137,9 +136,6 @@ def _sampled(song: Song, codes: Codes) -> NDArray[np.intp]:
     times = np.arange(phases[np.argmax(fit * np.where(phases, 1, _OFF_THE_BEAT))], end - 1e-6, step)
     # Listening a little late hears the chord that fills the half bar, and not one that is just ending.
     chords = np.searchsorted(onsets, times + 0.3 * step, "right") - 1
-    if codes.min(initial=0) < 0:
-        # A break keeps its place in the form, and other charts write the chord on through it.
-        last = np.maximum.accumulate(np.where(codes < 0, -1, np.arange(len(codes))))[chords]
-        chords = last[(last >= 0) & (times - np.append(onsets[1:], end)[last] < _BREAK * step)]
+    heard: NDArray[np.intp] = chords[codes[chords] >= 0]
     # However brief, a song with a chord has to resemble itself.
-    return chords if len(chords) else np.flatnonzero(codes >= 0)[:1]
+    return heard if len(heard) else np.flatnonzero(codes >= 0)[:1]
