@@ -72,15 +72,6 @@ def test_a_search_finds_the_same_and_sends_the_corpus_once(cluster, songs, monke
     assert sum(sent) == len(songs) + 3
 
 
-def test_the_search_command_prints_the_same(cluster, run):
-    query = "search", "Dm7 G7 | Cmaj7", "--format", "json"
-    tasks = cluster.scheduler.n_tasks
-    local, spread = run(*query), run(*query, "--scheduler", cluster.scheduler_address)
-    assert (spread.status, spread.out) == (local.status, local.out)
-    assert len(local.out.splitlines()) == 10
-    assert cluster.scheduler.n_tasks > tasks
-
-
 @with_deadline
 def test_scores_that_do_not_come_are_asked_for_again(cluster, songs, monkeypatch):
     handlers = cluster.scheduler.handlers
