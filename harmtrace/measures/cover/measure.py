@@ -36,7 +36,7 @@ from harmtrace.music import Chord, Song
 
 _UNLIKE = 0.01
 # Two usual tunes score a half at this share. The last number only brings the two ends to 0 and 1.
-_EVEN, _STEEPNESS, _ENDS = 0.43, 3, 0.25
+_EVEN, _STEEPNESS, _ENDS = 0.45, 3, 0.25
 _PASSAGE_POWER, USUAL_LENGTH = 6, 64  # most tunes hold half of any passage
 _SHORT_ODDS, _SHORT_STEEPNESS = 40, 3  # two short passages are often half alike by chance
 
