@@ -23,6 +23,7 @@ from harmtrace.generic import Derivation
 from harmtrace.keys import KeyFinder, KeyGuess, number_of
 from harmtrace.keys.plain_cases import plain_keys
 from harmtrace.model import Model
+from harmtrace.model.roles import read_tree
 from harmtrace.music import Key, Song
 from harmtrace.music.pins import Pin
 
@@ -41,6 +42,13 @@ class Demands(NamedTuple):
         near = {at + step for at in chords for step in range(-_REACH_OF_A_PIN, _REACH_OF_A_PIN + 1)}
         keys = {at: own for at, own in self.keys.items() if at not in near}
         return Demands(keys, frozenset(veto for veto in self.vetoes if veto[1] not in near))
+
+
+class Sketch(NamedTuple):
+    """As much of an analysis as a search needs."""
+
+    key: Key
+    preparations: list[int]  # the chords that lead to another
 
 
 class Analyst:
@@ -68,7 +76,16 @@ class Analyst:
             yield (heard := self._input({}))
             yield heard.timing, heard.bans
             yield self._derive(heard, frozenset(), repairs=True)
-            yield self.first
+
+    def sketch(self) -> Sketch:
+        """Of the cheapest tree in the likeliest key, with no pins obeyed and no repeats evened out."""
+        heard = self._input({})
+        skeleton, positions, _ = next(iter(self._derive(heard, frozenset(), repairs=True))).outline()
+        _, roles = read_tree(skeleton, self.model.mode_of(self.home))
+        preparing = (at for at, role in zip(positions, roles, strict=True) if role.preparation)
+        return Sketch(
+            self.home, [chord for at in preparing if at is not None for chord in heard.tokens[at].chords]
+        )
 
     def readings(self, pins: Sequence[Pin] = ()) -> Iterator[Analysis]:
         """The best, and then others from the cheapest up."""

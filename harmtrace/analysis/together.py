@@ -4,9 +4,10 @@ import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice, zip_longest
+from typing import TypeVar
 
 from harmtrace.analysis.analysis import Analysis
-from harmtrace.analysis.analyst import Analyst
+from harmtrace.analysis.analyst import Analyst, Sketch
 from harmtrace.analysis.home import KeyLike
 from harmtrace.analysis.parsing import default_model
 from harmtrace.analysis.pins import given_pins
@@ -15,30 +16,36 @@ from harmtrace.formats.arguments import SongsLike, as_songs
 from harmtrace.model import Model, ModelLike, load_model
 from harmtrace.music import Song
 
+T = TypeVar("T")
+
 _AT_ONCE = 16  # songs
 _HEARD_FIRST = ("metre", "spans", "local_scores", "unbiased")
 
 
 def analyse_together(songs: SongsLike, key: KeyLike = None, model: ModelLike = None) -> list[Analysis]:
     """What `analyse` gives for each song, only sooner."""
-    return _together(
-        songs, key, model, lambda analyst: next(analyst.readings(given_pins(analyst.song, None)))
-    )
+    return _together(songs, key, model, _analyses)
 
 
-def cheapest_together(songs: SongsLike, key: KeyLike = None, model: ModelLike = None) -> list[Analysis]:
-    """Each song's cheapest tree in its likeliest key, with no pins obeyed and no repeats evened out."""
-    return _together(songs, key, model, lambda analyst: analyst.first)
+def sketches(songs: SongsLike, key: KeyLike = None, model: ModelLike = None) -> list[Sketch]:
+    return _together(songs, key, model, lambda analysts: [each.sketch() for each in analysts])
+
+
+def _analyses(analysts: list[Analyst]) -> list[Analysis]:
+    for each in analysts:
+        if each.model.joins:
+            each.first  # noqa: B018 - it is kept
+    return [next(each.readings(given_pins(each.song, None))) for each in analysts]
 
 
 def _together(
-    songs: SongsLike, key: KeyLike, model: ModelLike, finish: Callable[[Analyst], Analysis]
-) -> list[Analysis]:
+    songs: SongsLike, key: KeyLike, model: ModelLike, finish: Callable[[list[Analyst]], list[T]]
+) -> list[T]:
     every, chosen = as_songs(songs), None if model is None else load_model(model)
-    found: list[Analysis] = []
+    found: list[T] = []
     while some := list(islice(every, _AT_ONCE)):
         with _collector_paused():
-            found += map(finish, _started(some, key, chosen))
+            found += finish(_started(some, key, chosen))
     return found
 
 

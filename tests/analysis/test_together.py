@@ -1,7 +1,7 @@
 import pytest
 
 import harmtrace as ht
-from harmtrace.analysis import cheapest_together
+from harmtrace.analysis import sketches
 
 
 @pytest.mark.parametrize(("key", "model"), [(None, None), ("auto", "jazz"), ("F", "paper")])
@@ -11,6 +11,9 @@ def test_songs_are_analysed_together_as_they_are_alone(key, model):
     assert [each.to_json() for each in ht.analyse_together(songs, key, model)] == alone
 
 
-def test_the_cheapest_tree_obeys_no_pin():
-    [cheapest] = cheapest_together("Pin: 1-3=F\nC | Dm7 | G7 | C")
-    assert cheapest.chords == ht.analyse("C | Dm7 | G7 | C").chords
+@pytest.mark.parametrize("model", [None, "paper"])
+def test_a_sketch_has_the_key_and_preparations_and_obeys_no_pin(model):
+    chords = "C | A7 | N.C. | Dm7 | Dm7 | G7 | C"
+    [sketch], whole = sketches(f"Pin: 1-6=F\n{chords}", "auto", model), ht.analyse(chords, "auto", model)
+    assert sketch == (whole.key, [at for at, chord in enumerate(whole.chords) if chord.preparation])
+    assert 1 in sketch.preparations

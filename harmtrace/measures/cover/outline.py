@@ -13,12 +13,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from harmtrace.analysis import Analysis, AnnotatedChord, cheapest_together
+from harmtrace.analysis import Sketch, sketches
 from harmtrace.measures.cover.folding import unrepeated
 from harmtrace.measures.cover.identity import identity
 from harmtrace.measures.encoding import Codes
 from harmtrace.model import ModelLike
-from harmtrace.music import Chord, Song
+from harmtrace.music import Chord, NoChord, Song
 from harmtrace.music.kinds import SONORITIES, sonority, sounding
 
 CHORDS = 12 * len(SONORITIES)
@@ -80,13 +80,14 @@ def outline(song: Song, model: ModelLike = None, *, fold: bool = True) -> Outlin
 
 def outline_all(songs: Sequence[Song], model: ModelLike = None, *, fold: bool = True) -> list[Outline]:
     # The key comes from the chords alone, so that two charts of a tune agree on it whatever their files say.
-    whole = list(map(_unfolded, songs, cheapest_together(songs, "auto", model)))
+    whole = list(map(_unfolded, songs, sketches(songs, "auto", model)))
     return [each.folded() for each in whole] if fold else whole
 
 
-def _unfolded(song: Song, analysis: Analysis) -> Outline:
-    tonic = analysis.key.tonic.pc
-    codes = np.array([_code(each, tonic) for each in analysis.chords], np.int32)
+def _unfolded(song: Song, sketch: Sketch) -> Outline:
+    tonic = sketch.key.tonic.pc
+    codes = np.array([_code(event.chord, tonic) for event in song.chords], np.int32)
+    codes[sketch.preparations] += _ROLE
     chords = _sampled(song, codes)
     return Outline(tonic, marked(codes[chords], bare=len(chords) < TUNE), chords, identity(song))
 
@@ -113,16 +114,11 @@ def half_bar(beats_per_bar: int) -> float:
     return beats_per_bar / 2 if beats_per_bar in (2, 3) else 3 if beats_per_bar % 3 == 0 else 2
 
 
-def _code(each: AnnotatedChord, tonic: int) -> int:
-    if not isinstance(each.chord, Chord):
+@lru_cache(maxsize=16384)
+def _code(chord: Chord | NoChord, tonic: int) -> int:
+    if not isinstance(chord, Chord):
         return -1
-    root, kind = _heard(each.chord)
-    return (root - tonic) % 12 + 12 * kind + _ROLE * bool(each.preparation)
-
-
-@lru_cache(maxsize=4096)
-def _heard(chord: Chord) -> tuple[int, int]:
-    return (heard := sounding(chord)).root.pc, sonority(heard)
+    return ((heard := sounding(chord)).root.pc - tonic) % 12 + 12 * sonority(heard)
 
 
 def _sampled(song: Song, codes: Codes) -> NDArray[np.intp]:
