@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
 from typing import NamedTuple
 
 import attrs
@@ -23,7 +23,7 @@ from harmtrace.generic import Derivation
 from harmtrace.keys import KeyFinder, KeyGuess, number_of
 from harmtrace.keys.plain_cases import plain_keys
 from harmtrace.model import Model
-from harmtrace.model.roles import read_tree
+from harmtrace.model.roles import preparations
 from harmtrace.music import Key, Song
 from harmtrace.music.pins import Pin
 
@@ -81,8 +81,7 @@ class Analyst:
         """Of the cheapest tree in the likeliest key, with no pins obeyed and no repeats evened out."""
         heard = self._input({})
         skeleton, positions, _ = next(iter(self._derive(heard, frozenset(), repairs=True))).outline()
-        _, roles = read_tree(skeleton, self.model.mode_of(self.home))
-        preparing = (at for at, role in zip(positions, roles, strict=True) if role.preparation)
+        preparing = compress(positions, preparations(skeleton, self.model.mode_of(self.home)))
         return Sketch(
             self.home, [chord for at in preparing if at is not None for chord in heard.tokens[at].chords]
         )

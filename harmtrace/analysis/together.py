@@ -4,6 +4,7 @@ import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice, zip_longest
+from operator import attrgetter
 from typing import TypeVar
 
 from harmtrace.analysis.analysis import Analysis
@@ -19,7 +20,7 @@ from harmtrace.music import Song
 T = TypeVar("T")
 
 _AT_ONCE = 16  # songs
-_HEARD_FIRST = ("metre", "spans", "local_scores", "unbiased")
+_HEARD_FIRST = ("metre", "spans", "local_scores")
 
 
 def analyse_together(songs: SongsLike, key: KeyLike = None, model: ModelLike = None) -> list[Analysis]:
@@ -32,9 +33,10 @@ def sketches(songs: SongsLike, key: KeyLike = None, model: ModelLike = None) -> 
 
 
 def _analyses(analysts: list[Analyst]) -> list[Analysis]:
-    for each in analysts:
-        if each.model.joins:
-            each.first  # noqa: B018 - it is kept
+    for kept in map(attrgetter, ("finder.unbiased", "first")):
+        for each in analysts:
+            if each.model.joins:
+                kept(each)
     return [next(each.readings(given_pins(each.song, None))) for each in analysts]
 
 

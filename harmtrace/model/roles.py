@@ -83,15 +83,7 @@ _marks, _preparation = memoised(_Marks), memoised(Preparation)
 
 def read_tree(tree: Skeleton, home: type[Mode]) -> tuple[list[Region], list[Role]]:
     """The key of each node, and the role of each leaf."""
-    rules, parents, fields, mains, heads = tree[:5]
-    marks = [_below(_marks(None, None, Region(0, home)), None, rules[0], False, 0)]
-    chains: dict[int, list[int]] = {}
-    for node in range(1, len(rules)):
-        outer, main = marks[parent := parents[node]], mains[parent]
-        goal = _stands_for(main, tree) if outer.prepares else 0
-        marks.append(_below(outer, fields[node], rules[node], node != main, goal))
-        if outer.chained and heads[node] != NOWHERE:
-            chains.setdefault(parent, []).append(heads[node])
+    marks, chains = _marked(tree, home)
     leaves: Sequence[Any] = tree.leaves
     above = map(marks.__getitem__, tree.leaf_numbers)
     roles = [
@@ -104,6 +96,26 @@ def read_tree(tree: Skeleton, home: type[Mode]) -> tuple[list[Region], list[Role
     for chain in chains.values():
         _chain(chain, roles)
     return [each.region for each in marks], roles
+
+
+def preparations(tree: Skeleton, home: type[Mode]) -> list[Preparation | None]:
+    """That much of each leaf's role."""
+    marks, _ = _marked(tree, home)
+    return [marks[leaf].preparation for leaf in tree.leaf_numbers]
+
+
+def _marked(tree: Skeleton, home: type[Mode]) -> tuple[list[_Marks], dict[int, list[int]]]:
+    """The marks of each node, and the heads of the children of each that is a chain."""
+    rules, parents, fields, mains, heads = tree[:5]
+    marks = [_below(_marks(None, None, Region(0, home)), None, rules[0], False, 0)]
+    chains: dict[int, list[int]] = {}
+    for node in range(1, len(rules)):
+        outer, main = marks[parent := parents[node]], mains[parent]
+        goal = _stands_for(main, tree) if outer.prepares else 0
+        marks.append(_below(outer, fields[node], rules[node], node != main, goal))
+        if outer.chained and heads[node] != NOWHERE:
+            chains.setdefault(parent, []).append(heads[node])
+    return marks, chains
 
 
 @memoised
