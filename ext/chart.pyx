@@ -22,6 +22,17 @@ from libc.string cimport memset
 import array
 from math import prod
 
+cdef extern from *:
+    """
+    #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+    #define WIDEST __attribute__((target_clones("avx2", "default"), flatten)) void
+    #else
+    #define WIDEST void
+    #endif
+    """
+    # A function that returns this is compiled again for AVX2, with all that it calls, and the loader picks one.
+    ctypedef void widest "WIDEST"
+
 cdef enum:
     NONE = -1
     NEVER = 16000  # two of these and a join still add up within 16 bits
@@ -344,10 +355,7 @@ cdef class Chart:
         if self.joins is not None:
             self.joins.look_at(base, self.width, self.tables.longest)
         with nogil:
-            self.find_live()
-            for at in range(1, min(self.tables.longest, self.width) + 1):
-                self.join(at)
-                self.repeat(at)
+            fill(self)
         return 0
 
     cdef inline void wake(self, int row) noexcept nogil:
@@ -602,3 +610,11 @@ cdef class Chart:
             if production.left != NONE:
                 pending[depth], depth = Goal(production.left, goal.start, left), depth + 1
         return 0
+
+
+cdef widest fill(Chart chart) noexcept nogil:
+    cdef int length
+    chart.find_live()
+    for length in range(1, min(chart.tables.longest, chart.width) + 1):
+        chart.join(length)
+        chart.repeat(length)

@@ -15,7 +15,8 @@ from harmtrace.errors import HarmTraceError
 T = TypeVar("T")
 R = TypeVar("R")
 
-_CHUNK = 64  # songs; a process takes about as long to start as these take to analyse
+_WORTH_A_PROCESS = 64  # songs; one takes about as long to start as these take to analyse
+_CHUNK = 32  # songs; at the end, some workers wait while another finishes so many
 
 # What a worker was started with.
 _work: Callable[[Any], Any]
@@ -26,7 +27,7 @@ def map_in_order(
     work: Callable[[T], R], items: Sequence[T], jobs: int | None, songs_each: int = 1
 ) -> Generator[R, None, None]:
     size = _CHUNK // songs_each
-    processes = min(process_count(jobs), len(items) // size)
+    processes = min(process_count(jobs), len(items) * songs_each // _WORTH_A_PROCESS)
     if processes < 2:
         yield from map(work, items)
         return
