@@ -72,3 +72,9 @@ def test_confidence_is_the_weighted_sum_of_its_signs():
         signs = finder.signs(finder.local(analysis.keys), analysis.key_confidence, span, number_of(chord.key))
         odds = sum(weight * sign for weight, sign in zip(fitted().calibration, signs, strict=True)) / 100
         assert chord.confidence == pytest.approx(1 / (1 + exp(-odds)), abs=0.001)
+
+
+def test_a_minor_key_may_rest_on_its_dominant():
+    analysis = ht.analyse("Fm7 | Bbm7 | Gm7b5 C7 | Fm7 | Dm7b5 G7 | Cmaj7 | C7b9 | Fm7", "Fm")
+    rest = analysis.chords[7]
+    assert (rest.status, rest.numeral, rest.own_function) == ("parsed", "Vmaj7", "Dom")

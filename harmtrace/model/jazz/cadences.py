@@ -279,7 +279,7 @@ class SubtonicSeventh(Dom[M], cost=9, settled=True):
     seven: Leaf[VIIb, Dom7]
 
 
-class SoftFive(Dom[Major], cost=14):
+class SoftFive(Dom[M], cost=14):
     """V takes a sixth or a major seventh, and rests a while."""
 
     example = "C | Am7 | D7 | Gmaj7 | G7 | C"
