@@ -25,7 +25,7 @@ import numpy as np
 
 from benchmarks.common import ROOT, corpus, cpu_name
 from harmtrace import Corpus, Song
-from harmtrace.analysis import sketches
+from harmtrace.analysis import gists
 from harmtrace.measures import Cover, Encoded, TriadAlign, backend
 from harmtrace.measures.cover.outline import TUNE, Outline, outline
 from harmtrace.measures.encoding import Codes
@@ -86,8 +86,8 @@ def write_spliced(songs: list[Song], outlines: list[Outline]) -> None:
 
 def time_encoding(songs: list[Song]) -> None:
     cover = Cover()
-    ready = dict(zip(map(id, songs), sketches(songs, "auto", cover.model), strict=True))
-    with patch(f"{outline.__module__}.sketches", lambda some, *_: [ready[id(song)] for song in some]):
+    ready = dict(zip(map(id, songs), gists(songs, "auto", cover.model), strict=True))
+    with patch(f"{outline.__module__}.gists", lambda some, *_: [ready[id(song)] for song in some]):
         alone, together = (
             min(timeit.repeat(work, number=1, repeat=10)) / len(songs) * 1000
             for work in (lambda: [*map(cover.encode, songs)], lambda: [*map(cover.encode_all, chunks(songs))])

@@ -49,7 +49,8 @@ class Collection:
 
     def seen(self, fold: int | None) -> NDArray[np.bool_]:
         """The tunes that a fit for that fold may look at."""
-        return np.logical_and(self.folds != fold, self.lengths >= TUNE)
+        seen: NDArray[np.bool_] = (self.folds != fold) & (self.lengths >= TUNE)
+        return seen
 
     def passage(self, chart: int, random: Random) -> Outline:
         whole = self.unfolded[chart]

@@ -44,7 +44,7 @@ class Demands(NamedTuple):
         return Demands(keys, frozenset(veto for veto in self.vetoes if veto[1] not in near))
 
 
-class Sketch(NamedTuple):
+class Gist(NamedTuple):
     """As much of an analysis as a search needs."""
 
     key: Key
@@ -77,12 +77,12 @@ class Analyst:
             yield heard.timing, heard.bans
             yield self._derive(heard, frozenset(), repairs=True)
 
-    def sketch(self) -> Sketch:
+    def gist(self) -> Gist:
         """Of the cheapest tree in the likeliest key, with no pins obeyed and no repeats evened out."""
         heard = self._input({})
         skeleton, positions, _ = next(iter(self._derive(heard, frozenset(), repairs=True))).outline()
         preparing = compress(positions, preparations(skeleton, self.model.mode_of(self.home)))
-        return Sketch(
+        return Gist(
             self.home, [chord for at in preparing if at is not None for chord in heard.tokens[at].chords]
         )
 

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import TypeVar
 
 from harmtrace.analysis.analysis import Analysis
-from harmtrace.analysis.analyst import Analyst, Sketch
+from harmtrace.analysis.analyst import Analyst, Gist
 from harmtrace.analysis.home import KeyLike
 from harmtrace.analysis.parsing import default_model
 from harmtrace.analysis.pins import given_pins
@@ -28,15 +28,15 @@ def analyse_together(songs: SongsLike, key: KeyLike = None, model: ModelLike = N
     return _together(songs, key, model, _analyses)
 
 
-def sketches(songs: SongsLike, key: KeyLike = None, model: ModelLike = None) -> list[Sketch]:
-    return _together(songs, key, model, lambda analysts: [each.sketch() for each in analysts])
+def gists(songs: SongsLike, key: KeyLike = None, model: ModelLike = None) -> list[Gist]:
+    return _together(songs, key, model, lambda analysts: [each.gist() for each in analysts])
 
 
 def _analyses(analysts: list[Analyst]) -> list[Analysis]:
-    for kept in map(attrgetter, ("finder.unbiased", "first")):
+    for work_out in map(attrgetter, ("finder.unbiased", "first")):
         for each in analysts:
             if each.model.joins:
-                kept(each)
+                work_out(each)
     return [next(each.readings(given_pins(each.song, None))) for each in analysts]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 import harmtrace as ht
-from harmtrace.analysis import sketches
+from harmtrace.analysis import gists
 
 
 @pytest.mark.parametrize(("key", "model"), [(None, None), ("auto", "jazz"), ("F", "paper")])
@@ -12,8 +12,8 @@ def test_songs_are_analysed_together_as_they_are_alone(key, model):
 
 
 @pytest.mark.parametrize("model", [None, "paper"])
-def test_a_sketch_has_the_key_and_preparations_and_obeys_no_pin(model):
+def test_a_gist_has_the_key_and_preparations_and_obeys_no_pin(model):
     chords = "C | A7 | N.C. | Dm7 | Dm7 | G7 | C"
-    [sketch], whole = sketches(f"Pin: 1-6=F\n{chords}", "auto", model), ht.analyse(chords, "auto", model)
-    assert sketch == (whole.key, [at for at, chord in enumerate(whole.chords) if chord.preparation])
-    assert 1 in sketch.preparations
+    [gist], whole = gists(f"Pin: 1-6=F\n{chords}", "auto", model), ht.analyse(chords, "auto", model)
+    assert gist == (whole.key, [at for at, chord in enumerate(whole.chords) if chord.preparation])
+    assert 1 in gist.preparations

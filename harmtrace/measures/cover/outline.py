@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from harmtrace.analysis import Sketch, sketches
+from harmtrace.analysis import Gist, gists
 from harmtrace.measures.cover.folding import unrepeated
 from harmtrace.measures.cover.identity import identity
 from harmtrace.measures.encoding import Codes
@@ -80,14 +80,14 @@ def outline(song: Song, model: ModelLike = None, *, fold: bool = True) -> Outlin
 
 def outline_all(songs: Sequence[Song], model: ModelLike = None, *, fold: bool = True) -> list[Outline]:
     # The key comes from the chords alone, so that two charts of a tune agree on it whatever their files say.
-    whole = list(map(_unfolded, songs, sketches(songs, "auto", model)))
+    whole = list(map(_unfolded, songs, gists(songs, "auto", model)))
     return [each.folded() for each in whole] if fold else whole
 
 
-def _unfolded(song: Song, sketch: Sketch) -> Outline:
-    tonic = sketch.key.tonic.pc
+def _unfolded(song: Song, gist: Gist) -> Outline:
+    tonic = gist.key.tonic.pc
     codes = np.array([_code(event.chord, tonic) for event in song.chords], np.int32)
-    codes[sketch.preparations] += _ROLE
+    codes[gist.preparations] += _ROLE
     chords = _sampled(song, codes)
     return Outline(tonic, marked(codes[chords], bare=len(chords) < TUNE), chords, identity(song))
 
