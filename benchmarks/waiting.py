@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple
 
 from benchmarks.common import DATA, RELEASE, ROOT, compile_bytecode, cpu_name, release
 
-LONG_RUNS, SHORT_RUNS = 2, 9
+LONG_RUNS, SHORT_RUNS = 3, 25
 CORPUS = str((DATA / "corpora" / "jazz.jsonl").resolve())
 INDEX = "INDEX"  # stands for the one that each side writes for itself
 _INDEXING = ["index", CORPUS, "-o", INDEX]
