@@ -10,7 +10,7 @@ from typing import TypeAlias
 from harmtrace.generic import Node, memoised
 from harmtrace.model import Model
 from harmtrace.music import Key
-from harmtrace.music.kinds import SEVENTH, Kind
+from harmtrace.music.kinds import MAJOR_TRIAD, SEVENTH, Kind
 
 Bans: TypeAlias = dict[type[Node], set[int]]  # for a rule, the tokens on which it may not end
 
@@ -33,8 +33,9 @@ def not_astray(
     resolving = {at for at, step in enumerate(steps) if step == _TO_ITS_GOAL}
     sevenths = {at for at in resolving if kinds[at] is SEVENTH}
     cadences = {at for at in sevenths if kinds[at + 1] is not SEVENTH and at not in pinned}
+    triads = {at for at in resolving if kinds[at] is MAJOR_TRIAD and at + 1 in at_home}
     dead_ends: Bans = {
-        rule: at_home | (resolving if rule.unresolved else sevenths) for rule in model.dead_ends
+        rule: at_home | (resolving if rule.unresolved else sevenths | triads) for rule in model.dead_ends
     }
     return dict.fromkeys(model.modulations, cadences) | dead_ends
 

@@ -72,6 +72,7 @@ class LydianTwo(Sub[Major], cost=10, settled=True):
 
     example = "C D F C"
     name = "Lydian II"
+    leads_by = tuple(step for step in range(12) if step != 5)  # anywhere but to V
 
     chord: Leaf[II, Triad] | Leaf[II, Dom7]
 

@@ -209,3 +209,16 @@ def test_a_target_is_the_head_of_the_parent():
 
 def test_without_a_model_the_chords_pick_one():
     assert [ht.analyse(chords).model for chords in ("Dm7 G7 Cmaj7", "C G Am F")] == ["jazz", "pop"]
+
+
+@pytest.mark.parametrize(
+    ("chords", "at", "numeral"),
+    [
+        ("C | F | C | D | G | C | F | C", 3, "V/V"),
+        ("C | F | Bb | Eb | D | G | C | F | C", 4, "V/V"),
+        ("C | G | F | E | Am | G7 | C | C", 3, "V/vi"),
+        ("C | D | F | C | C | D | F | C", 1, "II"),
+    ],
+)
+def test_a_foreign_major_triad_is_a_dominant_where_it_falls_a_fifth(chords, at, numeral):
+    assert ht.analyse(chords, "C", "pop").chords[at].numeral == numeral
