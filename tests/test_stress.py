@@ -185,6 +185,20 @@ def test_a_signal_keeps_the_old_file_and_leaves_no_worker_or_draft(many, command
 
 
 @linux
+@pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGTERM", 143)])
+def test_a_signal_is_not_lost_while_workers_start(many, name, status):
+    program = (
+        "import os, signal, harmtrace.cli;"
+        "signal.signal(signal.SIGINT, signal.default_int_handler);"
+        f"os.register_at_fork(after_in_parent=lambda: signal.raise_signal(signal.{name}));"
+        "harmtrace.cli.main()"
+    )
+    command = [sys.executable, "-c", program, "analyse", many, "--jobs", "2", "-o", many.with_name("out")]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert (result.returncode, result.stderr.strip(), names(many.parent)) == (status, "", ["many.jsonl"])
+
+
+@linux
 def test_a_killed_worker_is_one_error(many):
     with at_work("analyse", many, many.with_name("out")) as (child, workers):
         workers[0].kill()

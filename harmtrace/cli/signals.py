@@ -19,3 +19,18 @@ def unwinding() -> Iterator[None]:
     finally:
         for number in fatal:
             signal.signal(number, signal.SIG_DFL)
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Ctrl-C and the like take effect only afterwards."""
+    waiting: list[int] = []
+    handled = [number for number in (signal.SIGINT, *ENDINGS) if callable(signal.getsignal(number))]
+    before = [signal.signal(number, lambda received, _: waiting.append(received)) for number in handled]
+    try:
+        yield
+    finally:
+        for number, handler in zip(handled, before, strict=True):
+            signal.signal(number, handler)
+        for received in waiting[:1]:
+            signal.raise_signal(received)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Generator, Sequence
 from threading import Thread
 from typing import Any, TypeVar
 
-from harmtrace.cli.signals import ENDINGS
+from harmtrace.cli.signals import ENDINGS, uninterrupted
 from harmtrace.cores import process_count
 from harmtrace.errors import HarmTraceError
 
@@ -43,7 +43,8 @@ def map_in_order(
         pending: deque[futures.Future[list[R]]] = deque()
         for start in range(forks, len(items), size):
             chunk = slice(start, start + size)
-            pending.append(pool.submit(_each, chunk if forks else items[chunk]))
+            with uninterrupted():  # it may start workers, and a half-started pool cannot be shut down
+                pending.append(pool.submit(_each, chunk if forks else items[chunk]))
             if len(pending) > 2 * processes:
                 yield from pending.popleft().result()
         while pending:
