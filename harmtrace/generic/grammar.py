@@ -92,10 +92,6 @@ class Grammar(RuleSet):
         """What a program might have assigned to the classes."""
         return str([(self.cost(rule), rule.span, rule.depth, head_field(rule)) for rule in self.rules])
 
-    def rules_from(self, start: object = None) -> list[type[Node]]:
-        """The rules that a tree can hold, from one instance of the root or from any."""
-        return list(self.ground.routes(self.ground.start(start)))
-
     def __add__(self, rules: Rules) -> Self:
         return self.revised(plus=rules)
 
