@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from harmtrace.formats import Source
 from harmtrace.formats.sources import INLINE
-from harmtrace.music.titles import normalised_title
 
 _NO_NAME = re.compile(rf"(?:{INLINE}|stdin)(?::\d+)?")
 _NAME_AND_PLACE = re.compile(r"(.*?)(?::(\d+))?", re.DOTALL)
@@ -49,7 +48,7 @@ class Origin:
             return [("in", file, title or place) for file in files]
         # Two collections may well both have a song 1.
         within = [("source", self._real_path, id)] if self._path else []
-        return [*within, ("id", id, normalised_title(title))]
+        return [*within, ("id", id, title)]
 
     @cached_property
     def _real_path(self) -> str:

@@ -78,6 +78,14 @@ def test_a_stated_id_is_replaced_from_any_file_unless_it_is_another_tune(add):
     assert add(newer) == [("a", "Em"), ("b", "D"), ("b~2", "F")]
 
 
+@pytest.mark.parametrize(
+    "titles", [("Blues (for Alice)", "Blues (in the Night)"), ("Beatles - Help", "Beatles - Yesterday")]
+)
+def test_titles_that_only_start_alike_are_other_tunes(add, titles):
+    add(save("a.jsonl", line("C", id="1", title=titles[0])))
+    assert add(save("b.jsonl", line("D", id="1", title=titles[1]))) == [("1", "C"), ("1~2", "D")]
+
+
 def test_the_songs_of_a_list_go_by_title(add):
     add(save("list.jsonl", line("C", title="One") + line("D", title="Two")))
     save("list.jsonl", line("E", title="Three") + line("Cm", title="One"))
