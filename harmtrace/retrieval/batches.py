@@ -60,15 +60,13 @@ def parts(items: Collection) -> Iterator[list[Sourced] | Index]:
         yield batch
 
 
-def encode(
-    part: list[Song] | Index, measure: Measure, execution: Execution, warn: bool = False
-) -> Iterator[Encoded]:
+def encode(part: list[Song] | Index, measure: Measure, execution: Execution) -> Iterator[Encoded]:
     """What an index has stored, if that is up to date, or else the songs' codes a run at a time."""
     if isinstance(part, Index):
         if (stored := part.encoded(measure)) is not None:
             yield stored
             return
-        if warn and measure.name in part.measures and _is_nameable(measure):
+        if measure.name in part.measures and _is_nameable(measure):
             warnings.warn(f"{part.path}: {_why_not_stored(part, measure)}", HarmTraceWarning, stacklevel=2)
     for codes in kept_map(
         "codes", partial(encoding_key, measure), partial(codes_of, measure), part, execution

@@ -152,11 +152,15 @@ class Corpus:
             pieces: list[Encoded] = []
             with execution.progress(f"Encoding for {measure.name}", len(self)) as advance:
                 for part in self.parts:
-                    for piece in encode(part, measure, execution, warn=True):
+                    for piece in encode(part, measure, execution):
                         pieces.append(piece)
                         advance(len(piece))
             self._encodings[measure] = Encoded.joined(pieces)
         return self._encodings[measure]
+
+
+def as_corpus(songs: Corpus | Collection) -> Corpus:
+    return songs if isinstance(songs, Corpus) else Corpus(songs)
 
 
 def _leading(scores: NDArray[np.float64], count: int) -> NDArray[np.intp]:

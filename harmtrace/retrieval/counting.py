@@ -14,9 +14,9 @@ from harmtrace.model import ModelLike
 from harmtrace.model.numeral_terms import key_change
 from harmtrace.music import Key
 from harmtrace.retrieval.batches import Collection
-from harmtrace.retrieval.corpus import Corpus
+from harmtrace.retrieval.corpus import Corpus, as_corpus
 from harmtrace.retrieval.execution import LOCAL, Execution
-from harmtrace.retrieval.summaries import as_corpus, summaries
+from harmtrace.retrieval.summaries import summaries
 from harmtrace.retrieval.summary import Field, Label, Summary
 
 KINDS = ("device", "numeral", "key change")

@@ -13,18 +13,9 @@ from harmtrace.measures import MEASURES
 from harmtrace.retrieval import statistics
 from harmtrace.retrieval.batches import Collection
 from harmtrace.retrieval.contenders import Contender, Contenders, contenders, rows
-from harmtrace.retrieval.corpus import Corpus
+from harmtrace.retrieval.corpus import Corpus, as_corpus
 from harmtrace.retrieval.execution import LOCAL, Execution
-from harmtrace.retrieval.summaries import as_corpus
-from harmtrace.retrieval.versions import distinct_songs
-
-
-@frozen
-class Query:
-    position: int  # in the corpus, from 0
-    id: str | None
-    title: str | None
-    work: str
+from harmtrace.retrieval.versions import Query, distinct_songs
 
 
 @frozen
@@ -74,7 +65,7 @@ def evaluate(
     """
     corpus = as_corpus(songs)
     chosen = contenders(list(MEASURES) if measures is None else measures, corpus)
-    named = [Query(*song) for song in distinct_songs(corpus)]
+    named = distinct_songs(corpus)
     positions = [song.position for song in named]
     columns = {position: column for column, position in enumerate(positions)}
     works = defaultdict[str, list[int]](list)

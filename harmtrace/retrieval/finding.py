@@ -19,10 +19,10 @@ from harmtrace.model.numeral_terms import ROMAN
 from harmtrace.music import Key
 from harmtrace.music.labels import is_chord
 from harmtrace.retrieval.batches import Collection
-from harmtrace.retrieval.corpus import Corpus
+from harmtrace.retrieval.corpus import Corpus, as_corpus
 from harmtrace.retrieval.execution import LOCAL, Execution
 from harmtrace.retrieval.progressions import MAX_LENGTH, Progression
-from harmtrace.retrieval.summaries import as_corpus, summaries
+from harmtrace.retrieval.summaries import summaries
 from harmtrace.retrieval.summarising import models_for
 from harmtrace.retrieval.summary import BOUNDARIES, Field, Label, Summary
 
@@ -115,7 +115,7 @@ class Question:
             self._wanted.name if isinstance(self._wanted, Wanted) else " ".join(str(pattern).split())
         )
 
-    def put_to(self, corpus: Corpus, execution: Execution = LOCAL) -> Matches:
+    def put_to(self, corpus: Corpus, execution: Execution) -> Matches:
         matches = Matches(pattern=self._words)
         names: dict[str, None] = {}
         for position, id, song in summaries(corpus, self._model, execution, self._rule):

@@ -35,7 +35,7 @@ def _either(a: _Part, b: _Part) -> _Part:
 
 
 class Progression:
-    def __init__(self, text: str, models: Sequence[Model], exact: bool = False) -> None:
+    def __init__(self, text: str, models: Sequence[Model], exact: bool) -> None:
         if len(text) > MAX_LENGTH:
             raise HarmTraceError(f"a pattern may have at most {MAX_LENGTH} characters")
         self._models, self._exact = models, exact

@@ -9,7 +9,6 @@ from harmtrace.formats import HarmTraceWarning
 from harmtrace.generic import Node
 from harmtrace.model import ModelLike
 from harmtrace.music import Song
-from harmtrace.retrieval.batches import Collection
 from harmtrace.retrieval.corpus import Corpus
 from harmtrace.retrieval.execution import Execution
 from harmtrace.retrieval.index import Index
@@ -19,10 +18,6 @@ from harmtrace.retrieval.summary import Summary
 
 # So that a second question to a corpus analyses nothing. Nor does it need the cache.
 _ANALYSED: WeakKeyDictionary[Corpus, dict[tuple[int, str], list[bytes]]] = WeakKeyDictionary()
-
-
-def as_corpus(songs: Corpus | Collection) -> Corpus:
-    return songs if isinstance(songs, Corpus) else Corpus(songs)
 
 
 def summaries(

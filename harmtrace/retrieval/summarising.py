@@ -28,7 +28,7 @@ BY_THE_CHORDS = "default"  # the label of summaries for which no model was given
 _PHRASE, _CADENCE = 4, 2  # bars; a section's cadence often leaves its last bar to a turnaround
 
 
-def summarise(songs: Sequence[Song], model: ModelLike = None, rule: type[Node] | None = None) -> list[bytes]:
+def summarise(songs: Sequence[Song], model: ModelLike, rule: type[Node] | None = None) -> list[bytes]:
     """Packed. With a `rule`, its nodes take the place of the devices."""
     try:
         analyses = analyse_together(songs, None, model)
