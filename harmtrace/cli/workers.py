@@ -26,7 +26,7 @@ _inherited: Sequence[Any]
 def map_in_order(
     work: Callable[[T], R], items: Sequence[T], jobs: int | None, songs_each: int = 1
 ) -> Generator[R, None, None]:
-    size = _CHUNK // songs_each
+    size = max(_CHUNK // songs_each, 1)
     processes = min(process_count(jobs), len(items) * songs_each // _WORTH_A_PROCESS)
     if processes < 2:
         yield from map(work, items)
