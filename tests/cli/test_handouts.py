@@ -26,7 +26,7 @@ def pages(run, *args):
 def test_a_tune_fits_one_page_and_its_tree_starts_the_next(run, paper, size):
     sheet, tree, *_ = pages(run, standards.RHYTHM_CHANGES, "--scales", "--guide-tones", "--paper", paper)
     assert sheet[0] == tree[0] == size
-    assert "are guide tones" in sheet[1] and "Each fork" not in sheet[1]
+    assert "guide tones:" in sheet[1] and "Each fork" not in sheet[1]
     assert tree[1].startswith("Tree")
 
 

@@ -171,6 +171,14 @@ def test_the_legend_has_the_marks_that_are_used():
     ]
 
 
+def test_the_legend_takes_its_scale_and_guide_tones_from_the_tune():
+    analysis = ht.analyse("Ebm7 Ab7 | Dbmaj7")
+    text, *engraved = media(analysis, Options(scales=True, guide_tones=True, tree=False))
+    assert "Eb dorian is a scale" in text and "Gb Db guide tones" in text
+    for each in engraved:
+        assert re.search(r"E♭ dorian\s*is a scale", each) and re.search(r"G♭ D♭\s*guide tones", each)
+
+
 def test_no_explanation_speaks_of_specs_or_classes():
     rules = {*PAPER.rules, *JAZZ.rules, *POP.rules}
     classes = re.compile("|".join(rule.__name__ for rule in rules if re.search("[a-z][A-Z]", rule.__name__)))

@@ -42,7 +42,7 @@ def _sample(entry: Entry) -> Markup:
     if entry.kind in ("arrow", "bracket", "device"):
         halves = (_classes(entry.kind, end, dashed=entry.dashed) for end in ("starts", "ends"))
         return tag("span", (tag("span", tag("i", class_=half)) for half in halves), class_="ht-sample")
-    return tag("b", entry.sample, class_=_classes(entry.kind, dashed=entry.dashed))
+    return tag("b", engraved(entry.sample), class_=_classes(entry.kind, dashed=entry.dashed))
 
 
 def _system(system: System, sheet: Sheet, data: Sequence[Attributes]) -> Markup:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from harmtrace.render.sheet.sheet import REPEAT, Sheet
+from harmtrace.render.sheet.sheet import REPEAT, Note, Sheet
 
 
 class Entry(NamedTuple):
@@ -24,10 +24,11 @@ _SPANS = (
     Entry("arrow", "a tritone substitute resolves", dashed=True),
     Entry("device", "the chords of a named device"),
 )
-_NOTES = {
+# Without a sample, an entry shows the first such note on the sheet.
+_NOTES: dict[Note, Entry] = {
     "also": Entry("written", "the chord's second role", "="),
-    "scale": Entry("written", "is a scale to play over the chord", "C ionian"),
-    "guide tones": Entry("written", "are guide tones: third and seventh", "E B"),
+    "scale": Entry("written", "is a scale to play over the chord"),
+    "guide tones": Entry("written", "guide tones: the third and any seventh"),
 }
 
 
@@ -35,7 +36,6 @@ def legend(sheet: Sheet) -> Iterator[Entry]:
     cells = [cell for system in sheet.systems for cell in system.cells]
     roles = [cell.role for cell in cells if cell.role]
     spans = {(span.kind, span.dashed) for cell in cells for span in cell.spans}
-    notes = {note for cell in cells for note in cell.notes}
     yield from (entry for entry in _SPANS if (entry.kind, entry.dashed) in spans)
     sections = {system.heading.inferred for system in sheet.systems if system.heading}
     entries = {
@@ -55,4 +55,6 @@ def legend(sheet: Sheet) -> Iterator[Entry]:
         Entry("doubt", "the key is doubtful", "?"): any(role.doubtful for role in roles),
     }
     yield from (entry for entry, used in entries.items() if used)
-    yield from (entry for note, entry in _NOTES.items() if note in notes)
+    for note, entry in _NOTES.items():
+        if lines := next((cell.notes[note] for cell in cells if note in cell.notes), None):
+            yield entry._replace(sample=entry.sample or " ".join(lines))

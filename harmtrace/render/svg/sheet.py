@@ -261,12 +261,16 @@ def _legend(sheet: Sheet, room: float) -> Iterator[Block]:
         yield Block(LEADING + 2, row)
 
 
+def _sample_label(entry: Entry) -> Label:
+    return words(engraved(entry.sample), SMALL_PRINT, bold=True)
+
+
 def _sample_width(entry: Entry) -> float:
-    return words(entry.sample, SMALL_PRINT, bold=True).width + 6 * (entry.kind == "section") or 26
+    return _sample_label(entry).width + 6 * (entry.kind == "section") or 26
 
 
 def _sample(entry: Entry, x: float) -> str:
-    label = words(entry.sample, SMALL_PRINT, bold=True)
+    label = _sample_label(entry)
     match entry.kind:
         case "arrow":
             return group(INK, _arrow(x, x + 25, [], 11, entry.dashed))

@@ -50,7 +50,7 @@ def legend_lines(sheet: Sheet) -> Iterator[str]:
         line = entries.pop(0)
         if entries and len(line) < _SECOND_COLUMN - 1 and _SECOND_COLUMN + len(entries[0]) <= WIDTH:
             line = line.ljust(_SECOND_COLUMN) + entries.pop(0)
-        yield line
+        yield from wrapped(line, "  ")
     yield from wrapped(", ".join(f"{each.symbol} is {each.name}" for each in sheet.functions))
 
 
