@@ -87,6 +87,11 @@ def test_wrong_usage_exits_with_2(run, args):
     assert run(*args).status == 2
 
 
+@pytest.mark.parametrize("format", ["svg", "jams", "csv", "romantext"])
+def test_a_format_with_room_for_one_reading_refuses_alternatives(run, format):
+    assert run("analyse", "Dm7 G7 C", "--format", format, "--alternatives", 1).status == 2
+
+
 def test_an_input_is_never_overwritten(run):
     Path("songs.jsonl").write_text(SONG)
     assert run("analyse", "songs.jsonl", "-o", "songs.jsonl").status == 2

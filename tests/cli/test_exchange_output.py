@@ -1,8 +1,6 @@
 import csv
 from pathlib import Path
 
-import pytest
-
 import harmtrace as ht
 
 SONGS = ("Title: =1+1\nC | Fm7 Bb7 | C", "Title: Minor\nAm | Dm E7 | Am")
@@ -21,8 +19,3 @@ def test_romantext_reads_back(run):
     assert run("analyse", *SONGS, "-o", "a.rntxt").status == 0
     assert [song.chords for song in ht.read("a.rntxt")] == [ht.read(song)[0].chords for song in SONGS]
     assert "m2 iv b3 V7\n" in run("analyse", SONGS[1], "--format", "romantext").out
-
-
-@pytest.mark.parametrize("format", ["csv", "romantext"])
-def test_only_the_best_reading_is_written(run, format):
-    assert run("analyse", "Dm7 G7 C", "--format", format, "--alternatives", 1).status == 2

@@ -12,7 +12,3 @@ def test_the_jams_library_validates_an_analysis(run):
     assert values["numerals"] == ["ii7", "V7", "I"]
     assert values["home key"] == ["C:major"]
     assert values["beats"][:5] == [1, 2, 3, 4, 1]
-
-
-def test_jams_has_no_room_for_alternatives(run):
-    assert run("analyse", "C G7 C", "--format", "jams", "--alternatives", 1).status == 2

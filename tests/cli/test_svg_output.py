@@ -4,7 +4,3 @@ from xml.etree import ElementTree
 def test_many_songs_make_one_picture(run):
     assert run("analyse", "Dm7 G7 C", "Bm7b5 E7 Am", "-o", "trees.svg").status == 0
     assert ElementTree.parse("trees.svg").getroot().get("aria-label").endswith("C major, A minor")
-
-
-def test_a_picture_has_no_alternatives(run):
-    assert run("analyse", "Dm7 G7 C", "--format", "svg", "--alternatives", 1).status == 2

@@ -6,8 +6,9 @@ import harmtrace as ht
 from harmtrace.render.html.analysis import analysis_pieces, article
 from harmtrace.render.html.assets import styled
 from harmtrace.render.html.evaluation import precision_curve
-from harmtrace.render.html.markup import engraved, tag
+from harmtrace.render.html.markup import tag
 from harmtrace.render.html.sheet import song_html
+from harmtrace.render.spelling import engraved
 from tests.analysis.standards import ALL_THE_THINGS
 
 

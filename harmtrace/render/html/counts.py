@@ -7,10 +7,11 @@ from itertools import islice
 from markupsafe import Markup
 
 from harmtrace.render.html.assets import asset
-from harmtrace.render.html.markup import engraved, tag
+from harmtrace.render.html.markup import tag
 from harmtrace.render.html.page import page
 from harmtrace.render.html.places import STYLE
-from harmtrace.render.text.counts import TOP, group_name, percent, share
+from harmtrace.render.spelling import engraved
+from harmtrace.render.text.counts import group_name, percent, share
 from harmtrace.render.text.rows import counted
 from harmtrace.retrieval import Stats
 from harmtrace.retrieval.counting import KINDS, Tally
@@ -24,7 +25,7 @@ _NOTES = (
 )
 
 
-def counts_page(stats: Stats, top: int = TOP) -> str:
+def counts_page(stats: Stats, top: int) -> str:
     title = f"The harmony of {counted(stats.total.songs, 'song')}"
     return page(title, tag("h1", title), _counts(stats, top), css=asset(STYLE))
 

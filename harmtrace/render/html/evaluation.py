@@ -105,6 +105,6 @@ def _curves(results: Sequence[Result]) -> Markup:
     return tag("div", tag("p", legend, class_="ht-legend"), plot)
 
 
-def evaluation_page(evaluation: Evaluation, per_query: bool = False) -> str:
+def evaluation_page(evaluation: Evaluation, per_query: bool) -> str:
     title = "Finding the versions of a tune"
     return page(title, tag("h1", title), evaluation_html(evaluation, per_query))

@@ -7,8 +7,7 @@ from markupsafe import Markup, escape
 
 from harmtrace.formats.sources import INLINE
 from harmtrace.music import Chord, NoChord, Song
-from harmtrace.render.spelling import engraved as engraved
-from harmtrace.render.spelling import lead_sheet
+from harmtrace.render.spelling import engraved, lead_sheet
 from harmtrace.render.terminal import inert
 
 Content: TypeAlias = "str | Iterable[Content] | None"

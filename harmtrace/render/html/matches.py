@@ -88,7 +88,7 @@ def comparison_page(a: Song, b: Song, comparison: Comparison) -> str:
     return page(title, tag("h1", title), comparison_html(a, b, comparison), css=asset(STYLE))
 
 
-def search_page(query: Song, hits: Sequence[Hit], measure: Measure, sections: bool = False) -> str:
+def search_page(query: Song, hits: Sequence[Hit], measure: Measure, sections: bool) -> str:
     def section(hit: Hit) -> Markup:
         song = pick([hit.song], bars=hit.bars) if sections else hit.song
         try:

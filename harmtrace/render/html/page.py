@@ -10,8 +10,8 @@ from harmtrace.render.html.assets import asset
 from harmtrace.render.html.markup import Content, tag, written
 
 
-def page(title: str, *content: Content, script: Markup | None = None, css: str = "") -> str:
-    return "".join(page_pieces(title, content, script, css))
+def page(title: str, *content: Content, css: str = "") -> str:
+    return "".join(page_pieces(title, content, None, css))
 
 
 def page_pieces(title: str, content: Iterable[Content], script: Markup | None, css: str) -> Iterator[str]:

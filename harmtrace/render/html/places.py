@@ -8,8 +8,9 @@ from operator import attrgetter
 from markupsafe import Markup
 
 from harmtrace.render.html.assets import asset
-from harmtrace.render.html.markup import engraved, tag
+from harmtrace.render.html.markup import tag
 from harmtrace.render.html.page import page
+from harmtrace.render.spelling import engraved
 from harmtrace.render.text.places import bar_range, song_name, total_words
 from harmtrace.retrieval import Match, Matches
 

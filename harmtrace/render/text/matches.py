@@ -27,13 +27,13 @@ def hits_text(hits: Sequence[Hit], pen: Pen) -> str:
         f"{place_words(hit)}, {shift_words(hit.transposition or 0)}" if hit.bars else "" for hit in hits
     ]
     width = min(max((len(name_of(hit.song)) for hit in hits), default=0), _WIDEST_NAME)
-    lines = []
+    room, lines = max(map(len, places), default=0), []
     for hit, place in zip(hits, map(inert, places), strict=True):
         name, version = (
             pen(name_of(hit.song).ljust(width), "bold"),
             pen(inert(version_words(hit.song)), "dim"),
         )
-        lines.append(f"{hit.rank:>3}  {hit.score:.3f}  {name}  {place:<{max(map(len, places))}}  {version}")
+        lines.append(f"{hit.rank:>3}  {hit.score:.3f}  {name}  {place:<{room}}  {version}")
     return "\n".join(lines)
 
 
