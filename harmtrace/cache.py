@@ -19,7 +19,7 @@ VARIABLE, OFF = "HARMTRACE_CACHE", "off"
 MOST_BYTES, MOST_ENTRIES = 256 << 20, 1_000
 
 _PACKAGE = Path(harmtrace.__file__).parent
-_OURS = re.compile(r"\w+-[0-9a-f]{64}\.harmtrace(\.[0-9a-f]{8})?")  # an entry, or a draft of one
+_OURS = r"\w+-[0-9a-f]{64}\.harmtrace(\.[0-9a-f]{8})?"  # an entry, or a draft of one
 _INSTALLED = re.compile(r"\b(?:site|dist)-packages\b")
 _CHECKSUM = 4  # bytes
 
@@ -152,7 +152,7 @@ def _trim(folder: Path) -> None:
     """The least recently used go first."""
     entries = []
     for entry in list(os.scandir(folder)):
-        if _OURS.fullmatch(entry.name):
+        if re.fullmatch(_OURS, entry.name):
             with suppress(OSError):  # another process is trimming too
                 entries.append((entry.stat().st_mtime_ns, entry.stat().st_size, entry.path))
     total = 0

@@ -5,7 +5,7 @@ import io
 import os
 import sys
 import warnings
-from pkgutil import resolve_name
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
@@ -51,7 +51,7 @@ class _Commands(TyperGroup):
             self.commands = dict.fromkeys(COMMANDS, self)  # typer looks here for what may have been meant
             return None
         alone = typer.Typer(**_SETTINGS)
-        alone.command(cmd_name)(resolve_name(f"{__package__}.{COMMANDS[name]}:{name}"))
+        alone.command(cmd_name)(getattr(import_module(f"{__package__}.{COMMANDS[name]}"), name))
         gc.freeze()  # what was imported is no garbage
         gc.enable()
         return typer.main.get_command(alone)

@@ -9,22 +9,19 @@ from pathlib import Path
 from typing import IO
 
 import typer
-from attrs import frozen
 
 from harmtrace.files import writing
 from harmtrace.render.terminal import Pen, inert
 
 _CONTROL = r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)"
-_ANY_CONTROL = re.compile(_CONTROL)
-_CONTROL_BUT_COLOUR = re.compile(rf"(?!\x1b\[[\d;]*m)(?:{_CONTROL})")
+_CONTROL_BUT_COLOUR = rf"(?!\x1b\[[\d;]*m)(?:{_CONTROL})"
 
 
-@frozen
 class Text:
     """Writes control codes out as JSON does, so JSON keeps its meaning and no format can drive a terminal."""
 
-    _write: Callable[[str], object]
-    _control: re.Pattern[str] = _ANY_CONTROL
+    def __init__(self, write: Callable[[str], object], control: str = _CONTROL) -> None:
+        self._write, self._control = write, re.compile(control)
 
     def write(self, text: str) -> None:
         self._write(self._control.sub(lambda code: f"\\u{ord(code[0]):04x}", text))
@@ -38,7 +35,7 @@ class Text:
 def text_output(path: Path | None, *, penned: bool = False) -> Iterator[Text]:
     """`penned` text was drawn with `pen_for(path)`, and keeps its colours."""
     if path is None:
-        yield Text(sys.stdout.write, _CONTROL_BUT_COLOUR if penned and pen_for(path).colour else _ANY_CONTROL)
+        yield Text(sys.stdout.write, _CONTROL_BUT_COLOUR if penned and pen_for(path).colour else _CONTROL)
         sys.stdout.flush()
     else:
         with binary_output(path) as stream:

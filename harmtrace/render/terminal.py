@@ -1,7 +1,5 @@
 """Text for a terminal: colour where it is wanted, and never a control code of the user's."""
 
-from __future__ import annotations
-
 import unicodedata
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """A song's bars, and the time that each chord takes in them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import pairwise
 from math import ceil

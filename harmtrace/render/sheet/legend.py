@@ -1,7 +1,5 @@
 """What each mark on a sheet means. A sheet explains the marks that it has, and no others."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 

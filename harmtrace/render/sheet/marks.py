@@ -3,8 +3,6 @@
 They follow the harmony class: a mark is solid, and dashed for a tritone substitute.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple

@@ -1,8 +1,7 @@
 """All that a lead sheet says, in systems that follow the form. Text, SVG and HTML each draw this."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from attrs import Factory, define, frozen
@@ -25,8 +24,7 @@ Note = Literal["also", "scale", "guide tones"]
 NOTES: tuple[Note, ...] = ("also", "scale", "guide tones")
 
 
-@frozen
-class Options:
+class Options(NamedTuple):
     """What a handout has. A `worksheet` is a blank sheet before the analysed one, which is its answer key."""
 
     nashville: bool = False
@@ -116,8 +114,7 @@ class System(NamedTuple):
         return [(note, line) for note, count in counts.items() for line in range(count)]
 
 
-@frozen
-class Sheet:
+class Sheet(NamedTuple):
     title: str
     label: str  # such as "Answer key"
     systems: list[System]
@@ -129,7 +126,7 @@ class Sheet:
     repairs: Sequence[str] = ()
     remarks: Sequence[str] = ()
     devices: Sequence[Device] = ()  # those that it names
-    goals: dict[int, int] = Factory(dict)  # the chord at the end of each arrow
+    goals: Mapping[int, int] = MappingProxyType({})  # the chord at the end of each arrow
 
     @property
     def glossary(self) -> list[tuple[str, str]]:

@@ -1,7 +1,5 @@
 """Fitting systems into a width, in whatever units a medium has."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 

@@ -1,7 +1,5 @@
 """An analysis as text: the lead sheet with its legend and remarks, and the tree."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 

@@ -1,7 +1,5 @@
 """A lead sheet in text: sections, keys, devices, chords, their marks, numerals and functions."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Callable, Iterator
 from itertools import accumulate, pairwise

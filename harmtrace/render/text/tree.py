@@ -1,7 +1,5 @@
 """The tree in text, in a musician's words. A branch that lies too deep for the page follows by itself."""
 
-from __future__ import annotations
-
 import textwrap
 from collections import deque
 from collections.abc import Iterator, Sequence
