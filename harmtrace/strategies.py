@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from typing import cast
 
 from hypothesis import assume, note
 from hypothesis import strategies as st
@@ -30,12 +31,23 @@ def trees(model: Grammar | ModelLike = None, *, max_chords: int = 32) -> st.Sear
     grammar = model if isinstance(model, Grammar) else load_model(model)
 
     def noted(tree: Node) -> Node:
-        if isinstance(grammar, Model) and (root := locate(tree)[0].category):
-            modes = (arg.cls for arg in root.args if isinstance(arg, Type))
-            note(repr(realise(tree, next(modes, grammar.modes[0]).key(), grammar)))
+        if isinstance(grammar, Model):
+            note(_Chart(tree, grammar))
         return tree
 
     return generic.trees(grammar, max_leaves=max_chords).map(noted)
+
+
+class _Chart:
+    """A tree's chords, which are worked out only for an example that is shown."""
+
+    def __init__(self, tree: Node, model: Model) -> None:
+        self._tree, self._model = tree, model
+
+    def __repr__(self) -> str:
+        root = cast(Type, locate(self._tree)[0].category)
+        modes = (arg.cls for arg in root.args if isinstance(arg, Type))
+        return repr(realise(self._tree, next(modes, self._model.modes[0]).key(), self._model))
 
 
 def songs(model: ModelLike = None, *, max_chords: int = 32) -> st.SearchStrategy[Song]:

@@ -15,8 +15,6 @@ from harmtrace.generic.grammar import Grammar, as_grammar
 from harmtrace.generic.types.node import Node, leaves
 from harmtrace.generic.types.shapes import GrammarError, Value
 
-_RARELY = st.sampled_from([True, *[False] * 999])  # and shrinks to True
-
 
 def trees(grammar: Grammar, start: object = None, *, max_leaves: int = 32) -> st.SearchStrategy[Node]:
     """Well-formed trees. They shrink towards fewer leaves, then cheaper rules, and stay well-formed."""
@@ -24,6 +22,9 @@ def trees(grammar: Grammar, start: object = None, *, max_leaves: int = 32) -> st
         rule: each for rule, each in _least_trees(as_grammar(grammar), start).items() if each[0] <= max_leaves
     }
     smallest_first = list(dict.fromkeys(tree for _, tree in sorted(least.values(), key=lambda each: each[0])))
+    # Moving a rule into simpler surroundings changes many choices at once, which shrinking never tries. So
+    # the least tree for each rule has a byte, and the first 0 picks it. A draw for each would shrink slowly.
+    offers = st.binary(min_size=len(smallest_first), max_size=len(smallest_first))
     # Some trees are grown around a given rule, so that the deepest is met as soon as any.
     featured = st.sampled_from([None, *least])
 
@@ -32,11 +33,8 @@ def trees(grammar: Grammar, start: object = None, *, max_leaves: int = 32) -> st
         def choose(_: object, options: Sized, __: int) -> int:
             return draw(st.integers(0, len(options) - 1))
 
-        # Moving a rule into simpler surroundings changes many choices at once, which shrinking never
-        # tries. So the least tree for each rule is offered as one choice.
-        for tree in smallest_first:
-            if draw(_RARELY):
-                return tree
+        if (picked := draw(offers).find(0)) >= 0:
+            return smallest_first[picked]
         rule = draw(featured)
         # A recursive grammar fills whatever room it has, so the room is drawn too.
         fewest = least[rule][0] if rule else int(grammar.ground.start(start).size)

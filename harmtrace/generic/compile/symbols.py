@@ -29,8 +29,8 @@ Context: TypeAlias = tuple[type[Index] | None, type[Index]]
 # The class of a token, and those of its indices.
 Kind: TypeAlias = tuple[type, ...]
 
-# A terminal's two productions.
-READ, INSERT = 0, 1
+# A terminal's first production reads a token, and its second inserts one.
+READ = 0
 
 
 class Production(NamedTuple):
@@ -62,7 +62,7 @@ class Symbol:
 class Ground:
     def __init__(self, symbols: Sequence[Symbol], roots: dict[Type, Symbol], any_root: Symbol) -> None:
         self.symbols, self.roots, self.any_root = symbols, roots, any_root
-        self.routes = memoised(_routes)
+        self.routes, self.ranked = memoised(_routes), memoised(_ranked)
 
     def start(self, annotation: object = None) -> Symbol:
         """The symbol for one instance of the root, such as `Root[A]`; by default for any of them."""
@@ -90,6 +90,11 @@ def kind_of(token: Node) -> Kind:
 
 def refines(kind: Kind, wanted: Kind) -> bool:
     return kind[0] is wanted[0] and all(map(issubclass, kind, wanted))
+
+
+def _ranked(symbol: Symbol) -> list[tuple[float, int, int]]:
+    """The size, cost and place of each production, smallest and cheapest first."""
+    return sorted((each.size, each.cost, at) for at, each in enumerate(symbol.productions))
 
 
 def _routes(start: Symbol) -> dict[type[Node], Route]:

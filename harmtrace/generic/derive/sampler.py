@@ -141,13 +141,11 @@ def _filled(token: Node, fill: Filler) -> Node:
 
 
 def _options(grammar: Grammar, goal: _Goal, leaves: int, last: Node | None) -> list[int]:
-    productions = goal.symbol.productions
     if goal.symbol.terminal:
         return [READ] if last is None or grammar.may_follow(last, _token(goal)) else []
     if goal.route:
         return [goal.route[0][0]]
-    sized = sorted((p.size, p.cost, at) for at, p in enumerate(productions))
-    return [at for size, _, at in sized if leaves + size <= goal.deadline]
+    return [at for size, _, at in grammar.ground.ranked(goal.symbol) if leaves + size <= goal.deadline]
 
 
 def _advance(step: _Step, number: int) -> tuple[_Goal | None, int, Node | None]:
