@@ -20,6 +20,8 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t, uint32_t
 from libc.string cimport memset
 
 import array
+from copyreg import __newobj__
+from itertools import pairwise
 from math import prod
 
 cdef extern from *:
@@ -75,7 +77,7 @@ include "joins.pxi"
 @cython.final
 cdef class Tables:
     cdef int rows, states, channels, longest, joins, repeats, steps, skips
-    cdef int* spans
+    cdef const int* spans
     cdef int* first  # the productions of symbol s are first[s] up to first[s + 1]
     cdef Production* productions
     cdef Production* schedule  # the same, in the order of filling: joins, repeats, steps, skips
@@ -83,44 +85,48 @@ cdef class Tables:
     cdef int* uses
     cdef cost_t* spare  # the last chart's pool, since fresh pages take as long to touch as a chart to fill
     cdef size_t spare_size
-    cdef tuple given
+    cdef tuple state  # owns the spans and the productions, packed so that unpickling is quick
 
-    def __cinit__(self, list spans, list entries, int states, list moves):
-        self.given = spans, entries, states, moves
-        self.rows, self.states, self.longest = len(spans), states, max(spans)
-        if not 1 <= min(spans) <= self.longest <= MAX_SPAN:
+    def __init__(self, list spans, list entries, int states, list moves):
+        if not 1 <= min(spans) <= max(spans) <= MAX_SPAN:
             raise ValueError("a span is out of range")
-        cdef int rows = self.rows
+        cdef int rows = len(spans)
         cdef int head, left, right, channel
         for head, left, right, cost, channel, _ in entries:
             if not (0 <= head < rows and NONE <= left < rows and NONE <= right < rows and cost >= 0 and channel >= NONE):
                 raise ValueError("an entry is out of range")
-            self.channels = max(self.channels, channel + 1)
         for head, left, right, cost, _, _ in moves:
             if not (0 <= head < states and NONE <= left < rows and NONE <= right < states and cost >= 0):
                 raise ValueError("a move is out of range")
 
         numbered = entries + [(rows + move[0], *move[1:]) for move in moves]
-        self.spans = <int*>allocate(rows, sizeof(int))
-        self.first = <int*>allocate(rows + states + 1, sizeof(int))
-        self.productions = copy(numbered)
-        cdef int at
-        for at in range(rows):
-            self.spans[at] = spans[at]
-        for at in range(len(numbered)):
-            if at and self.productions[at].head < self.productions[at - 1].head:
-                raise ValueError("productions must be sorted by head")
-            self.first[self.productions[at].head + 1] += 1
-        for at in range(rows + states):
-            self.first[at + 1] += self.first[at]
+        if any([later[0] < earlier[0] for earlier, later in pairwise(numbered)]):
+            raise ValueError("productions must be sorted by head")
 
         usable = [entry for entry in entries if entry[1] != NONE and entry[3] < NEVER]
         joins = [entry for entry in usable if entry[2] != NONE]
         repeats = sources_first([entry for entry in usable if entry[2] == NONE], 1)
         steps = [move for move in moves if move[1] != NONE or move[2] == NONE]
         skips = sources_first([move for move in moves if move[1] == NONE and move[2] != NONE], 2)
-        self.joins, self.repeats, self.steps, self.skips = len(joins), len(repeats), len(steps), len(skips)
-        self.schedule = copy(joins + repeats + steps + skips)
+        counts = states, len(joins), len(repeats), len(steps), len(skips)
+        self.__setstate__((array.array("i", spans), packed(numbered), packed(joins + repeats + steps + skips), counts))
+
+    def __reduce__(self):
+        return __newobj__, (Tables,), self.state
+
+    def __setstate__(self, tuple state):
+        cdef array.array spans
+        cdef bytes productions, schedule
+        spans, productions, schedule, (self.states, self.joins, self.repeats, self.steps, self.skips) = state
+        self.state, self.rows, self.longest, self.spans = state, len(spans), max(spans), spans.data.as_ints
+        self.productions, self.schedule = <Production*><char*>productions, <Production*><char*>schedule
+        self.first = <int*>allocate(self.rows + self.states + 1, sizeof(int))
+        cdef int at, count = len(productions) // sizeof(Production)
+        for at in range(count):
+            self.first[self.productions[at].head + 1] += 1
+            self.channels = max(self.channels, self.productions[at].channel + 1)
+        for at in range(self.rows + self.states):
+            self.first[at + 1] += self.first[at]
         self.find_uses()
 
     cdef int find_uses(self) except -1:
@@ -138,25 +144,20 @@ cdef class Tables:
                 self.first_use[row + 1] += 1
         return 0
 
-    def __reduce__(self):
-        return Tables, self.given
-
     def __dealloc__(self):
-        PyMem_RawFree(self.spans)
         PyMem_RawFree(self.first)
-        PyMem_RawFree(self.productions)
-        PyMem_RawFree(self.schedule)
         PyMem_RawFree(self.first_use)
         PyMem_RawFree(self.uses)
         PyMem_RawFree(self.spare)
 
 
-cdef Production* copy(list productions) except NULL:
-    cdef Production* out = <Production*>allocate(len(productions), sizeof(Production))
+cdef bytes packed(list productions):
+    cdef bytearray memory = bytearray(len(productions) * sizeof(Production))
+    cdef Production* out = <Production*><char*>memory
     cdef Py_ssize_t at
     for at in range(len(productions)):
         out[at].head, out[at].left, out[at].right, out[at].cost, out[at].channel, out[at].timing = productions[at]
-    return out
+    return bytes(memory)
 
 
 cdef list sources_first(list edges, int source):

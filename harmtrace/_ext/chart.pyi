@@ -28,9 +28,9 @@ class Joins:
 
 @final
 class Tables:
-    def __new__(
-        cls, spans: list[int], entries: list[_Production], states: int, moves: list[_Production]
-    ) -> Tables: ...
+    def __init__(
+        self, spans: list[int], entries: list[_Production], states: int, moves: list[_Production]
+    ) -> None: ...
 
 @final
 class Chart:

@@ -10,12 +10,12 @@ from typing import Any, Self, TypeAlias, TypeVar, cast
 import attrs
 
 from harmtrace import cache
+from harmtrace.generic.compile.compiled import Tables
 from harmtrace.generic.compile.dead_rules import check_alive
 from harmtrace.generic.compile.frames import without_frames
 from harmtrace.generic.compile.ground import ground
 from harmtrace.generic.compile.plan import Plan, plan
 from harmtrace.generic.compile.symbols import Ground
-from harmtrace.generic.compile.tables import Tables, tables
 from harmtrace.generic.compile.validate import lacks_rule
 from harmtrace.generic.types.instances import Families
 from harmtrace.generic.types.memo import memoised
@@ -64,6 +64,8 @@ class Grammar(RuleSet):
         """From one instance of the root or from any, with repairs or without."""
 
         def compiled(root: Type | None, repairs: bool) -> Tables:
+            from harmtrace.generic.compile.tables import tables  # slow to import, and seldom needed
+
             return tables(without_frames(self.ground.start(root), self), self.deletion if repairs else None)
 
         return memoised(lambda *given: self.kept(f"tables {given}", lambda: compiled(*given)))

@@ -63,7 +63,7 @@ class _Rule(NamedTuple):
     chained: bool
 
 
-@attrs.frozen(eq=False)
+@attrs.frozen(eq=False, repr=False)
 class _Marks:
     """What the nearest rules above a node have set, its own included. Equal marks are one object."""
 

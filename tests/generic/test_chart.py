@@ -1,3 +1,4 @@
+import pickle
 from array import array
 from math import inf, prod
 from random import Random
@@ -98,6 +99,14 @@ def test_the_kernel_equals_the_reference(seed, size, timed):
     agree(seed, size, timed)
 
 
+@given(st.integers(0, 10**6))
+def test_tables_survive_pickling(seed):
+    numbers, words, charges = random_problem(Random(seed), 12)
+    tables = Tables(*numbers)
+    before, after = (Chart(each, words, charges) for each in (tables, pickle.loads(pickle.dumps(tables))))
+    assert (before.cost, before.detours([])) == (after.cost, after.detours([]))
+
+
 @pytest.mark.parametrize("size", [255, 256, 257, 500, 501, 760])
 def test_windows_leave_no_seam(size):
     agree(size, size, timed=size % 2)
@@ -114,6 +123,8 @@ def test_fitting_sees_the_weights_that_the_chart_adds(seed, start, stop):
 def test_numbers_out_of_range_are_refused():
     with pytest.raises(ValueError, match="entry"):
         Tables([1], [(0, 7, -1, 0, *PLAIN)], 1, [])
+    with pytest.raises(ValueError, match="sorted"):
+        Tables([1, 1], [(1, -1, -1, 0, *PLAIN), (0, -1, -1, 0, *PLAIN)], 1, [])
     tables = Tables([1], [(0, -1, -1, 0, *PLAIN)], 1, [(0, 0, 0, 0, *PLAIN), (0, -1, -1, 0, *PLAIN)])
     with pytest.raises(ValueError, match="word"):
         Chart(tables, [[(3, 0)]])

@@ -13,18 +13,16 @@ charged where it hands its tokens to a symbol that has none, so the symbols that
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Hashable, Iterator, Mapping
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Hashable, Iterator
 from itertools import accumulate, chain
 from typing import Generic, NamedTuple, TypeAlias, TypeVar, cast
 
 import attrs
 
 from harmtrace._ext import chart
-from harmtrace.generic.compile.symbols import DELETE, READ, Context, Kind, Symbol, Word, kind_of, refines
-from harmtrace.generic.types.memo import memoised
+from harmtrace.generic.compile.compiled import GAP, Tables
+from harmtrace.generic.compile.symbols import DELETE, READ, Context, Kind, Symbol, kind_of
 from harmtrace.generic.types.node import Node
-from harmtrace.generic.types.shapes import GrammarError
 
 K = TypeVar("K", bound=Hashable)
 Owner: TypeAlias = tuple[Context, bool] | type[Node]  # of a channel
@@ -91,37 +89,6 @@ class _Numbering(dict[K, int], Generic[K]):
         return [entry for number, key in enumerate(self._order) for entry in entries(number, key)]
 
 
-_GAP = 0
-
-
-@attrs.frozen(eq=False, repr=False)
-class Tables:
-    native: chart.Tables
-    contexts: dict[tuple[Context, bool], int]  # the channel of each,
-    rules: dict[type[Node], int]  # and of these
-    starts: array[int]  # of each event of the chart in `choices`
-    choices: array[int]
-    terminals: list[tuple[int, int, Kind]]  # each row with its cost and what it reads
-    deletion: int | None
-
-    def word(self, token: Word) -> list[tuple[int, int]]:
-        """The rows that can read this token, with their costs."""
-        if isinstance(token, Node):
-            return self._word(token)
-        if isinstance(token, Mapping) and token:
-            return [(row, cost + extra) for each, extra in token.items() for row, cost in self.word(each)]
-        raise GrammarError(f"a token is an instance of a terminal rule, not {token!r:.60}")
-
-    @cached_property
-    def _word(self) -> Callable[[Node], list[tuple[int, int]]]:
-        @memoised
-        def of_kind(kind: Kind) -> list[tuple[int, int]]:
-            fitting = [(row, cost) for row, cost, wanted in self.terminals if refines(kind, wanted)]
-            return fitting + ([(_GAP, self.deletion)] if self.deletion else [])
-
-        return lru_cache(maxsize=4096)(lambda token: of_kind(kind_of(token)))
-
-
 def tables(start: Symbol, deletion: int | None) -> Tables:
     """Without a cost for deletion there are no repairs."""
     return _Compiler(start, deletion).finish()
@@ -157,10 +124,10 @@ class _Compiler:
         rows, states = self._rows, self._states
         if isinstance(state, _Waiting):
             yield _Entry(head, rows[state.symbols[0]], states[state.symbols[1:]], timing=chart.TIMED)
-            yield _Entry(head, _GAP, head)
+            yield _Entry(head, GAP, head)
         elif not state:
             yield _Entry(head)
-            yield _Entry(head, _GAP, head)
+            yield _Entry(head, GAP, head)
         elif (first := state[0]).span:
             yield _Entry(head, right=states[_Waiting(state)])
             if self._deletion or not first.size:
@@ -180,7 +147,7 @@ class _Compiler:
             yield _Entry(head, self._rows[row.symbol], channel=self._channel((row.context, row.spelt_out)))
         elif isinstance(row, _Gapped):
             yield _Entry(head, self._rows[row.part])
-            yield _Entry(head, head, _GAP)
+            yield _Entry(head, head, GAP)
         elif isinstance(row, tuple):
             yield from self._sequence(head, row, 0, (), _NONE, chart.UNTIMED)
         elif row.terminal:

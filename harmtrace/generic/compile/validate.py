@@ -10,8 +10,9 @@ from math import inf
 from harmtrace._ext.chart import COST_LIMIT
 from harmtrace.generic.compile.symbols import Production, Symbol
 from harmtrace.generic.types.instances import field_shapes
-from harmtrace.generic.types.node import Node
+from harmtrace.generic.types.node import DECORATED, Node
 from harmtrace.generic.types.reflect import (
+    assigned_fields,
     fields,
     head_field,
     is_index,
@@ -39,6 +40,11 @@ def check_classes(grammar: RuleSet) -> None:
     for rule in grammar.rules:
         _check_number("cost", grammar.cost(rule), 0, MAX_COST, rule.__name__)
         for cls in lineage(rule):
+            if {"__dataclass_fields__", "__eq__"} & vars(cls).keys():
+                raise GrammarError(DECORATED, cls.__name__)
+            for name in assigned_fields(cls):
+                cause = f"a field takes a colon: write `{name}: ...`, not `{name} = ...`"
+                raise GrammarError(cause, f"{cls.__name__}.{name}")
             for keyword, most in (("depth", MAX_DEPTH), ("span", MAX_SPAN)):
                 _check_number(keyword, vars(cls).get(keyword, 1), 1, most, cls.__name__)
         if parent(rule) in grammar and is_terminal(parent(rule)):

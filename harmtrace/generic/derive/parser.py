@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from harmtrace._ext.chart import COST_LIMIT, Chart, Joins
 from harmtrace._ext.skeleton import spelt
+from harmtrace.generic.compile.compiled import Tables
 from harmtrace.generic.compile.symbols import Context, Word, root_named
-from harmtrace.generic.compile.tables import Tables
 from harmtrace.generic.derive.derivation import Derivation, Parse
 from harmtrace.generic.grammar import Grammar, as_grammar
 from harmtrace.generic.types.node import Node

@@ -33,7 +33,12 @@ def rules_in(namespace: Mapping[str, object]) -> tuple[type[Node], ...]:
     """The rules that a module defines, in order. Give it `globals()` or `vars(module)`."""
     classes = (value for value in namespace.values() if isinstance(value, type) and issubclass(value, Node))
     own = dict.fromkeys(cls for cls in classes if cls.__module__ == namespace["__name__"])
-    return tuple(cls for cls in own if field_names(cls) or assigned_fields(cls))
+    return tuple(filter(is_rule, own))
+
+
+def is_rule(cls: type[Node]) -> bool:
+    """A class whose fields are miswritten counts, so that the mistake is reported."""
+    return bool(field_names(cls) or assigned_fields(cls))
 
 
 @memoised

@@ -9,8 +9,8 @@ from typing import TypeAlias
 import attrs
 
 from harmtrace.generic.types.instances import Families, indices_named_by
-from harmtrace.generic.types.node import DECORATED, Index, Node, field_names
-from harmtrace.generic.types.reflect import assigned_fields, lineage
+from harmtrace.generic.types.node import Index, Node
+from harmtrace.generic.types.reflect import is_rule
 from harmtrace.generic.types.shapes import GrammarError
 from harmtrace.generic.types.timing import JoinCosts
 
@@ -26,13 +26,7 @@ def distinct(rules: Rules) -> tuple[type[Node], ...]:
     for rule in rules if isinstance(rules, Iterable) and many else [rules]:
         if not (isinstance(rule, type) and issubclass(rule, Node)):
             raise GrammarError(f"a rule is a subclass of Node, without type arguments; got {rule!r}")
-        for cls in lineage(rule):
-            if {"__dataclass_fields__", "__eq__"} & vars(cls).keys():
-                raise GrammarError(DECORATED, cls.__name__)
-            for name in assigned_fields(cls):
-                cause = f"a field takes a colon: write `{name}: ...`, not `{name} = ...`"
-                raise GrammarError(cause, f"{cls.__name__}.{name}")
-        if not field_names(rule):
+        if not is_rule(rule):
             raise GrammarError("it has no fields, so it is a category and not a rule", rule.__name__)
         if named.setdefault(rule.__name__, rule) is not rule:
             raise GrammarError("another rule has this name: rename it, or take the other out", rule.__name__)
@@ -45,7 +39,7 @@ def _category(root: type[Node]) -> type[Node]:
     return root
 
 
-@attrs.frozen
+@attrs.frozen(eq=False, repr=False)  # a `Grammar` has its own
 class RuleSet:
     root: type[Node] = attrs.field(converter=_category)
     rules: tuple[type[Node], ...] = attrs.field(converter=distinct)
