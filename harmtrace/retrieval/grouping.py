@@ -83,7 +83,8 @@ def _linked(
     measure: Measure, codes: Encoded, threshold: float, execution: Execution
 ) -> Iterator[NDArray[np.intp]]:
     """The sets that good scores connect. No cluster reaches across two, so the matrix need not be kept."""
-    if len(codes) <= AT_ONCE:
+    # Each set is scored again on this machine, so one set of all the songs would leave a cluster idle.
+    if len(codes) <= AT_ONCE and not execution.scheduler:
         return _sharing(np.zeros(len(codes), np.intp))
     labels: NDArray[np.integer] = np.arange(len(codes))
     with execution.workers() as workers, execution.progress(f"Scoring {measure.name}", len(codes)) as advance:

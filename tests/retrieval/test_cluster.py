@@ -12,7 +12,7 @@ from distributed import Client, LocalCluster
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.measures import Encoded
-from harmtrace.retrieval import Corpus, Execution, evaluate, write_matrix
+from harmtrace.retrieval import Corpus, Execution, evaluate, group_versions, write_matrix
 
 pytestmark = pytest.mark.usefixtures("small_blocks")
 
@@ -54,6 +54,14 @@ def cluster():
 @with_deadline
 def test_evaluate_gives_the_same(cluster, songs):
     assert evaluate(songs, execution=Execution(scheduler=cluster.scheduler_address)) == evaluate(songs)
+
+
+@with_deadline
+def test_even_a_few_songs_are_grouped_there(cluster, songs):
+    execution = Execution(scheduler=cluster.scheduler_address)
+    songs, before = [*songs, songs[1].transpose(2)], len(cluster.scheduler.transition_log)
+    assert group_versions(songs, execution=execution) == group_versions(songs) != []
+    assert len(cluster.scheduler.transition_log) > before
 
 
 @with_deadline
