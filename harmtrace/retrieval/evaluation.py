@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from numbers import Integral
 from statistics import fmean
 
 from attrs import field, frozen
@@ -63,6 +64,8 @@ def evaluate(
     A measure may also be a function of a query and a song, or a square matrix in the order of the songs.
     Higher is more alike. A mapping gives each measure a name.
     """
+    if not isinstance(seed, Integral) or seed < 0:
+        raise HarmTraceError(f"seed must be a whole number from 0, not {seed!r:.40}")
     corpus = as_corpus(songs)
     chosen = contenders(list(MEASURES) if measures is None else measures, corpus)
     named = distinct_songs(corpus)

@@ -22,7 +22,8 @@ from harmtrace.formats import Source
 from harmtrace.measures import DEFAULT_MEASURE, Encoded, Measure, MeasureLike, as_measure
 from harmtrace.measures.matrix import check_scorable, stripes
 from harmtrace.measures.naming import fingerprint_of
-from harmtrace.retrieval.corpus import Corpus
+from harmtrace.retrieval.batches import Collection
+from harmtrace.retrieval.corpus import Corpus, as_corpus
 from harmtrace.retrieval.execution import LOCAL, Execution
 from harmtrace.retrieval.locking import turn_at
 
@@ -33,14 +34,15 @@ _JOB_DIGITS = 16
 
 def write_matrix(
     path: Source,
-    corpus: Corpus,
-    queries: Corpus | None = None,
+    corpus: Corpus | Collection,
+    queries: Corpus | Collection | None = None,
     measure: MeasureLike = DEFAULT_MEASURE,
     execution: Execution = LOCAL,
 ) -> None:
     """Saves what `corpus.matrix` would return, without holding it in memory, and its songs' ids beside it."""
     measure, target = as_measure(measure), writable(Path(path))
     check_matrix_place(Path(path))
+    corpus, queries = as_corpus(corpus), None if queries is None else as_corpus(queries)
     columns = corpus.encoded(measure, execution)
     rows = columns if queries is None else queries.encoded(measure, execution)
     check_scorable(measure, rows, columns)  # before there is a draft to leave behind

@@ -70,6 +70,12 @@ def test_copies_change_no_figure(songs):
     assert (twice.songs, twice.results, twice.copies) == (once.songs, once.results, once.copies + len(songs))
 
 
+@pytest.mark.parametrize("seed", [-1, 0.5, "x"])
+def test_a_wrong_seed_is_refused(songs, seed):
+    with pytest.raises(HarmTraceError, match="seed must be"):
+        evaluate(songs, seed=seed)
+
+
 def test_copies_are_not_versions():
     with pytest.raises(HarmTraceError, match="no versions"):
         evaluate([song("C;2 G", title="Tune"), song("C C G", title="The tune (live)")])

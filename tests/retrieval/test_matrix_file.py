@@ -68,3 +68,9 @@ def test_a_place_that_cannot_be_written(songs, tmp_path):
     for path, message in ((tmp_path, "plain file"), (tmp_path / "absent" / "m.npy", "absent: cannot write")):
         with pytest.raises(HarmTraceError, match=message):
             write_matrix(path, Corpus(songs), measure="csas")
+
+
+def test_it_takes_songs_as_well_as_a_corpus(tmp_path, songs):
+    write_matrix(tmp_path / "m.npy", songs, songs[:2], "triadalign")
+    expected = Corpus(songs).matrix(measure="triadalign")[:2]
+    assert np.allclose(np.load(tmp_path / "m.npy"), expected)
