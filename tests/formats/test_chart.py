@@ -96,6 +96,8 @@ def test_any_text_gives_a_song_or_an_error(pieces):
         ("D |\nC | G | (2x)", "D;4 C;4 G;4 C;4 G;4"),
         ("| C Fine | G | D.C. al Fine", "C;4 G;4 C;4"),
         ("D | Segno C To Coda | G | D.S. al Coda\nCoda: F |", "D;4 C;4 G;4 C;4 F;4"),
+        ("C Fine | D To Coda | E D.C. al Coda\nCoda: F |", "C;4 D;4 E;4 C;4 D;4 F;4"),
+        ("C To Coda | D Fine | E DC al fine\nCoda: F |", "C;4 D;4 E;4 C;4 D;4 F;4"),
         ("[A] x2\nC |\n[B]\nG |\n[A]", "C;4 C;4 G;4 C;4"),
         ("# G7\nC# | F (slowly) (G7) # D7\n----\nC // G // // the end", "C#;4 F;2 G7;2 C;2 G;2"),
         ("A Foggy Day\nBridge\nBb |\nEnding\nF |", "Bb;4 F;4"),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from attrs import Factory, define, evolve
 
 from harmtrace.errors import HarmTraceError
-from harmtrace.formats.form import MAX_TIMES, Bar, check_bars
+from harmtrace.formats.form import MAX_TIMES, Bar, check_bars, mark_words
 from harmtrace.formats.text.looks import Look, hides_chords, is_remark, look
 from harmtrace.formats.text.tokens import TOKEN, labels_in
 from harmtrace.music import Chord, Key, NoChord
@@ -188,12 +188,8 @@ class Staff:
             self.bars[-1].times = repeat_count(text, place)
         elif kind == "times":
             self.replay(self.bars[self._line_start :], repeat_count(text, place) - 1)
-        elif text.startswith("D"):
-            self.bars[-1].jump = "D.S." if "S" in text[:3] else "D.C."
-        elif text.lower() == "fine":
-            self.bars[-1].fine = True
         else:
-            self.bars[-1].to_coda = True
+            mark_words(self.bars[-1], text)
 
     def _end_bar(self, barred: bool) -> None:
         cells, self._cells = self._cells, []
