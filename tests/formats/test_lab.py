@@ -48,6 +48,14 @@ def test_saved_in_other_ways(tmp_path, content):
     assert song.chords == ht.read(LAB)[0].chords
 
 
+@pytest.mark.parametrize(
+    ("above", "title"), [("Take 5 Cm\n#TODO check\n", "Take 5 Cm"), ("start end chord\n(s) (s)\n", None)]
+)
+def test_the_title_is_the_first_line_above_the_columns(above, title):
+    [song], _ = scanned(above + LAB, "lab")
+    assert (song.title, chords(song)) == (title, CHORDS)
+
+
 def test_two_columns():
     [song], warnings = scanned("0 C\n2 F\n4 G:7\n")
     assert chords(song) == [("C:maj", 4), ("F:maj", 4), ("G:7", 4)]
@@ -95,6 +103,11 @@ def test_a_key_file_beside_it(tmp_path, name, text):
     [
         ("0 2 Q\n2 4 C\n", "line 1: cannot read the chord 'Q'"),
         ("0 2 C\nverse\n", "line 2: expected a start"),
+        ("0 2 C\n#DIV/0!\t4\tF\n4 6 G\n", "line 2: expected a start"),
+        ("#N/A C\n2 F\n", "line 1: expected a start"),
+        ("Blues\nNaN 2 C\n2 4 F\n", "line 2: expected a start"),
+        ("0;2;C\n2;4;F\n", "give the format csv"),
+        ('"0"\t"2"\t"C"\n', "give the format csv"),
         ("4 2 C\n", "line 1: it ends at 2"),
         ("0 1e12 C\n", "at most 1,000,000 seconds"),
         ("0 1e999 C\n", "at most 1,000,000 seconds"),

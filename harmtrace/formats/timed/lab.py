@@ -23,6 +23,9 @@ MAX_KEY_FILE_BYTES = 2**20
 _AFTER = r"s?(?:[\])]\s*+|(?: ?[:,])?\s++)(?:(?:-->|[-–—])\s++)?"
 _ROW = re.compile(rf"[\[(]?({TIME})(?:(?:{_AFTER}|[-–](?=\d))({TIME}))?{_AFTER}(.+)")
 _NUMBERED = re.compile(r"[\[(]?\d+(?:(?:\.| ?:)\s|[\])]|[-–]\d+\s|\s+\D\S*\s+\S)")
+# A spreadsheet's error before a time or a chord, as in "#DIV/0! 2.5 C", is no comment.
+_NO_ROW = r"#(?!(?:N/A|[A-Z/0]+[!?])\s+[\dA-HNX])|[\\`]"
+_START = r"(?i)(start|onset|time)\S*\s"  # as a header names the first column
 _KEY_FILE_ENDINGS = (".key", ".keys", ".key.lab", "_key.lab", "-key.lab", ".key.txt", "_key.txt", "-key.txt")
 
 
@@ -34,7 +37,7 @@ def write_lab(song: Song) -> str:
 
 def _lines(document: Document) -> Iterator[tuple[str, str]]:
     """Without comments, Markdown's fences, and the frequencies that Audacity puts under a label."""
-    return ((f"line {number}", line) for number, line in document.lines() if line[0] not in "#\\`")
+    return ((f"line {number}", line) for number, line in document.lines() if not re.match(_NO_ROW, line))
 
 
 def _row(place: str, line: str) -> Span | None:
@@ -60,26 +63,46 @@ def _recognises(document: Document) -> bool:
 
 def _read(document: Document) -> Iterator[Song]:
     spans: list[Span] = []
-    heading: list[str] = []
+    heading: list[tuple[str, str]] = []
     for place, line in _lines(document):
         row = _row(place, line)
         # "12 Bar Blues" is a title, but "0.0 Bar" and "0 2 Bar" are rows with a bad chord.
         if row and (spans or row.end is not None or not line.split()[0].isdigit() or _is_chord_row(line)):
             spans.append(row)
             check_length(len(spans))
-        elif spans or len(heading) == 5:
-            raise HarmTraceError(f"expected a start, perhaps an end, and a chord, not {quoted(line)}", place)
+        elif not spans and len(heading) < 5 and not (line.startswith("#") or _has_cells(line)):
+            heading.append((place, line))
         else:
-            heading.append(line)
-            document.warn(f"{place}: {quoted(line)} is read as a heading")
-    titles = (line for line in heading if not re.match(r"(?i)(start|onset|time)\S*\s.*(chord|label)", line))
+            raise _refusal(place, line)
+    if heading and spans and _leads_to(heading[-1][1], spans[0]):
+        raise _refusal(*heading[-1])
+    for place, line in heading:
+        document.warn(f"{place}: {quoted(line)} is read as a heading")
+    titles = (line for _, line in heading[:1] if not re.match(rf"{_START}.*(chord|label)", line))
     spans = [span for span in spans if not is_number(span.label) or span.end is not None]  # labels left blank
-    if _hold_durations(spans) or any(
-        re.match(r"(?i)(start|onset|time)\S*\s+(dur|length)", each) for each in heading
-    ):
+    if _hold_durations(spans) or any(re.match(rf"{_START}\s*(dur|length)", line) for _, line in heading):
         spans = [span._replace(end=span.end and round(span.start + span.end, 9)) for span in spans]
     song = labelled_song(spans, document.warn)
     yield evolve(song, id=document.name, title=next(titles, None), key=_key_beside(document))
+
+
+def _leads_to(line: str, first: Span) -> bool:
+    """Whether a line is a row with a bad start: its chord ends where the first good row starts."""
+    match line.rsplit(maxsplit=2):
+        case [_, end, label] if is_number(end) and chords_in(label):
+            return abs(seconds(end) - first.start) < TOLERANCE
+    return False
+
+
+def _has_cells(line: str) -> bool:
+    """Whether it is a row of CSV, from a time to a chord."""
+    cells = re.split('[,;"]+', line.strip('"'))
+    return is_number(cells[0]) and bool(chords_in(cells[-1]))
+
+
+def _refusal(place: str, line: str) -> HarmTraceError:
+    hint = "; for a table, give the format csv" if _has_cells(line) else ""
+    return HarmTraceError(f"expected a start, perhaps an end, and a chord, not {quoted(line)}{hint}", place)
 
 
 def _hold_durations(spans: list[Span]) -> bool:
