@@ -59,6 +59,7 @@ def test_seconds_however_they_are_laid_out(text, format):
         "C,8\nDm7,2\nG7,2\nC,4",
         "Chord;Duration\nC;8\nDm7 G7;4\nC;4",
         "bar,beat,chord\n1,1,C\n3,1,Dm7\n3,3,G7\n4,1,C",
+        "bar,beat,chord\n,1,C\n2,1,C\n3,1,Dm7\n3,3,G7\n4,1,C",
         "1,1,C\n2,1,C\n3,1,Dm7\n3,3,G7\n4,1,C",
         "Measure,Chords\n1,C\n2,%\n3,Dm7 G7\n4,C",
         "1,C\n2,C\n3,Dm7\n3,G7\n4,C",
@@ -100,6 +101,23 @@ def test_columns_name_songs_keys_sections_and_metres():
     one, two, error = results(text, format="csv")
     assert (one.id, one.title, str(one.key), one.beat_unit) == ("tune:1", "One", "D:dorian", 8)
     assert (sections(one), two.beats, error.place) == ([("A", 0), ("B", 6)], 3, "line 5")
+
+
+@pytest.mark.parametrize(
+    "text", ["chord,bars,metre\nC,2,3/4\nG,1,4/4\nC,1,", "chord,beats,metre\nC,6,3/4\nG,4,4/4\nC,4,4/4"]
+)
+def test_the_metre_may_change_beside_lengths(text):
+    assert (played(text), song(text).bars) == ("C;6 G;4 C;4", (0, 3, 6, 10))
+
+
+@pytest.mark.parametrize("text", ["bar,chord\n1,\n2,\n", "bar\tbeat\tchord\n"])
+def test_a_table_without_chords_is_no_song(text):
+    [error], _ = scanned(text, "csv")
+    assert error.cause == "there are no chords to read"
+
+
+def test_an_accent_is_the_same_however_it_is_composed():
+    assert played("title,bar,chord\nCaf\xe9,1,C\nCaf\xe9,2,F\nCafe\u0301,3,G", format="csv") == "C;4 F;4 G;4"
 
 
 def test_a_timed_line_may_name_a_section_or_several_chords():

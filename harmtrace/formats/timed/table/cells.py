@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from io import StringIO
 from itertools import islice
 from typing import NamedTuple
+from unicodedata import normalize
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats.document import Document
@@ -40,7 +41,8 @@ def split_rows(document: Document) -> list[Row]:
         raise HarmTraceError(f"a table may have at most {MAX_LENGTH:,} characters")
     if max(map(text.count, "\r\n")) > MAX_ROWS or max(map(text.count, _DELIMITERS)) > MAX_CELLS:
         raise HarmTraceError(f"a table may have at most {MAX_ROWS:,} rows and {MAX_CELLS:,} cells")
-    rows = list(_rows(text, max(_DELIMITERS, key=lambda delimiter: _fit(text[:20_000], delimiter))))
+    sample = text[:20_000]
+    rows = list(_rows(text, max(_DELIMITERS, key=lambda each: (_fit(sample, each), each in sample))))
     if wide := next((row for row in rows if len(row.cells) > MAX_COLUMNS), None):
         raise HarmTraceError(f"a row may have at most {MAX_COLUMNS:,} cells", wide.place)
     return rows
@@ -67,7 +69,7 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
     )
     try:
         for cells in reader:
-            cells = [" ".join(cell.split()) for cell in cells]
+            cells = [normalize("NFC", " ".join(cell.split())) for cell in cells]
             if any(cells) and not _NO_ROW.fullmatch(cells[0]):
                 yield Row(reader.line_num, cells)
     except csv.Error as error:

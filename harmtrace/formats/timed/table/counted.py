@@ -22,7 +22,10 @@ def counted_song(table: Table) -> Song:
     check_length(len(table.rows))
     if table.columns.keys() & {"beats", "bars", "duration", "end"}:
         return _by_lengths(table)
-    return unroll(_written_bars(table))
+    bars = _written_bars(table)
+    if not any(bar.chords for bar in bars):
+        raise HarmTraceError("there are no chords to read")
+    return unroll(bars)
 
 
 def _by_lengths(table: Table) -> Song:
@@ -30,10 +33,13 @@ def _by_lengths(table: Table) -> Song:
     sections: list[SectionStart] = []
     numbered: list[tuple[float, float]] = []
     stated = _signature(table, table.rows[0])
-    now = 0.0
+    changes: list[tuple[float, int]] = []  # where the metre changes, and to how many beats
+    now, size = 0.0, stated[0] if stated else 4
     for row in table.rows:
+        if (signature := _signature(table, row)) and signature[0] != size:
+            changes.append((now, size := signature[0]))
         beats = table.number(row, "beats") or table.number(row, "duration")
-        beats = beats or (table.number(row, "bars") or 0) * (stated[0] if stated else 4)
+        beats = beats or (table.number(row, "bars") or 0) * size
         chords = _chords(table, row)
         if not (beats and chords):
             raise HarmTraceError(
@@ -50,9 +56,12 @@ def _by_lengths(table: Table) -> Song:
             numbered.append((now, bar))
         now += beats
     song = Song(events, sections=tuple(sections))
-    count, upbeat = _metre(numbered[:1000], stated[:1] if stated else (4, *range(2, 13)))
-    bars = (0, *(upbeat + start for start in Metre.regular(now - upbeat, count).starts)) if upbeat else ()
-    return evolve(song, beats_per_bar=count, beat_unit=stated[1] if stated else 4, bars=bars)
+    opening = [(beat, bar) for beat, bar in numbered[:1000] if not changes or beat < changes[0][0]]
+    count, upbeat = _metre(opening, stated[:1] if stated else (4, *range(2, 13)))
+    bars = [0.0] if upbeat else []
+    for (start, size), (end, _) in pairwise([(upbeat, count), *changes, (now, 0)]):
+        bars += (start + line for line in Metre.regular(end - start, size).starts)
+    return evolve(song, beats_per_bar=count, beat_unit=stated[1] if stated else 4, bars=tuple(bars))
 
 
 def _metre(numbered: list[tuple[float, float]], counts: Sequence[int]) -> tuple[int, float]:
@@ -99,7 +108,8 @@ def _positions(table: Table) -> list[tuple[float, float | None, Row]]:
         count, _ = _signature(table, table.rows[0]) or (4, 4)  # the beats run on through the song
         return [(beat // count, beat % count, row) for beat, row in zip(known, table.rows, strict=True)]
     positions = []
-    bar, before = 0.0, None
+    numbers = (number for row in table.rows if (number := table.number(row, "bar")) is not None)
+    bar, before = next(numbers, 1.0) - 1, None  # rows above the first number are the bar before it
     for beat, row in zip(beats, table.rows, strict=True):
         if "bar" not in table.columns:
             bar += beat is None or before is None or beat <= before
