@@ -25,6 +25,7 @@ def tune(body, header="M:4/4\nL:1/4", key="G"):
         ('"G"A4|[M:3/4][L:1/8]"D"A6|', "G;4 D;3"),
         ('"^Am""Chorus""G"A2 "Bridge 2""_slow"A2|', "G;4"),
         ('"D/f+"A "Gd"A "Da"A "em"A|"(C)"A2 "/B"A "a"A|', "D/F#;1 Gdim;1 Daug;1 Em;1 C;2 C/B;1 C/A;1"),
+        ('"G"A2 “Em”B2|„D“A2 "^a “bad” egg"A2|', "G;2 Em;2 D;4"),
         ('|:"G"A4::"D"A4:|', "G;8 D;8"),
         ('"C"A4||"G"A4|"D"A4:|', "C;4 G;4 D;4 G;4 D;4"),
         ('"D"A|"C"A4||"G"A4|A3:|', "D;1 C;4 G;7 D;1 C;4 G;7"),

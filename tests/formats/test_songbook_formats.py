@@ -78,6 +78,7 @@ def test_onsong(tmp_path):
     assert (song.title, song.extra, song.key.symbol) == ("River", {"artist": "The Band"}, "G")
     assert (chords, said) == ("G C D G Em C D G D G", "")
     assert heard(saved(tmp_path, ONSONG))[1] == chords
+    assert heard(saved(tmp_path, f"```\n{ONSONG}```\n", "river.onsong"))[0] == song
 
 
 def test_opensong(tmp_path):

@@ -108,7 +108,7 @@ def labelled(text: str, notation: Notation) -> tuple[str, str]:
 
 
 def uncommented(text: str) -> str:
-    """The line without its comment. A rule such as `-----`, or a Markdown fence, is a comment too."""
+    """The line without its comment. A rule such as `-----` is a comment too."""
     if text.startswith("[") and text.endswith("]"):
         return text
-    return _COMMENT.sub("", text) if text.strip("-–—=_*~ ") and not text.startswith("```") else ""
+    return _COMMENT.sub("", text) if text.strip("-–—=_*~ ") else ""

@@ -90,7 +90,7 @@ def _row(line: Line, style: Style, notation: Notation) -> Row | None:
         if not (is_legend or (is_sung and found[0][0] != "tuning")):
             return Row(line, Kind.HEADERS, "", text)
     text = re.sub(rf"\[/?(?:ch|tab)\]|{MARKUP}", "", text).strip() if "<" in text or "[" in text else text
-    if not (text := "" if text.startswith("#") else text if style.brackets_chords else uncommented(text)):
+    if text.startswith(("#", "```")) or not (text := text if style.brackets_chords else uncommented(text)):
         return None
     if _is_inline(text, style, notation):
         label, rest = labelled(text, notation)
