@@ -11,7 +11,10 @@ from harmtrace.formats.form.repeats import Repeat, find_repeats
 
 def playing_order(bars: Sequence[Bar], warn: Callable[[str], None]) -> list[int]:
     check_bars(len(bars))
-    player = _Player(bars, find_repeats(bars), find_signs(bars, warn))
+    innermost, signs = find_repeats(bars), find_signs(bars, warn)
+    if not (any(innermost) or signs.jumps or signs.codas or signs.fines):
+        return list(range(len(bars)))
+    player = _Player(bars, innermost, signs)
     order: list[int] = []
     index = player.arrive(0)
     while index < len(bars):

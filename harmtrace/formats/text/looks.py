@@ -146,7 +146,7 @@ def is_fingering(text: str, notation: Notation) -> bool:
     """Whether a line shows how to finger a chord, as `G = 320003` does."""
     if re.match(rf"[^=]{{1,20}}= ?{FINGERING}", text) and text[0] in "ABCDEFGH" and not text[:4].isalpha():
         return True
-    if text.startswith("|"):
+    if text.startswith("|") or not re.search(FINGERING, text[:GLANCE]):  # far quicker than the full search
         return False
     found = re.search(rf"([^\s=:|(]+?)\)?[-\s=:|(\[]+{FINGERING}", text[:GLANCE])
     return found is not None and notation.names != NUMERALS and look(found[1], notation) >= Look.LOWER

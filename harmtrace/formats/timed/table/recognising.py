@@ -11,7 +11,7 @@ from harmtrace.music.labels import is_chord
 def is_table(document: Document) -> bool:
     """It has a header of chords and their places, or mostly rows of numbers and one chord."""
     lines = [line for line in document.text[:4096].splitlines() if line.strip(" ,;\t")][:12]
-    for delimiter in ",;\t":
+    for delimiter in filter("".join(lines).__contains__, ",;\t"):
         rows = [[cell.strip(' "\xa0') for cell in row] for row in csv.reader(lines, delimiter=delimiter)]
         is_lab = delimiter == "\t" and not any('"' in line for line in lines)
         records = sum(
