@@ -12,7 +12,6 @@ from harmtrace.music import Key, parse_chord
 
 FOLDER = Path(__file__).with_name("misread_sheets")
 ROWS = [json.loads(line) for line in (FOLDER / "expected.jsonl").read_text("utf-8").splitlines()]
-REFUSED = ("latex-songs.tex", "impro-visor.ls")
 
 
 def outlines(chords):
@@ -26,8 +25,8 @@ def outlines(chords):
 def test_it_is_read_as_expected(row):
     said = []
     song, *others = scan(FOLDER / row["file"], warn=said.append)
-    if row["file"] in REFUSED:
-        assert isinstance(song, HarmTraceError) and row["or_says"] in song.cause
+    if "refused" in row:
+        assert isinstance(song, HarmTraceError) and row["refused"] in song.cause
         return
     assert outlines(event.chord for event in song.chords) == outlines(map(parse_chord, row["chords"].split()))
     assert 1 + len(others) == row.get("songs", 1)

@@ -48,15 +48,10 @@ class Bar:
     jump_on: tuple[int, ...] = ()
 
 
-def beats_in(count: int, unit: int) -> int:
-    """The beats in a bar of a time signature, whose lower number is the beat."""
+def time_signature(count: int, unit: int) -> tuple[int, int]:
     if not (1 <= count <= MAX_BEATS_PER_BAR and 1 <= unit <= BEAT_UNITS[-1]):
         raise HarmTraceError(f"cannot read the time signature {count}/{unit}")
-    return count
-
-
-def time_signature(count: int, unit: int) -> tuple[int, int]:
-    return beats_in(count, unit), unit
+    return count, unit
 
 
 def check_bars(bars: int) -> None:
