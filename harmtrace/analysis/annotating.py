@@ -24,7 +24,7 @@ class Annotator:
         model: Model,
         tree: Skeleton,
         leaves: Leaves,
-        named: Mapping[int, Key] = {},
+        named: Mapping[int, Key],
     ) -> None:
         """`named` has the keys that the user has spelt, by their numbers."""
         self._song, self._leaves, self._plain_first = song, leaves, model.plain_first

@@ -55,8 +55,8 @@ def placed(pins: Sequence[Pin], song: Song, model: Model, unpinned: Sequence[Ann
         try:
             if not 1 <= pin.first <= pin.last <= count:
                 raise HarmTraceError(f"the song has bars 1 to {count}")
-            held = sum(bar < pin.first for bar in bars) - 1
-            inside = [at for at, bar in enumerate(bars) if pin.first <= bar <= pin.last] or [held]
+            held = [at for at, bar in enumerate(bars) if bar < pin.first][-1:]
+            inside = [at for at, bar in enumerate(bars) if pin.first <= bar <= pin.last] or held
             chords = {at: chord for at in inside if isinstance(chord := song.chords[at].chord, Chord)}
             if pin.chord:
                 chords = dict(list(chords.items())[pin.chord - 1 : pin.chord])

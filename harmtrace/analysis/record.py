@@ -1,6 +1,7 @@
 """An analysis in JSON."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
@@ -21,7 +22,7 @@ from harmtrace.generic import (
     type_of,
     with_stand_ins,
 )
-from harmtrace.keys import KeyGuess
+from harmtrace.keys import KeyGuess, number_of
 from harmtrace.model import DEGREES, Harmony, Leaf, ModelLike, load_model
 from harmtrace.model.loading import BUILT_IN
 from harmtrace.model.roles import Preparation
@@ -161,7 +162,7 @@ def from_json(kind: type[R], text: str | bytes, model: ModelLike) -> R:
         )
         for event, chord in zip(song.chords, record.chords, strict=True)
     )  # fmt: skip
-    said = Annotator(song, key, grammar, skeleton_of(places), record.leaves)
+    said = Annotator(song, key, grammar, skeleton_of(places), record.leaves, _named(chords, key))
     node_keys = said.node_keys() if type_of(tree) else _keys_of_heads(places, record.leaves, chords, key)
     return kind(
         song, record.model, key, record.key_source, tree, record.cost, record.tokens, record.deleted,
@@ -169,6 +170,13 @@ def from_json(kind: type[R], text: str | bytes, model: ModelLike) -> R:
         tuple(KeyGuess(Key.parse(guess.key), guess.confidence) for guess in record.keys),
         record.centred, record.version,
     )  # fmt: skip
+
+
+def _named(chords: Sequence[AnnotatedChord], home: Key) -> dict[int, Key]:
+    """The keys as the chords name them, since a pin may have chosen another spelling or mode."""
+    keys = {chord.key for chord in chords} - {home}
+    counts = Counter(map(number_of, keys))
+    return {number_of(key): key for key in keys if counts[number_of(key)] == 1}
 
 
 def _keys_of_heads(

@@ -19,6 +19,7 @@ from harmtrace.errors import HarmTraceError, expect, expect_count
 from harmtrace.formats.arguments import SongLike, as_song, pick
 from harmtrace.keys import number_of
 from harmtrace.model import JAZZ, POP, Model, ModelLike, load_model
+from harmtrace.model.numerals import Numeral
 from harmtrace.music import Key, Song
 from harmtrace.music.metre import TOLERANCE
 from harmtrace.music.pins import Pin, with_pins
@@ -137,11 +138,7 @@ def _spans(song: Song, bars: tuple[int, int] | None, section: str | None) -> lis
 
 
 def _of_a_key(pin: Pin) -> Pin | None:
-    try:
-        Key.parse(pin.value)
-    except HarmTraceError:
-        return None
-    return pin
+    return None if Numeral.parse(pin.value) else pin
 
 
 def _version(original: Analysis, key: KeyLike, edits: Sequence[Edit], number: int) -> Song:

@@ -7,6 +7,7 @@ from harmtrace.compose.timeline import between, merged
 from harmtrace.model import II, IV, JAZZ, Dom7, Dorian, Func, I, Leaf, M, Maj, Min, Model, Phrases, Piece, Ton
 from tests.analysis.bright_three import BrightThree
 from tests.model.my_rules import MINE
+from tests.model.my_vocabulary import RICH
 
 
 class Colour(Func[M]):
@@ -157,6 +158,11 @@ def test_a_silence_stays():
 def test_pinned_keys_stay_and_pinned_numerals_go():
     song = attrs.evolve(ht.pick(TUNE), extra={"pins": "1-4=C, 10=V7/ii"})
     assert ht.reharmonise(song, count=1, seed=1)[0].extra["pins"] == "1-4=C"
+
+
+def test_a_pinned_key_in_a_users_mode_stays():
+    song = "Pin: 5-8=A hijaz\nCmaj7 | G7 | Cmaj7 | Cmaj7 | A | Bb | A | A | Dm7 | G7 | Cmaj7"
+    assert ht.reharmonise(song, model=RICH, count=1, seed=1)[0].extra["pins"] == "5-8=A hijaz"
 
 
 @pytest.mark.parametrize("song", ["N.C.", "C", "Cmaj7 | Fmaj7"])

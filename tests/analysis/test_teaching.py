@@ -68,6 +68,21 @@ def test_a_pin_that_cannot_hold_is_explained(pin, model, message):
         ht.analyse(TUNE, "C", model, pins=pin)
 
 
+def test_a_pin_on_bars_without_any_chord_is_explained():
+    with pytest.raises(ht.HarmTraceError, match="no such chord"):
+        ht.analyse(ht.Song([], bars=(0, 3)), pins="2=C")
+
+
+@pytest.mark.parametrize(
+    ("chords", "key"),
+    [("Abm7 | Db7 | Gbmaj7 | Gbmaj7", "F#"), ("Dm7 | G7 | Dm7 | Dm7", "D dorian")],
+)
+def test_a_pinned_spelling_or_mode_survives_json(chords, key):
+    analysis = ht.analyse(f"C | F | G7 | C | {chords} | G7 | C | G7 | C", "C", pins=f"5-8={key}")
+    assert ht.Key.parse(key) in analysis.node_keys
+    assert ht.Analysis.from_json(analysis.to_json()) == analysis
+
+
 @pytest.mark.parametrize("suffix", ["txt", "cho", "jsonl"])
 def test_pins_in_a_chart_survive_conversion(run, tmp_path, suffix):
     (tmp_path / "tune.txt").write_text(f"Pin: 5-8=F\nPin: 9=ii7/ii\n{TUNE}")
