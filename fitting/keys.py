@@ -22,7 +22,7 @@ from harmtrace.analysis.analyst import Analyst
 from harmtrace.analysis.parsing import default_model
 from harmtrace.keys import KeyFinder, number_of
 from harmtrace.keys.home_features import home_evidence
-from harmtrace.keys.weights import FILE, KEYS, SCALE, Weights, no_scores
+from harmtrace.keys.weights import FILE, KEYS, SCALE, Table, Weights, no_scores
 
 Data = dict[str, Any]
 
@@ -33,15 +33,6 @@ LOCALLY_WRONG, SECOND_CHOICE = 0.01, 0.7  # the same at each chord, and for a ke
 LOCAL_SHRINK, HOME_SHRINK, GIVEN_HOME_SHRINK = (80.0, 100.0), (6.0, 12.0), (5.0, 5.0)
 PIECE = 7  # chords
 RAREST = 25  # examples that must have a feature
-
-_EMPTY: Data = {
-    "local": {},
-    "home": {},
-    "given_home": {},
-    "changes": [[], []],
-    "changes_given_home": [[], []],
-    "calibration": [0] * 7,
-}
 
 
 def chain_example(label: Labelled, finder: KeyFinder) -> Example:
@@ -57,7 +48,7 @@ def chain_example(label: Labelled, finder: KeyFinder) -> Example:
 
 
 def fit_chains(labels: Sequence[Labelled]) -> Data:
-    finders = [KeyFinder(label.song, Weights.of(_EMPTY)) for label in labels]
+    finders = [KeyFinder(label.song) for label in labels]
     whole = [chain_example(*pair) for pair in zip(labels, finders, strict=True)]
     # A pop song goes round the same chords, so it is cut into pieces that must each show their key.
     local = fit(
@@ -66,7 +57,7 @@ def fit_chains(labels: Sequence[Labelled]) -> Data:
         RAREST,
         40,
     )
-    table = Weights.of(_EMPTY | {"local": local.rows}).local
+    table = Table(local.rows)
     again = [
         each._replace(
             hits=list(finder.given_home_hits(label.home)),
@@ -80,14 +71,14 @@ def fit_chains(labels: Sequence[Labelled]) -> Data:
     given = fit(again, GIVEN_HOME_SHRINK, rounds=25)
     return {
         "local": local.rows,
-        "changes": local.changes,
         "given_home": given.rows,
+        "changes": local.changes,
         "changes_given_home": given.changes,
     }
 
 
 def home_example(song: Song) -> Example:
-    finder, likelihood = KeyFinder(song, Weights.of(_EMPTY)), np.full((1, KEYS), WRONG)
+    finder, likelihood = KeyFinder(song), np.full((1, KEYS), WRONG)
     likelihood[0, home_keys(song)] = 1
     reliable = song.extra.get("source") in {None, "treebank", "rockcorpus"}.union(*RELIABLE.values())
     return Example(list(home_evidence(finder.spans)), finder.style, [0], likelihood, 1 if reliable else WEAK)
@@ -129,11 +120,8 @@ def fit_fold(fold: int | None) -> Data:
     home = fit([home_example(song) for song in charts if song.key and may_see(song)], HOME_SHRINK, rounds=60)
     if lacking(*KEY_LABELS):
         return dict(json.loads(FILE.read_bytes()), home=home.rows)
-    return (
-        _EMPTY
-        | fit_chains([label for label in (*jazz_areas(), *pop_tonics()) if may_see(label.song)])
-        | {"home": home.rows}
-    )
+    chains = fit_chains([label for label in (*jazz_areas(), *pop_tonics()) if may_see(label.song)])
+    return chains | {"home": home.rows, "calibration": [0] * 7}  # until `calibrated` fits it
 
 
 def main() -> None:

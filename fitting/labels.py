@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 from benchmarks.common import DATA, corpus
@@ -98,18 +99,15 @@ def share_right(label: Labelled, keys: Sequence[int]) -> float:
 def area_figures(
     jazz: Sequence[tuple[Labelled, list[int]]], pop: Sequence[tuple[Labelled, list[int]]]
 ) -> str:
-    def mean(values: Sequence[float]) -> float:
-        return sum(values) / len(values)
-
     def modulates(label: Labelled) -> bool:
         return len({own[0] % 12 for own in label.keys if own}) > 1
 
     shares = [share_right(*pair) for pair in jazz]
     changed = [len({key % 12 for key in keys}) > 1 for label, keys in pop if not modulates(label)]
     return (
-        f"jazz key areas: {mean(shares):.3f} of beats,"
-        f" {mean([share == 1 for share in shares]):.1%} of tunes wholly right\n"
-        f"pop local tonics: {mean([share_right(*pair) for pair in pop]):.3f} of beats,"
-        f" {mean([share_right(*pair) for pair in pop if modulates(pair[0])]):.3f} in songs that modulate;"
-        f" {mean(changed):.1%} of one-key songs given a change"
+        f"jazz key areas: {fmean(shares):.3f} of beats,"
+        f" {fmean([share == 1 for share in shares]):.1%} of tunes wholly right\n"
+        f"pop local tonics: {fmean([share_right(*pair) for pair in pop]):.3f} of beats,"
+        f" {fmean([share_right(*pair) for pair in pop if modulates(pair[0])]):.3f} in songs that modulate;"
+        f" {fmean(changed):.1%} of one-key songs given a change"
     )

@@ -1,6 +1,6 @@
 """Fits what `suggest` knows of usual progressions, and prints its cross-validated figures.
 
-python -m fitting.neighbours
+python -m fitting.neighbours [--dry-run]
 """
 
 import json

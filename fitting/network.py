@@ -16,14 +16,12 @@ from harmtrace.compose.neighbours import (
     Codes,
     Floats,
     inputs,
-)  # fmt: skip
+)
 
 WIDTH, EPOCHS, BATCH = 128, 20, 512
 RATE, DECAY, DROPOUT = 0.006, 0.08, 0.1
-PASSAGE, OPEN = (
-    0.2,
-    0.15,
-)  # the shares of windows that are cut short, as typed passages are, or have more gaps
+# The shares of windows that are cut short, as typed passages are, or have more gaps.
+PASSAGE, OPEN = 0.2, 0.15
 
 
 def masked(around: Codes, random: np.random.Generator) -> Codes:

@@ -22,6 +22,7 @@ _RARE_CHORD = 17  # a rule for a sus chord or a six-four is cheap where it fits,
 _NO_THIRD = 4
 _OTHER_MODE = 10  # the rules let a tonic chord have either third, and players seldom do
 _LONGEST = 7
+_CHOICES = 2  # by which a figure may differ from the plainest
 
 
 class Figure(NamedTuple):
@@ -74,9 +75,9 @@ class Repertoire:
         own = (each for each in types if vars(each.cls).get("function") and not fields(each.cls))
         return {each.cls.function: each for each in own if self._sketches.of(each, 0)}
 
-    def _figures(self, shape: Shape, key: Key, choices: int = 2) -> list[Figure]:
+    def _figures(self, shape: Shape, key: Key) -> list[Figure]:
         """From the plainest up. Their roots are still to be spelt."""
-        sketches = [each for each in self._sketches.of(shape, choices) if 0 < len(each.tokens) <= _LONGEST]
+        sketches = [each for each in self._sketches.of(shape, _CHOICES) if 0 < len(each.tokens) <= _LONGEST]
         found: dict[object, Figure] = {}
         for sketch in sketches:
             leaves = cast(Sequence[AnyLeaf], sketch.tokens)

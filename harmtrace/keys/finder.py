@@ -194,13 +194,9 @@ def _log_odds(surprise: int) -> float:
     return max(log((chance + _NEVER_SURE) / (1 + _NEVER_SURE - chance)), 0)
 
 
-def rank_keys(song: Song, stated: Key | None = None, top: int = KEYS) -> list[KeyGuess]:
-    return KeyFinder(song).ranked(stated, top)
-
-
 def stated_key(song: Song) -> Key:
     """The file's key, or else the likeliest."""
-    return song.key or rank_keys(song, top=1)[0].key
+    return song.key or KeyFinder(song).ranked(top=1)[0].key
 
 
 def spelled(

@@ -1,7 +1,7 @@
 """What a change of key costs in a song that goes round a few triads, in hundredths of a nat.
 
 Such a song gives the same evidence over and over, so charges that are fitted by likelihood come out too low.
-These were set by hand, on the songs with experts' local tonics.
+These are not fitted: they were chosen on the songs with experts' local tonics.
 """
 
 from harmtrace.music.hypermetre import EDGE, SECTION

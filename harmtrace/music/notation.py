@@ -31,7 +31,7 @@ _ACCENTS = str.maketrans("óéáÓÉÁ", "oeaOEA")
 _SYLLABLE = rf"(?ai)({'|'.join(_SYLLABLES)})([b#]?)(.*)"
 # The endings that are letters alone. Others, as in "go" and "Fish", are taken for chords only in English.
 _WORD_ENDINGS = ("", "m", "M", "mi", "min", "maj", "dim", "aug", "sus", "minor", "major")
-_MINOR_WORDS = r"moll?|mineure?|minore|menor|mineur|минор"
+_MINOR_WORDS = r"moll?|mineure?|minore|menor|минор"
 _MAJOR_WORDS = r"dur|majeure?|maggiore|mayor|maior|мажор"
 
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import harmtrace as ht
-from harmtrace.keys import KeyFinder, number_of, rank_keys
+from harmtrace.keys import KeyFinder, number_of
 from harmtrace.keys.weights import fitted
 from harmtrace.render.remarks import key_words
 from tests.analysis.songs import BLUE_BOSSA, any_songs
@@ -55,7 +55,7 @@ def test_a_key_is_spelled_as_its_tonic_chord():
 @given(any_songs(), st.integers(1, 11))
 def test_transposing_a_song_transposes_its_keys(song, semitones):
     def confidences(song, shift):
-        return {((key.tonic.pc + shift) % 12, key.mode): confidence for key, confidence in rank_keys(song)}
+        return {((key.tonic.pc + shift) % 12, key.mode): sure for key, sure in KeyFinder(song).ranked()}
 
     assert confidences(song, semitones) == pytest.approx(confidences(song.transpose(semitones), 0))
 
