@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-import attrs
-
 from harmtrace.analysis import drawing
 from harmtrace.analysis.devices import Device, devices
 from harmtrace.analysis.reading import Reading
@@ -13,9 +11,10 @@ from harmtrace.display import Displayed
 from harmtrace.model import ModelLike
 
 
-@attrs.frozen(repr=False)
 class Analysis(Reading, Displayed):
     """`chords` has an entry for each chord of the song. `print` draws the tree."""
+
+    __slots__ = ()
 
     def repairs(self) -> list[str]:
         """Each deletion and insertion in plain words."""

@@ -15,7 +15,7 @@ def name_of(feature: Feature) -> str:
     return str(feature[0]).format(*feature[1:])
 
 
-@attrs.define
+@attrs.define(eq=False, repr=False)
 class Hits:
     positions: list[int] = attrs.Factory(list)
     features: list[Feature] = attrs.Factory(list)

@@ -11,7 +11,7 @@ from harmtrace.music.kinds import Family, Kind, kind_of, sounding
 _INSTANT = 1e-6
 
 
-@attrs.define
+@attrs.define(eq=False, repr=False)
 class Span:
     root: int
     kind: Kind

@@ -4,7 +4,6 @@ import json
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -29,9 +28,11 @@ class _Rows(dict[Feature, int]):
 class Table:
     """For each feature, by its root's degree: 12 weights for major, 12 for minor, and what style adds."""
 
-    def __init__(self, rows: Mapping[str, Sequence[int]]) -> None:
+    def __init__(self, rows: Mapping[str, list[int]]) -> None:
         self._rows = _Rows(rows)
-        self._weights = array("i", chain.from_iterable(rows.values()))
+        self._weights = array("i")
+        for row in rows.values():
+            self._weights.fromlist(row)
 
     def scores(self, hits: Hits, style: float, before: "array[int]") -> "array[int]":
         """By position and key, added to those `before`. `style` runs from -1 for pop to 1 for jazz."""

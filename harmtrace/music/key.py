@@ -11,9 +11,7 @@ from harmtrace.music.pitch import Interval, Pitch
 from harmtrace.music.scales import MAJOR, MINOR, SCALES, WORDS, Scale, mode_named, scale
 from harmtrace.music.scanner import plain, quoted
 
-_KEY = re.compile(
-    r"(?P<tonic>[A-Ha-h](?:bb?|##?)?)(?:(?:[-: ]|: )?(?P<mode>-|[^\W\d]\w*)(?:\((?P<scale>[^()]*)\))?)?"
-)
+_KEY = r"(?P<tonic>[A-Ha-h](?:bb?|##?)?)(?:(?:[-: ]|: )?(?P<mode>-|[^\W\d]\w*)(?:\((?P<scale>[^()]*)\))?)?"
 _MINOR_TONICS = ("C", "C#", "D", "Eb", "E", "F", "F#", "G", "G#", "A", "Bb", "B")
 
 
@@ -47,7 +45,7 @@ class Key:
         """Reads "C", "Cm", "C:min", "F#-", "b flat minor", "D dorian" and their like, and any of `modes`."""
         if not isinstance(text, str):
             raise HarmTraceError(f"a key is text such as 'Eb' or 'D dorian', not {type(text).__name__}")
-        parts = _KEY.fullmatch(re.sub("(?i)[- ]?sharp", "#", re.sub("(?i)[- ]?flat", "b", plain(text))))
+        parts = re.fullmatch(_KEY, re.sub("(?i)[- ]?sharp", "#", re.sub("(?i)[- ]?flat", "b", plain(text))))
         mode = mode_named(parts["mode"] or MAJOR) if parts else ""
         if not parts or not (parts["scale"] or mode in modes or mode in SCALES):
             raise HarmTraceError(f"cannot read the key {quoted(text)}: write it like C, F#m or D dorian")

@@ -58,7 +58,7 @@ def _read(text: str) -> Chord | NoChord:
     if not (name := scan.take(NOTE)):
         raise HarmTraceError("a chord starts with a capital letter from A to G")
     root = Pitch.parse(name)
-    if scan.take(f":{HARTE_AHEAD}"):
+    if ":" in body and scan.take(f":{HARTE_AHEAD}"):
         tones = read_harte(scan)
     else:
         scan.take(":(?=.)")  # corpora mix the notations: C:7b9

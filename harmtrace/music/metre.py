@@ -1,15 +1,13 @@
 """Where the bar lines fall."""
 
 from bisect import bisect_right
-
-from attrs import frozen
+from typing import NamedTuple
 
 TOLERANCE = 0.01  # of a beat: a rounded triplet must not spill over a bar line
 NEAR = 0.2  # of a beat: what a recording's chords may be early or late by, and still be on it
 
 
-@frozen
-class Metre:
+class Metre(NamedTuple):
     """The beat on which each bar starts, counted from 0, and the one on which the last ends."""
 
     starts: tuple[float, ...]

@@ -8,8 +8,8 @@ from harmtrace.music.pitch import Interval, Pitch
 ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII")
 
 _DEGREE = r"[b#]?(?:VII|VI|V|IV|III|II|I|vii|vi|v|iv|iii|ii|i|[1-7])"
-_NUMERAL = re.compile(rf"({_DEGREE})(.*?)(?:(?<!6)/([b#]?[1-7])|/([b#]?[IViv]+))?")
-_NAMES_ITS_THIRD = re.compile(r"m(?!aj)|-|dim|[o°øh]|sus")
+_NUMERAL = rf"({_DEGREE})(.*?)(?:(?<!6)/([b#]?[1-7])|/([b#]?[IViv]+))?"
+_NAMES_ITS_THIRD = r"m(?!aj)|-|dim|[o°øh]|sus"
 
 
 def is_numeral(label: str) -> bool:
@@ -19,7 +19,7 @@ def is_numeral(label: str) -> bool:
 
 def spell_numeral(label: str, key: Key) -> str | None:
     """The lead-sheet symbol for `vi7`, `V7/ii`, `6m` or `5/7`. Its ending may still be unreadable."""
-    if not (parts := _NUMERAL.fullmatch(label)):
+    if not (parts := re.fullmatch(_NUMERAL, label)):
         return None
     degree, ending, bass, target = parts.groups("")
     if target:
@@ -29,7 +29,7 @@ def spell_numeral(label: str, key: Key) -> str | None:
     is_diminished = bool(re.match(r"dim|[o°ø]", ending))
     if is_diminished and degree.upper() in ("VII", "7"):  # the leading note, in a minor key too
         key = Key(key.tonic)
-    if degree.lstrip("b#").islower() and not _NAMES_ITS_THIRD.match(ending):
+    if degree.lstrip("b#").islower() and not re.match(_NAMES_ITS_THIRD, ending):
         ending = f"m{ending}"
     # The space keeps a flat in the ending from joining the root.
     return f"{_note(degree, key)} {ending}".strip() + (f"/{_note(bass, key)}" if bass else "")

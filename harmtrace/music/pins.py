@@ -11,8 +11,8 @@ from harmtrace.music.scanner import plain, quoted
 
 FIELD = "pins"  # of a song's `extra`
 
-_PIN = re.compile(r"(\d{1,9})(?: ?- ?(\d{1,9})|\.([1-9]\d?))? ?= ?(\S.*)")
-_OWN_MODE = re.compile(r"([A-H][b#]?)([-: ]+[^\W\d]\w*)")
+_PIN = r"(\d{1,9})(?: ?- ?(\d{1,9})|\.([1-9]\d?))? ?= ?(\S.*)"
+_OWN_MODE = r"([A-H][b#]?)([-: ]+[^\W\d]\w*)"
 
 
 class Pin(NamedTuple):
@@ -32,7 +32,7 @@ class Pin(NamedTuple):
         """A numeral stays as it is. Of a mode that only some model knows, the tonic is changed."""
         with suppress(HarmTraceError):
             return self._replace(value=change(Key.parse(self.value)).symbol)
-        if own := _OWN_MODE.fullmatch(self.value):
+        if own := re.fullmatch(_OWN_MODE, self.value):
             return self._replace(value=f"{change(Key(own[1])).tonic}{own[2]}")
         return self
 
@@ -40,7 +40,7 @@ class Pin(NamedTuple):
 def pins_in(text: str) -> list[Pin]:
     pins = []
     for each in filter(None, map(str.strip, re.split(r"[,;](?![^()]*\))", text))):
-        if not (parts := _PIN.fullmatch(plain(each))):
+        if not (parts := re.fullmatch(_PIN, plain(each))):
             raise HarmTraceError(f"cannot read the pin {quoted(each)}: write it like 5-8=F or 12=V7/ii")
         first, last, chord, value = parts.groups()
         pins.append(Pin(int(first), int(last or first), int(chord) if chord else None, value))

@@ -1,7 +1,7 @@
 """Spelled notes and the intervals between them."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from attrs import frozen
 
@@ -38,6 +38,7 @@ class Interval:
     alter: int = 0
 
     @classmethod
+    @lru_cache(maxsize=256)
     def parse(cls, text: str) -> "Interval":
         if not re.fullmatch(DEGREE, text):
             raise HarmTraceError(f"{quoted(text)} is not a degree such as 3, b7 or #11")
