@@ -65,6 +65,12 @@ def test_the_built_in_models_pass_the_checks_that_they_skip(model):
     assert attrs.evolve(model, trusted=False) == model
 
 
+@pytest.mark.parametrize("weights", [[1, 1.5], [1.5, 1], [1], [99, 1], 5])
+def test_bad_weights_of_joins_are_refused(weights):
+    with pytest.raises(GrammarError, match="joins"):
+        JAZZ.with_costs({"(joins)": {"relation": weights}})
+
+
 def test_a_changed_model_has_another_name():
     assert (JAZZ - Backdoor).name.startswith("jazz-Backdoor")
     assert JAZZ.with_costs({Backdoor: 40}).name == "jazz-revised"

@@ -48,7 +48,9 @@ def _pairs(weights: Mapping[str, Sequence[int]]) -> tuple[tuple[int, int], ...]:
     found = []
     for template, flat in weights.items():
         size = SIZES[TEMPLATES.index(template)] if template in TEMPLATES else 0
-        for place, weight in zip(flat[::2], flat[1::2], strict=False):
+        if len(flat) % 2 or not set(map(type, flat)) <= {int}:
+            raise GrammarError("places and weights are whole numbers, in pairs", f"joins, {template}")
+        for place, weight in zip(flat[::2], flat[1::2], strict=True):
             if not (0 <= place < size and abs(weight) < _HEAVIEST):
                 raise GrammarError("a weight is out of range", f"joins, {template}")
             found.append((_STARTS[template] + place, weight))
