@@ -49,7 +49,7 @@ def table(rules: Iterable[type[Node]]) -> str:
 
 def difference(model: Model, base: Model) -> str:
     dropped = ", ".join(f"`{rule.__name__}`" for rule in base.rules if rule not in model)
-    opening = f"The rules of `{base.name}`{f', less {dropped},' if dropped else ''} and these:"
+    opening = f"The rules of `{base.name}`, less {dropped}, and these:"
     return f"## {model.name}\n\n{opening}\n\n" + table(rule for rule in model.rules if rule not in base)
 
 

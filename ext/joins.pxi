@@ -31,7 +31,7 @@ cdef struct Layout:
 cdef enum:
     RELATION, STEP, LEFT_KIND, RIGHT_KIND, LEFT_ROLE, RIGHT_ROLE, ONWARD, RIGHT_OPENING, RIGHT_WIDE
     RIGHT_SIZE, CUT, HEADS_RISE, END, RIGHT_ONSET, AFTER
-    LEFT_WIDE, LEFT_SIZE, CUT_RISES, LEFT_ONSET
+    LEFT_WIDE, CUT_RISES
     BEFORE, OPENING, ENTRY, START, SIZE, INNER, OVER_START, OVER_END
     BELOW_INNER, BALANCE, VARIABLE_COUNT
     CUT_BELOW = VARIABLE_COUNT, RIGHT_BALANCE, VALUE_COUNT  # what the right side adds to the last two
@@ -43,7 +43,7 @@ VARIABLES = {
     "left role": (ROLES, 4), "right role": (ROLES, 8), "onward": (RELATIONS, 4), "right opening": (RELATIONS, 4),
     "right wide": (2, 4), "right size": (OCTAVES, 4), "cut": (STRENGTHS, 4), "heads rise": (3, 4),
     "end": (STRENGTHS, 8), "right onset": (STRENGTHS, 8), "after": (RELATIONS, 8),
-    "left wide": (2, 2), "left size": (OCTAVES, 2), "cut rises": (3, 2), "left onset": (STRENGTHS, 2),
+    "left wide": (2, 2), "cut rises": (3, 2),
     "before": (RELATIONS, 1), "opening": (RELATIONS, 1), "entry": (RELATIONS, 1), "start": (STRENGTHS, 1),
     "size": (OCTAVES, 1), "inner": (STRENGTHS, 1), "over start": (3, 1), "over end": (3, 1),
     "below inner": (STRENGTHS, 5), "balance": (2 * OCTAVES - 1, 6),
@@ -245,8 +245,8 @@ cdef class Joins:
         for at in range(OCTAVES - 1):  # to the nearest power of two, from a quarter
             size += time >= (23 << at) // 4
         out[gap * LEFT_WIDE] = out[gap * RIGHT_WIDE] = head > start
-        out[gap * SIZE] = out[gap * LEFT_SIZE] = out[gap * RIGHT_SIZE] = out[gap * BALANCE] = size
-        out[gap * LEFT_ONSET] = out[gap * RIGHT_ONSET] = onset
+        out[gap * SIZE] = out[gap * RIGHT_SIZE] = out[gap * BALANCE] = size
+        out[gap * RIGHT_ONSET] = onset
         out[gap * BEFORE] = out[gap * RELATION] = relation
         out[gap * OPENING] = out[gap * RIGHT_OPENING] = opening
         out[gap * ENTRY] = out[gap * ONWARD] = entry

@@ -1,6 +1,5 @@
 from .compile.symbols import Context as Context
 from .compile.symbols import fits as fits
-from .compile.validate import MAX_COST as MAX_COST
 from .compile.validate import MAX_SPAN as MAX_SPAN
 from .derive.check import TreeError as TreeError
 from .derive.check import check as check
@@ -43,7 +42,6 @@ from .derive.sketches import slot_of as slot_of
 from .grammar import JOINS as JOINS
 from .grammar import Costs as Costs
 from .grammar import Grammar as Grammar
-from .types.instances import indices_named_by as indices_named_by
 from .types.memo import memoised as memoised
 from .types.node import Index as Index
 from .types.node import Node as Node

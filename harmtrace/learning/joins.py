@@ -20,6 +20,7 @@ Array = NDArray[np.float64]
 SHARPNESS = 2.5
 _WEIGHT_PER_NAT = -SHARPNESS * FINENESS_OF_WEIGHTS * COST_PER_BIT / log(2)
 _SLIGHTEST = 4  # weights below this are not worth keeping
+_SHRINK = 2  # holds the weights near the prior
 _ROUNDS = 40
 
 
@@ -27,7 +28,6 @@ class Bracketed(NamedTuple):
     size: int
     places: Sequence[int]  # as `Joins.places` gives them
     brackets: Collection[tuple[int, int]]  # starts and stops, which no node may cross
-    trust: float = 1
 
 
 class _Forest:
@@ -37,9 +37,8 @@ class _Forest:
         offsets = np.cumsum([0, *((piece.size + 1) ** 2 for piece in pieces)])
         self.crossing = np.zeros(offsets[-1], bool)
         self.roots = offsets[:-1] + [piece.size for piece in pieces]
-        self.trust = np.array([piece.trust for piece in pieces])
         columns = []
-        for (size, _, brackets, _), offset in zip(pieces, offsets, strict=False):
+        for (size, _, brackets), offset in zip(pieces, offsets, strict=False):
             length, start, cut = np.indices((size + 1,) * 3).reshape(3, -1)
             length, start, cut = (
                 each[(cut > 0) & (cut < length) & (start + length <= size)] for each in (length, start, cut)
@@ -77,16 +76,16 @@ class _Forest:
             inside[whole] = (best + np.log(total))[:, 0] - 1000 * bracketed * self.crossing[whole]
             shares.append(share / total)
         outside = np.zeros_like(inside)
-        outside[self.roots] = self.trust
+        outside[self.roots] = 1
         for (whole, left, right), share in zip(reversed(self.layers), reversed(shares), strict=True):
             share *= outside[whole][:, None]
             outside[left] += share
             outside[right] += share
-        return float(self.trust @ inside[self.roots]), np.concatenate([share.ravel() for share in shares])
+        return float(inside[self.roots].sum()), np.concatenate([share.ravel() for share in shares])
 
 
-def fit_joins(pieces: Sequence[Bracketed], prior: JoinCosts, shrink: float = 2) -> JoinCosts:
-    """The costs under which the brackets are likeliest. `shrink` holds them near the prior."""
+def fit_joins(pieces: Sequence[Bracketed], prior: JoinCosts) -> JoinCosts:
+    """The costs under which the brackets are likeliest."""
     pieces = [piece for piece in pieces if piece.size > 2]
     if not pieces:
         return prior
@@ -97,7 +96,7 @@ def fit_joins(pieces: Sequence[Bracketed], prior: JoinCosts, shrink: float = 2) 
         scores = forest.features @ own.astype(np.float32)
         (free, expected), (right, wanted) = (forest.expect(scores, bracketed) for bracketed in (False, True))
         away, error = own - usual, (expected - wanted).astype(np.float32)
-        return free - right + shrink * away @ away / 2, error @ forest.features + shrink * away
+        return free - right + _SHRINK * away @ away / 2, error @ forest.features + _SHRINK * away
 
     weights[forest.used] = optimize.minimize(
         loss, usual, jac=True, method="L-BFGS-B", options={"maxiter": _ROUNDS}

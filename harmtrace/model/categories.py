@@ -15,8 +15,8 @@ class Harmony(Node, abstract=True):
     """What a rule can say about its chords. A chord takes each mark from the nearest rule above that sets it.
 
     `function` and `transformation` mark all of the rule's chords, and the function "" is none.
-    `preparation` marks those outside its head,
-    as leading to the head's degree. The head is the field that `head` names, or else the last.
+    `preparation` marks those outside its head, as leading to the head's degree. The head is the field that
+    `head` names, or else the last.
     An `unresolved` rule prepares with all its chords, for the degree a fifth below its head, which never
     comes. `numerals` says how the head chord of a field is written, as in `{"chord": "{roman}64"}`.
 

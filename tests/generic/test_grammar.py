@@ -17,6 +17,7 @@ from tests.generic.robot import (
     Fetch,
     H,
     Heading,
+    Left,
     N,
     North,
     Route,
@@ -114,9 +115,6 @@ class OneDay(Week):
 class Twice(Week):
     first: Week
     second: Week
-
-
-from tests.generic.robot import Left  # noqa: E402  (annotations are read when a grammar is built)
 
 
 def test_adding_and_removing_make_new_values():

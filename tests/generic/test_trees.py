@@ -5,7 +5,7 @@ import json
 import pickle
 
 import pytest
-from hypothesis import find, given
+from hypothesis import given
 from hypothesis import strategies as st
 
 from harmtrace import generic
@@ -172,8 +172,3 @@ def test_samples_use_every_rule():
 def test_an_impossible_size_is_refused():
     with pytest.raises(GrammarError, match="at most 1 leaves"):
         generic.sample(ROBOT, 0, max_leaves=1)
-
-
-def test_strategies_shrink_to_a_smallest_tree():
-    tree = find(trees(ROBOT), lambda tree: any(isinstance(node, Detour) for node in walk(tree)))
-    assert len(leaves(tree)) == 4

@@ -4,9 +4,8 @@ from hypothesis import strategies as st
 
 import harmtrace as ht
 from harmtrace import strategies
-from harmtrace.generic import check, cost_of, fold, sample, walk
+from harmtrace.generic import check, children, cost_of, fold, is_leaf, sample, walk
 from harmtrace.generic.strategies import trees
-from harmtrace.generic.types.node import children, is_leaf
 from harmtrace.model import PAPER, Dom, Sub, Ton, realise
 from tests.analysis.songs import BLUE_BOSSA, any_songs
 from tests.generic.reference import cheapest_by_subsets
