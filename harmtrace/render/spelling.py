@@ -4,7 +4,11 @@ import re
 
 from harmtrace.music import Chord, Key, NoChord, Pitch
 
-_FLAT = re.compile(r"(?<=[A-G♭])b|(?<!su)b(?=b?[\dIViv])")
+# What follows a root or a numeral. A mode or a rule of the user's may be called "arabic" or "Abschluss".
+_ENDING = r"(?=b?(?:m|sus|dim|aug|add|alt|[oh]?(?![a-z])))"
+_FLAT = re.compile(
+    rf"(?<=[A-G♭])b{_ENDING}|(?<!su)b(?=b?[\dIV])|(?:(?<![a-z])|(?<=sub))b(?=b?[iv]+{_ENDING})"
+)
 _BEFORE_NUMERAL = re.compile(r"(?<!\w)[b#](?=(?:[IV]+|[iv]+)(?![A-Za-z]))")
 _SIGNS = str.maketrans("b#", "♭♯")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")

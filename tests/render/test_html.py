@@ -18,6 +18,8 @@ def test_text_and_attributes_are_escaped_and_elements_are_not():
 
 def test_only_accidentals_are_engraved():
     assert engraved("Bbm7b5 F#7 subV7/bII subii7") == "B♭m7♭5 F♯7 subV7/♭II subii7"
+    assert engraved("Bbb Ebsus4 Abo7 bvii7 subbiiø7 bbviimaj7") == "B♭♭ E♭sus4 A♭o7 ♭vii7 sub♭iiø7 ♭♭viimaj7"
+    assert engraved("Bb arabic, Abschluss, bitonal, Punjabi") == "B♭ arabic, Abschluss, bitonal, Punjabi"
 
 
 def test_precision_is_interpolated_and_averaged():
