@@ -3,7 +3,6 @@
 import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -47,13 +46,10 @@ class Document:
     def text(self) -> str:
         if isinstance(self.content, str):
             return self.content
-        content = self.content.removeprefix(BOM_UTF8)
-        with suppress(UnicodeError):
-            return content.decode()
-        from ftfy import guess_bytes  # slow to import
+        from ftfy import guess_bytes  # slow to import, and inline chords do without it
 
         try:
-            return guess_bytes(content)[0]
+            return guess_bytes(self.content.removeprefix(BOM_UTF8))[0]
         except UnicodeError as error:
             raise HarmTraceError(f"the text is damaged: {error}") from None
 
