@@ -34,6 +34,8 @@ def songs(tmp_path):
         "compare one.jsonl one.jsonl",
         "search one.jsonl songs.jsonl",
         "evaluate songs.jsonl --per-query",
+        "find ii-V-I songs.jsonl",
+        "stats songs.jsonl --by tune",
     ],
 )
 def test_every_page_keeps_titles_as_text_and_suits_a_phone_the_dark_and_print(visit, command):
