@@ -51,7 +51,7 @@ class Execution:
         try:
             cluster = resolve_name("harmtrace.retrieval.cluster:Cluster")
         except ImportError:
-            raise HarmTraceError('a scheduler needs Dask: pip install "harmtrace[dask]"') from None
+            raise HarmTraceError("a scheduler needs Dask: pip install '.[dask]' in the checkout") from None
         return closing(cluster(self.scheduler))
 
 

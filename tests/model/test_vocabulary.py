@@ -8,7 +8,7 @@ import pytest
 import harmtrace as ht
 from harmtrace.formats import song_to_json
 from harmtrace.measures import Cover, HarmTrace
-from harmtrace.render.html.analysis import analysis_page, article
+from harmtrace.render.html.analysis import analysis_pieces, article
 from harmtrace.render.svg import analysis_svg
 from harmtrace.render.terminal import Pen
 from harmtrace.render.text.analysis import analysis_text
@@ -37,7 +37,7 @@ def test_it_is_parsed_named_drawn_and_stored(key, chords, numerals, function):
 
 
 def test_a_function_has_its_word_and_colour_on_the_page():
-    page = analysis_page([article(ht.analyse("C Em7 G7 C", "C", RICH))])
+    page = "".join(analysis_pieces([""], [article(ht.analyse("C Em7 G7 C", "C", RICH))]))
     assert "with mediant function" in page
     assert ".ht-med { --hue: color-mix(in srgb, #123456" in page
 

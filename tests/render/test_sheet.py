@@ -9,7 +9,7 @@ from harmtrace.model import JAZZ, PAPER, POP, name_of
 from harmtrace.music import Key, parse_chord
 from harmtrace.music.sections import headings
 from harmtrace.music.song import SectionStart
-from harmtrace.render.html.analysis import analysis_page, article
+from harmtrace.render.html.analysis import analysis_pieces, article
 from harmtrace.render.parts import part_for
 from harmtrace.render.sheet.bars import bars_of
 from harmtrace.render.sheet.legend import legend
@@ -42,7 +42,8 @@ def marks(chart, kind, key="C", model="jazz"):
 
 
 def media(analysis, options=Options()):  # noqa: B008
-    page = analysis_page([article(analysis, options)]).partition("<main")[2].partition("<script")[0]
+    whole = "".join(analysis_pieces([""], [article(analysis, options)]))
+    page = whole.partition("<main")[2].partition("<script")[0]
     texts = (re.sub("<[^>]*>", "", markup) for markup in (page, handout_svg([analysis], options)))
     return [analysis_text(analysis, Pen(), options=options), *texts]
 

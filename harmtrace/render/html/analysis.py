@@ -35,10 +35,6 @@ class Article(NamedTuple):
     functions: tuple[Function, ...]
 
 
-def analysis_page(articles: Sequence[Article]) -> str:
-    return "".join(analysis_pieces([each.title for each in articles], articles))
-
-
 def analysis_pieces(titles: Sequence[str], articles: Iterable[Article]) -> Iterator[str]:
     """The page bit by bit, so that only one article is held at a time. They share the first one's colours."""
     first = next(rest := iter(articles))
