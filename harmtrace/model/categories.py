@@ -103,7 +103,7 @@ class Diatonic(Harmony, Generic[M, X, C], depth=4, span=SPAN):
 
     @classmethod
     def exact_notation(cls, *args: str) -> str:
-        return f"Dia({Prepared.notation(*args[1:])})_{args[0]}"
+        return f"{cls.__name__ if fields(cls) else 'Dia'}({Prepared.notation(*args[1:])})_{args[0]}"
 
 
 class Prepared(Diatonic[Any, X, C]):
