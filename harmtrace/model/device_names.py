@@ -36,7 +36,7 @@ def device_named(text: str, models: Sequence[Model]) -> Wanted | None:
     classes = (device_of(cls) for model in models for rule in model.rules for cls in devices_of(rule))
     known = {_plain(each.rule): each for each in classes if each and each.rule}
     known |= {_plain(name): Wanted(name) for name in names}
-    for wanted in map(_plain, (text, text.removesuffix("s"), _GENERIC.sub("", text))):
+    for wanted in filter(None, map(_plain, (text, text.removesuffix("s"), _GENERIC.sub("", text)))):
         if found := known.get(wanted) or known.get(f"{wanted}cadence"):
             return found
         holding = [name for name in names if len(wanted) >= _SHORTEST_PART and wanted in _plain(name)]

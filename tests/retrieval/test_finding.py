@@ -145,6 +145,7 @@ def test_a_chord_held_into_a_section_starts_it(held):
         ("vamp", "The devices are: .*backdoor"),
         ("(" * 9 + "I" + ")" * 9, "nest"),
         ("I " * 300, "at most 500"),
+        ("-", "neither numerals nor a device"),
         (7, "must be numerals"),
     ],
 )
