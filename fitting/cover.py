@@ -22,6 +22,7 @@ from fitting.folds import FOLDS
 from harmtrace import Event, Song
 from harmtrace.measures import Cover, Encoded
 from harmtrace.measures.cover.measure import USUAL_LENGTH
+from harmtrace.measures.cover.outline import Outline
 from harmtrace.measures.cover.weights import FAMILIES, FILE, Weights
 from harmtrace.measures.matrix import similarities
 from harmtrace.retrieval.statistics import average_precision, version_ranks
@@ -81,11 +82,11 @@ class Fitter:
         return tunes, passages
 
 
-def mean_precision(collection: Collection, measures: Sequence[Cover]) -> float:
+def mean_precision(collection: Collection, measures: Sequence[Cover], outlines: Sequence[Outline]) -> float:
     """Each query is answered by the measure that was fitted without its fold."""
     precisions = []
     for fold, measure in enumerate(measures):
-        targets = measure.encode_outlines(collection.outlines if measure.fold else collection.unfolded)
+        targets = measure.encode_outlines(outlines)
         queries = [query for query in collection.queries if collection.folds[query] == fold]
         found = similarities(measure, Encoded.of(map(targets.song, queries)), targets)
         for query, scores in zip(queries, found, strict=True):
@@ -134,10 +135,17 @@ ABLATIONS: dict[str, Callable[[Fit], Cover]] = {
     "without onsets": lambda fit: Cover(weights=fit.without["onset"]),
     "without the second forms": lambda fit: Cover(weights=fit.weights, tempo=False),
     "without other keys": lambda fit: Cover(weights=fit.weights, transpose=False),
-    "without folding repeats": lambda fit: Cover(weights=fit.weights, fold=False),
     "without rarity": _reweighted(rarity=plain_weights().rarity),
     "without fitted points": _reweighted(tunes=plain_weights().tunes),
     "without the home keys": _reweighted(other_key=1),
+}
+# These change the outlines, from those that are not yet folded.
+OF_OUTLINES: dict[str, Callable[[Outline], Outline]] = {
+    "without folding repeats": lambda own: own,
+    "without local keys": lambda own: own._replace(tonics=0 * own.tonics).folded(),
+    "without sections": lambda own: (
+        own._replace(sections=0 * own.sections).only(np.arange(len(own.symbols))).folded()
+    ),
 }
 
 
@@ -153,10 +161,19 @@ def main() -> None:
     fits = [fitter.fit(fold) for fold in range(FOLDS)]
     easy, hard = excerpt_recall(collections["jazz"], [Cover(weights=fit.weights) for fit in fits])
     print(f"excerpts: {easy:.1%} in the top 10; {hard:.1%} without their own chart", flush=True)
-    for label, build in (FIGURES | ABLATIONS if options.ablations else FIGURES).items():
+
+    def report(label: str, build: Callable[[Fit], Cover], change: Callable[[Outline], Outline]) -> None:
         measures = list(map(build, fits))
-        figures = (f"{name} {mean_precision(each, measures):.3f}" for name, each in collections.items())
+        figures = (
+            f"{name} {mean_precision(each, measures, list(map(change, each.unfolded))):.3f}"
+            for name, each in collections.items()
+        )
         print(f"{label}: {', '.join(figures)}", flush=True)
+
+    for label, build in (FIGURES | ABLATIONS if options.ablations else FIGURES).items():
+        report(label, build, Outline.folded)
+    for label, change in OF_OUTLINES.items() if options.ablations else ():
+        report(label, FIGURES["cover"], change)
 
 
 if __name__ == "__main__":

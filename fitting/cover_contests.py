@@ -12,7 +12,8 @@ from benchmarks.common import corpus
 from fitting.folds import fold_of
 from harmtrace import Song
 from harmtrace.measures import Cover, Encoded
-from harmtrace.measures.cover.outline import CHORDS, PASSAGE, TUNE, Outline, marked, outline_all, transposed
+from harmtrace.measures.cover.folding import transposed
+from harmtrace.measures.cover.outline import CHORDS, PASSAGE, TUNE, Outline, outline_all
 from harmtrace.measures.cover.packing import unpack
 from harmtrace.measures.cover.rarity import traits
 from harmtrace.measures.cover.weights import CASES, FAMILIES, PAIRS, chord_terms, mark_terms
@@ -55,8 +56,7 @@ class Collection:
     def passage(self, chart: int, random: Random) -> Outline:
         whole = self.unfolded[chart]
         start = random.randrange(0, len(whole.symbols) - PASSAGE + 1, 2)
-        some = slice(start, start + PASSAGE)
-        return whole._replace(symbols=marked(whole.symbols[some], bare=True), chords=whole.chords[some])
+        return whole.only(np.arange(start, start + PASSAGE), bare=True)
 
 
 class Match(NamedTuple):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import compress, islice
+from itertools import islice
 from typing import NamedTuple
 
 import attrs
@@ -23,8 +23,9 @@ from harmtrace.generic import Derivation
 from harmtrace.keys import KeyFinder, KeyGuess, number_of
 from harmtrace.keys.plain_cases import plain_keys
 from harmtrace.model import Model
-from harmtrace.model.roles import preparations
+from harmtrace.model.roles import regions_and_preparations
 from harmtrace.music import Key, Song
+from harmtrace.music.hypermetre import SECTION
 from harmtrace.music.pins import Pin
 
 _TRIES_PER_NUMERAL, _TRIES_FOR_REPEATS = 40, 3
@@ -49,6 +50,8 @@ class Gist(NamedTuple):
 
     key: Key
     preparations: list[int]  # the chords that lead to another
+    sections: list[int]  # the chords that start a section of the hypermetre
+    tonics: list[int]  # of each chord's local key, in semitones above the home key
 
 
 class Analyst:
@@ -81,10 +84,15 @@ class Analyst:
         """Of the cheapest tree in the likeliest key, with no pins obeyed and no repeats evened out."""
         heard = self._input({})
         skeleton, positions, _ = next(iter(self._derive(heard, frozenset(), repairs=True))).outline()
-        preparing = compress(positions, preparations(skeleton, self.model.mode_of(self.home)))
-        return Gist(
-            self.home, [chord for at in preparing if at is not None for chord in heard.tokens[at].chords]
-        )
+        roles = regions_and_preparations(skeleton, self.model.mode_of(self.home))
+        sections = [at for at, strength in enumerate(self.finder.metre.strengths[:-1]) if strength >= SECTION]
+        gist = Gist(self.home, [], sections, [0] * len(self.song.chords))
+        for at, (region, preparation) in zip(positions, roles, strict=True):
+            for chord in () if at is None else heard.tokens[at].chords:
+                gist.tonics[chord] = region.tonic
+                if preparation:
+                    gist.preparations.append(chord)
+        return gist
 
     def readings(self, pins: Sequence[Pin] = ()) -> Iterator[Analysis]:
         """The best, and then others from the cheapest up."""

@@ -9,20 +9,7 @@ from harmtrace.music.hypermetre import EDGE, SECTION
 PULL = 15  # at each chord, towards a home key that is certain
 
 _PARALLEL, _LIFT, _OTHER, _CLOSE = 500, 300, 550, 850  # a close key shares nearly all its chords
-_BY_INTERVAL = (
-    _PARALLEL,
-    _LIFT,
-    _LIFT,
-    _CLOSE,
-    _OTHER,
-    _CLOSE,
-    _OTHER,
-    _CLOSE,
-    _OTHER,
-    _CLOSE,
-    _OTHER,
-    _OTHER,
-)
+_BY_INTERVAL = (_PARALLEL, _LIFT, _LIFT, *(_CLOSE, _OTHER) * 4, _OTHER)
 _WITHIN_A_SECTION = 320
 _CHARGES = (_BY_INTERVAL * 4, [_WITHIN_A_SECTION * (strength < SECTION) for strength in range(EDGE + 1)])
 

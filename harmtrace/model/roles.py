@@ -98,10 +98,10 @@ def read_tree(tree: Skeleton, home: type[Mode]) -> tuple[list[Region], list[Role
     return [each.region for each in marks], roles
 
 
-def preparations(tree: Skeleton, home: type[Mode]) -> list[Preparation | None]:
+def regions_and_preparations(tree: Skeleton, home: type[Mode]) -> list[tuple[Region, Preparation | None]]:
     """That much of each leaf's role."""
     marks, _ = _marked(tree, home)
-    return [marks[leaf].preparation for leaf in tree.leaf_numbers]
+    return [(own.region, own.preparation) for own in map(marks.__getitem__, tree.leaf_numbers)]
 
 
 def _marked(tree: Skeleton, home: type[Mode]) -> tuple[list[_Marks], dict[int, list[int]]]:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import harmtrace as ht
 from harmtrace.measures import Cover
 from harmtrace.measures.cover.folding import unrepeated
-from harmtrace.measures.cover.outline import BARE, CHORDS, outline
+from harmtrace.measures.cover.outline import BARE, CHORDS, LEVELS, STRONG_CHANGE, outline
 from harmtrace.measures.cover.packing import unpack
 from harmtrace.measures.cover.weights import fitted, table
 from tests.analysis import standards
@@ -217,5 +217,34 @@ def test_a_repeat_is_folded_wherever_its_few_differences_fall(period, data):
     changed = data.draw(st.lists(st.integers(0, width - 1), max_size=width // 20, unique=True))
     again = chorus[:width].copy()
     again[changed] = 71
-    kept, differing = unrepeated(np.concatenate([chorus, again]))
+    kept, differing = unrepeated(np.concatenate([chorus, again]), np.zeros(period + width, np.intp))
     assert (kept.tolist(), differing) == (chorus.tolist(), len(changed))
+
+
+BALLAD = "C | Em | F | G7 | C | Am | Dm | G7 | C | C7 | F | Fm | C | G7 | C | C |"
+
+
+@pytest.mark.parametrize("steps", [(1,), (2,), (0, 1), (1, 1), (1, 2, 3), (5,)], ids=str)
+def test_choruses_in_higher_keys_are_folded_away(steps):
+    ballad = ht.pick(BALLAD)
+    lifted = ht.Song([event for step in (0, *steps) for event in ballad.transpose(step).chords])
+    folded, plain = outline(lifted), outline(ballad)
+    assert folded.tonic == plain.tonic
+    assert np.array_equal(folded.symbols % CHORDS, plain.symbols % CHORDS)
+    assert 1 > ht.similarity(lifted, ballad) > 0.9
+
+
+def test_a_vamp_in_another_key_is_no_repeat():
+    vamp, tonics = np.tile(np.array([12, 12, 29, 29], np.int32), 8), np.repeat([0, 1], 32)
+    assert len(unrepeated(np.concatenate([vamp, vamp + 1]), tonics)[0]) == 64
+    vamp[[0, 9, 22]] = 7
+    assert len(unrepeated(np.concatenate([vamp, vamp + 1]), tonics)[0]) == 32
+
+
+@pytest.mark.parametrize("intro", ["G7 |", "F | G7 |", "Dm | F | G7 |"])
+def test_two_bar_lines_are_counted_from_the_start_of_a_section(intro):
+    def strong(chart):
+        return (outline(ht.pick(chart)).symbols[-32:] // CHORDS % LEVELS == STRONG_CHANGE).tolist()
+
+    assert strong(f"[Intro]\n{intro}\n[A]\n{BALLAD}") == strong(BALLAD)
+    assert sum(strong(BALLAD)) == 8

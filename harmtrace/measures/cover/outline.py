@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harmtrace.analysis import Gist, gists
-from harmtrace.measures.cover.folding import unrepeated
+from harmtrace.measures.cover.folding import transposed, unrepeated
 from harmtrace.measures.cover.identity import identity
 from harmtrace.measures.encoding import Codes
 from harmtrace.model import ModelLike
@@ -31,7 +31,7 @@ PASSAGE, TUNE = 16, 24
 
 _ROLE = CHORDS * LEVELS**2
 _PROMINENT = np.array([0.08, 0.25])  # the shares of a tune from which a chord has the next level
-_STRONG = 4  # half bars from one strong line to the next
+_STRONG = 4  # half bars from one strong line to the next, within a section
 _TELLING = 4  # different chords
 ONE_CHORUS = 26  # half bars: a tune so short is often played twice over, and otherwise the second time
 _ON_THE_GRID = 0.9  # the share of changes that must fall on a coarser one
@@ -41,7 +41,9 @@ _OFF_THE_BEAT = 1.3  # how many times better the changes must fit a grid that st
 class Outline(NamedTuple):
     tonic: int
     symbols: Codes
-    chords: NDArray[np.intp]  # for each symbol the song's chord
+    chords: NDArray[np.intp]  # for each symbol the song's chord,
+    tonics: NDArray[np.intp]  # its local key, in semitones above `tonic`,
+    sections: NDArray[np.intp]  # and a number that changes where a section starts
     identity: int
     varied: float = 0  # the share of the song that was folded away though it differed
 
@@ -52,26 +54,38 @@ class Outline(NamedTuple):
         return sqrt(min(len(self.symbols) / PASSAGE, 1)) * min(max(chords - 1, 0.3) / (_TELLING - 1), 1)
 
     def folded(self) -> "Outline":
-        """The same without any passage that at once repeats the one before it."""
-        kept, differing = unrepeated(self.symbols % CHORDS)
+        """The same without any passage that at once repeats the one before it, in its key or in another."""
+        kept, differing = unrepeated(self.symbols % CHORDS, self.tonics)
         if len(kept) == len(self.symbols):
             return self
-        return self._only(kept)._replace(varied=differing / len(self.symbols))
+        return self.only(kept)._at_home()._replace(varied=differing / len(self.symbols))
+
+    def _at_home(self) -> "Outline":
+        """If the home key was folded away, the longest of the rest takes its place."""
+        if not self.tonics.all():
+            return self
+        up = int(np.bincount(self.tonics).argmax())
+        symbols = transposed(self.symbols, -up)
+        return self._replace(tonic=(self.tonic + up) % 12, symbols=symbols, tonics=(self.tonics - up) % 12)
 
     def other_form(self) -> "Outline":
         """At a half, a third or a quarter of the note values; or, if it is one short chorus, twice over."""
         places = np.arange(len(self.symbols))
         if TUNE <= len(places) <= ONE_CHORUS:
-            return self._only(np.tile(places, 2))
+            return self.only(np.tile(places, 2))
         if TUNE <= 2 * len(places) <= ONE_CHORUS:  # such a chorus, written at half its note values
-            return self._only(np.repeat(places, 2))
+            return self.only(np.repeat(places, 2))
         changes = np.flatnonzero(np.diff(self.symbols % CHORDS)) + 1
         fitting = (step for step in (4, 3) if (changes % step == 0).sum() > _ON_THE_GRID * len(changes))
-        return self._only(places[:: next(fitting, 2) if len(places) > 2 * TUNE else 2])
+        return self.only(places[:: next(fitting, 2) if len(places) > 2 * TUNE else 2])
 
-    def _only(self, kept: NDArray[np.intp]) -> "Outline":
-        symbols = marked(self.symbols[kept], bare=len(self.symbols) < TUNE)
-        return self._replace(symbols=symbols, chords=self.chords[kept])
+    def only(self, kept: NDArray[np.intp], *, bare: bool = False) -> "Outline":
+        """Those half bars, marked afresh: as a passage if `bare`, or if they are from one."""
+        sections = self.sections[kept]
+        symbols = _marked(self.symbols[kept], sections, bare=bare or len(self.symbols) < TUNE)
+        return self._replace(
+            symbols=symbols, chords=self.chords[kept], tonics=self.tonics[kept], sections=sections
+        )
 
 
 def outline(song: Song, model: ModelLike = None, *, fold: bool = True) -> Outline:
@@ -89,14 +103,18 @@ def _unfolded(song: Song, gist: Gist) -> Outline:
     codes = np.array([_code(event.chord, tonic) for event in song.chords], np.int32)
     codes[gist.preparations] += _ROLE
     chords = _sampled(song, codes)
-    return Outline(tonic, marked(codes[chords], bare=len(chords) < TUNE), chords, identity(song))
+    sections = np.array(gist.sections).searchsorted(chords, "right")
+    symbols = _marked(codes[chords], sections, bare=len(chords) < TUNE)
+    return Outline(tonic, symbols, chords, np.array(gist.tonics, np.intp)[chords], sections, identity(song))
 
 
-def marked(symbols: Codes, *, bare: bool) -> Codes:
+def _marked(symbols: Codes, sections: NDArray[np.intp], *, bare: bool) -> Codes:
     """The same chords and roles, with the rest of each mark as it is in this row."""
     chords = symbols % CHORDS
-    onsets = np.zeros(len(chords), np.int32)
-    onsets[::_STRONG] = STRONG_CHANGE
+    places = np.arange(len(chords))
+    firsts = places.copy()  # of each one's section
+    firsts[1:][sections[1:] == sections[:-1]] = 0
+    onsets = np.where((places - np.maximum.accumulate(firsts)) % _STRONG, CHANGE, STRONG_CHANGE)
     onsets[1:][chords[1:] == chords[:-1]] = HELD
     if bare:
         marks = BARE + (onsets == HELD)
@@ -104,10 +122,6 @@ def marked(symbols: Codes, *, bare: bool) -> Codes:
         prominence = (_PROMINENT * len(chords)).searchsorted(np.bincount(chords), "right")[chords]
         marks = onsets + LEVELS * (prominence + LEVELS * (symbols // _ROLE))
     return np.asarray(chords + CHORDS * marks, np.int32)
-
-
-def transposed(symbols: Codes, semitones: int) -> Codes:
-    return (symbols - symbols % 12 + (symbols + semitones) % 12).astype(np.int32)
 
 
 def half_bar(beats_per_bar: int) -> float:

@@ -20,15 +20,8 @@ from harmtrace.music.kinship import kinship
 
 # No pairing beats equal beats, so a passage that is there note for note is always the one found.
 _EQUAL, _SAME, _CLOSE, _RELATED, _DIFFERENT, _SILENT, _GAP = 8, 7, 6, 2, -4, 1, 4
-_PACES = (
-    (1, 1),
-    (2, 1),
-    (1, 2),
-    (3, 1),
-    (1, 3),
-    (4, 1),
-    (1, 4),
-)  # of each song's beats, one in so many is heard
+# Of each song's beats, one in so many is heard.
+_PACES = ((1, 1), (2, 1), (1, 2), (3, 1), (1, 3), (4, 1), (1, 4))
 _MOST_SHAPES, _MOST_SOUNDS = 100_000, 4_000_000  # in pairs
 
 _Sound: TypeAlias = tuple[Chord | NoChord, ...]  # the chord that fills a beat, then any that start within it
