@@ -198,6 +198,7 @@ class TwoAfterSix(Supertonic[M], cost=1, settled=True):
     device = False
     name = "vi-ii"
 
+    # SixTwo is of major keys alone, and mypy cannot narrow M by an option.
     chord: Secondary[II, Min] | SixTwo  # type: ignore[assignment]
 
 
