@@ -49,5 +49,5 @@ def _unrepeated_at(chords: Codes, semitones: int) -> tuple[Places, int]:
             if semitones and len(set(heard[repeat].tolist())) <= _VAMP:
                 break
             differing += width - int(alike[best])
-            heard, echo, kept = (np.delete(each, repeat) for each in (heard, echo, kept))
+            heard, echo, kept = np.delete(heard, repeat), np.delete(echo, repeat), np.delete(kept, repeat)
     return kept, differing
