@@ -137,7 +137,7 @@ def main() -> None:
     print(f"{cpu_name()}, back end {backend()}")
     time_encoding(Random(0).sample(songs, ENCODED))
     with ProcessPoolExecutor() as pool:
-        outlines = list(pool.map(outline, songs, chunksize=64))
+        outlines = list(pool.map(partial(outline, model=Cover().model), songs, chunksize=64))
     time_matrices(songs, outlines)
     write_spliced(songs, outlines)
     print(f"an index of {SONGS:,}: {INDEX.stat().st_size / 1e6:.0f} MB", flush=True)

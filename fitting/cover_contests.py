@@ -43,7 +43,9 @@ class Collection:
     def named(cls, name: str) -> "Collection":
         songs = corpus(name)
         batches = (songs[at : at + _BATCH] for at in range(0, len(songs), _BATCH))
-        return cls(songs, [each for batch in batches for each in outline_all(batch, fold=False)])
+        return cls(
+            songs, [each for batch in batches for each in outline_all(batch, Cover().model, fold=False)]
+        )
 
     def versions(self, query: int) -> list[int]:
         return self.works[self.songs[query].work]

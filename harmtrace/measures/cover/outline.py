@@ -17,7 +17,7 @@ from harmtrace.analysis import Gist, gists
 from harmtrace.measures.cover.folding import transposed, unrepeated
 from harmtrace.measures.cover.identity import identity
 from harmtrace.measures.encoding import Codes
-from harmtrace.model import ModelLike
+from harmtrace.model import Model
 from harmtrace.music import Chord, NoChord, Song
 from harmtrace.music.kinds import SONORITIES, sonority, sounding
 
@@ -88,11 +88,11 @@ class Outline(NamedTuple):
         )
 
 
-def outline(song: Song, model: ModelLike = None, *, fold: bool = True) -> Outline:
+def outline(song: Song, model: Model | str, *, fold: bool = True) -> Outline:
     return outline_all([song], model, fold=fold)[0]
 
 
-def outline_all(songs: Sequence[Song], model: ModelLike = None, *, fold: bool = True) -> list[Outline]:
+def outline_all(songs: Sequence[Song], model: Model | str, *, fold: bool = True) -> list[Outline]:
     # The key comes from the chords alone, so that two charts of a tune agree on it whatever their files say.
     whole = list(map(_unfolded, songs, gists(songs, "auto", model)))
     return [each.folded() for each in whole] if fold else whole
