@@ -34,20 +34,29 @@ def unrepeated(chords: Codes, tonics: NDArray[np.intp]) -> tuple[Places, int]:
 
 
 def _unrepeated_at(chords: Codes, semitones: int) -> tuple[Places, int]:
-    kept, differing = np.arange(len(chords)), 0
-    heard, echo = chords.astype(np.uint8), transposed(chords, semitones).astype(np.uint8)
-    for period in range(min(_LONGEST_REPEAT, int(len(heard) / (1 + _WHOLE))), _SHORTEST_REPEAT - 1, -1):
-        while (width := min(period, len(heard) - period)) >= _WHOLE * period:
-            changes = heard[period:] ^ echo[:-period]
-            if _RUN not in changes.tobytes():  # as for most periods
-                break
-            running = np.concatenate([[0], np.cumsum(changes == 0)])
-            alike = running[width:] - running[:-width]
-            if alike[best := int(alike.argmax())] < _ALIKE * width:
-                break
-            repeat = slice(period + best, period + best + width)
-            if semitones and len(set(heard[repeat].tolist())) <= _VAMP:
-                break
-            differing += width - int(alike[best])
-            heard, echo, kept = np.delete(heard, repeat), np.delete(echo, repeat), np.delete(kept, repeat)
+    kept, differing, longest = np.arange(len(chords)), 0, _LONGEST_REPEAT
+    while found := _repeat(chords[kept], semitones, longest):
+        longest, repeat, unlike = found
+        kept, differing = np.delete(kept, repeat), differing + unlike
     return kept, differing
+
+
+def _repeat(chords: Codes, semitones: int, longest: int) -> tuple[int, slice, int] | None:
+    """The longest: its period, its places, and how many of those differ."""
+    count = len(chords)
+    heard = chords.astype(np.uint8).tobytes()
+    echo = transposed(chords, semitones).astype(np.uint8).tobytes() if semitones else heard
+    # As numbers they are shifted and compared far sooner than as such short arrays.
+    later, earlier = int.from_bytes(heard, "little"), int.from_bytes(echo, "little")
+    for period in range(min(longest, int(count / (1 + _WHOLE))), _SHORTEST_REPEAT - 1, -1):
+        width = min(period, count - period)
+        changes = (later >> 8 * period ^ earlier).to_bytes(count, "little")[: count - period]
+        if changes.count(0) < _ALIKE * width or _RUN not in changes:  # as for most periods
+            continue
+        running = np.concatenate([[0], np.cumsum(np.frombuffer(changes, np.uint8) == 0)])
+        alike = running[width:] - running[:-width]
+        best = int(alike.argmax())
+        repeat = slice(period + best, period + best + width)
+        if alike[best] >= _ALIKE * width and (not semitones or len(set(heard[repeat])) > _VAMP):
+            return period, repeat, width - int(alike[best])
+    return None
