@@ -86,6 +86,13 @@ def test_titles_that_only_start_alike_are_other_tunes(add, titles):
     assert add(save("b.jsonl", line("D", id="1", title=titles[1]))) == [("1", "C"), ("1~2", "D")]
 
 
+def test_a_number_alone_names_a_song_only_within_its_collection(add):
+    add(save("a.jsonl", line("C", id="1") + line("D", id="waltz")))
+    other = save("b.jsonl", line("E", id="1") + line("Dm", id="waltz"))
+    assert add(other) == [("1", "C"), ("waltz", "Dm"), ("1~2", "E")]
+    assert add(save(other, line("Em", id="1"))) == [("1", "C"), ("waltz", "Dm"), ("1~2", "Em")]
+
+
 def test_the_songs_of_a_list_go_by_title(add):
     add(save("list.jsonl", line("C", title="One") + line("D", title="Two")))
     save("list.jsonl", line("E", title="Three") + line("Cm", title="One"))
