@@ -46,7 +46,7 @@ class Origin:
             return [mark for file in files for mark in (("file", file), ("in", file, title or "1"))]
         if place and (files := self._files.get(name)):  # a title outlasts a change of order
             return [("in", file, title or place) for file in files]
-        within = [("source", self._real_path, id)] if self._path else []
+        within: list[tuple[str, ...]] = [("source", self._real_path, id)] if self._path else []
         if within and id.isdecimal() and not title:  # two collections may well both have a song 1
             return within
         return [*within, ("id", id, title)]
