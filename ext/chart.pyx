@@ -14,7 +14,7 @@ from cpython cimport array
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree, PyMem_RawMalloc
 from libc.math cimport INFINITY, exp2, frexp, isfinite, ldexp, log2, rint
-from libc.stdint cimport int16_t, int32_t, uint16_t
+from libc.stdint cimport int16_t, int32_t, uint16_t, uint64_t
 from libc.string cimport memset
 
 import array
@@ -233,14 +233,15 @@ cdef class Chart:
         self.require(True)
         return trace(self, <double*>self.pool, [], None, None, random)
 
-    def expect(self, dict names=None, double least=0, double[::1] join_counts=None):
+    def expect(self, dict names=None, double least=0, double[::1] join_counts=None, list among=None):
         """Gives how often each production is used, and how often each charged channel covers each token.
 
         For the channels that have `names`, it also gives how often each covers exactly some tokens, by (name, start,
-        stop), if that is more than `least`. The use of each weight of the joins is added to `join_counts`.
+        stop), if that is more than `least`. If `among` lists some of those triples, the others may be left out.
+        The use of each weight of the joins is added to `join_counts`.
         """
         self.require(True)
-        return Outside(self, names or {}, least, join_counts).run()
+        return Outside(self, names or {}, least, join_counts, among).run()
 
     def arrivals(self, list states not None):
         """For each state and position, gives the cost that weighs as much as all the ways from the start to there.

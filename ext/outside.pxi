@@ -20,16 +20,20 @@ cdef class Outside:
     cdef bint counting_joins
     cdef dict names, stretches
     cdef bint* named  # by channel
+    cdef uint64_t* wanted  # by channel and start, a bit for each length of phrase; NULL if all are wanted
 
-    def __cinit__(self, Chart chart, dict names, double least, double[::1] join_counts):
+    def __cinit__(self, Chart chart, dict names, double least, double[::1] join_counts, list among):
         cdef Tables tables = chart.tables
         self.counting_joins = join_counts is not None and chart.joins is not None
         if self.counting_joins and len(join_counts) != chart.joins.model.size:
             raise ValueError("the counts do not fit the weights of the joins")
         self.chart, self.names, self.least, self.join_counts, self.stretches = chart, names, least, join_counts, {}
         self.named = <bint*>chart.zeros(tables.channels * sizeof(bint))
-        for channel in range(tables.channels):
-            self.named[channel] = channel in names
+        if among is None:
+            for channel in range(tables.channels):
+                self.named[channel] = channel in names
+        else:
+            self.want_only(among)
         self.inside = <double*>chart.pool
         self.counts = array.clone(DOUBLES, len(chart.costs), True)
         self.used = <double*>chart.zeros(tables.channels * chart.stride * sizeof(double))
@@ -39,6 +43,24 @@ cdef class Outside:
 
     def __dealloc__(self):
         PyMem_RawFree(self.steps)
+        PyMem_RawFree(self.wanted)
+
+    cdef int want_only(self, list stretches) except -1:
+        cdef int channel, start, stop, size = self.chart.size
+        channels = {name: number for number, name in self.names.items()}
+        self.wanted = <uint64_t*>allocate(<size_t>self.chart.tables.channels * size, sizeof(uint64_t))
+        for name, start, stop in stretches:
+            channel = channels.get(name, NONE)
+            if 0 <= channel < self.chart.tables.channels:
+                self.named[channel] = True
+                if 0 <= start < stop <= size and stop - start <= MAX_SPAN:
+                    self.wanted[<size_t>channel * size + start] |= <uint64_t>1 << (stop - start - 1)
+        return 0
+
+    cdef inline bint wants(self, int channel, int start, int length) noexcept:
+        if self.wanted == NULL:
+            return self.named[channel]
+        return self.wanted[<size_t>channel * self.chart.size + start] >> (length - 1) & 1
 
     cdef tuple run(self):
         cdef Chart chart = self.chart
@@ -121,11 +143,12 @@ cdef class Outside:
         if not holds(self.chart, production.head, length):
             return False
         cdef double* above = cell_of(self.chart, self.outside, production.head, length)
+        cdef double* phrases = cell_of(self.chart, self.inside, production.head, length)
         cdef double* charge = charge_of(self.chart, self.inside, production, length)
         cdef double worth = production.value
         cdef int at
-        for at in range(starts):
-            out[at] = above[at] * worth
+        for at in range(starts):  # Where there is no phrase, nothing below it is used.
+            out[at] = above[at] * (worth if phrases[at] else 0)
         if charge != NULL:
             scale(out, out, charge, starts)
         return holds_any(out, starts)
@@ -161,7 +184,7 @@ cdef class Outside:
                     if chart.charges[channel].given:
                         steps[at] += used[at]
                         steps[at + length] -= used[at]
-                    if used[at] > self.least and self.named[channel]:
+                    if self.wants(channel, chart.base + at, length) and used[at] > self.least:
                         self.note(channel, chart.base + at, chart.base + at + length, used[at])
                 set_all(used, 0.0, padded(used, starts))
                 self.in_use[channel] = False

@@ -58,5 +58,6 @@ class Chart:
         names: dict[int, _Name] | None = None,
         least: float = 0.0,
         join_counts: NDArray[np.float64] | None = None,
+        among: list[tuple[_Name, int, int]] | None = None,
     ) -> tuple[array[float], dict[int, array[float]], dict[tuple[_Name, int, int], float]]: ...
     def arrivals(self, states: list[int]) -> list[list[float]]: ...

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import accumulate
 from math import exp, log
 from operator import mul
 from random import Random
@@ -11,12 +12,12 @@ from typing import NamedTuple
 
 from harmtrace.analysis.annotate import annotate
 from harmtrace.analysis.evidence import Hearing, Masks
-from harmtrace.generic import Derivation, Expectation, locate, surprise
+from harmtrace.generic import Derivation, Expectation, Stretch, locate, surprise
 from harmtrace.keys import KEYS
 from harmtrace.keys.weights import SCALE
 from harmtrace.music import Key
 
-_DIGITS = 3
+_STEPS = 1000  # in which a chance is given
 _DRAWS = 400  # trees, from which a chord's numerals are counted
 _NEVER_SURE = 0.005
 _SURE = 16  # a chance to this power is next to nothing unless it is high
@@ -41,33 +42,33 @@ class Chances:
 
     @cached_property
     def _expected(self) -> Expectation:
-        return self._hearing.forest(self._masks).expectation(10**-_DIGITS / 2)
+        return self._hearing.forest(self._masks).expectation(0, among=list(filter(None, self._stretches)))
 
-    def of_nodes(self) -> tuple[float | None, ...]:
+    @cached_property
+    def _stretches(self) -> list[Stretch | None]:
+        """For each node of the tree, its rule and its tokens, or None if it reads none."""
+        if not self._tree:
+            return []
+        read = [at for at in self._tree.positions if at is not None]
+        before = list(accumulate([at is not None for at in self._tree.positions], initial=0))
+        root, *others = locate(self._tree)
+        found: list[Stretch | None] = [(root.cls, 0, len(self._hearing.tokens)) if read else None]
+        for place in others:
+            start, stop = before[place.start], before[place.stop]
+            found.append((place.cls, read[start], read[stop - 1] + 1) if start < stop else None)
+        return found
+
+    def of_nodes(self) -> list[float | None]:
         """Gives, for each node, the chance that its rule covers its chords, or None if it reads none."""
-        assert self._tree
-        stretches, positions = self._expected.stretches, self._tree.positions
-        found: list[float | None] = []
-        for place in locate(self._tree):
-            start, stop = place.start, place.stop
-            while start < stop and positions[start] is None:
-                start += 1
-            while start < stop and positions[stop - 1] is None:
-                stop -= 1
-            first, last = (positions[start], positions[stop - 1]) if start < stop else (None, None)
-            if first is None or last is None:
-                found.append(None)
-            else:
-                tokens = (first, last + 1) if place.parent else (0, len(self._hearing.tokens))
-                found.append(round(float(stretches.get((place.cls, *tokens), 0)), _DIGITS))
-        return tuple(found)
+        chances = self._expected.stretches
+        return [stretch and _rounded(chances.get(stretch, 0)) for stretch in self._stretches]
 
     def confidence(self, chord: int, key: int) -> float | None:
         """Gives the chance that a heard chord is in this key, or None if the model never changes key."""
         if not self._hearing.follows_keys:
             return None
         odds = sum(map(mul, self._hearing.finder.calibration, self.signs(chord, key))) / SCALE
-        return round(1 / (1 + exp(-odds)), _DIGITS)
+        return _rounded(1 / (1 + exp(-odds)))
 
     def signs(self, chord: int, key: int) -> tuple[float, ...]:
         """Gives what speaks for a key at a heard chord. A calibrated sum of these is its log odds.
@@ -124,10 +125,16 @@ class Chances:
         return [starts.get(at) for at in range(len(hearing.held.written.chords))]
 
 
+def _rounded(chance: float) -> float:
+    """`round` with digits goes by way of text, which is slow."""
+    return round(chance * _STEPS) / _STEPS
+
+
 def _log_odds(chance: float) -> float:
     return log((chance + _NEVER_SURE) / (1 + _NEVER_SURE - min(chance, 1)))
 
 
+@lru_cache(maxsize=4096)
 def _odds_of(surprise: int) -> float:
     """Odds against a key count as even, since the grammar has had its reasons for choosing it."""
     return max(_log_odds(exp(-surprise / SCALE)), 0)

@@ -113,7 +113,12 @@ class Hearing:
         return max(self._before(chord + 1) - 1, 0)
 
     def _before(self, chord: int) -> int:
-        return bisect_right(self.tokens, chord - 1, key=lambda token: token.chords[0])
+        return bisect_right(self._edges, chord - 1)
+
+    @cached_property
+    def _edges(self) -> list[int]:
+        """The first chord of each token."""
+        return [token.chords[0] for token in self.tokens]
 
     def _stretches_without(self, brackets: Collection[tuple[int, int]]) -> set[tuple[int, int]]:
         size = len(self.tokens)
@@ -141,8 +146,7 @@ class Hearing:
     @cached_property
     def _timing(self) -> Timing:
         (times, strengths), spans = self.finder.metre, self.finder.spans
-        edges = [token.chords[0] for token in self.tokens]
-        end = self.tokens[-1].chords[-1] + 1 if self.tokens else 0
+        edges, end = self._edges, self.tokens[-1].chords[-1] + 1 if self.tokens else 0
         keys = (
             self.finder.likeliest(self.surprises)
             if self.follows_keys

@@ -14,6 +14,7 @@ from .derive.compare import similarity as similarity
 from .derive.derivation import Derivation as Derivation
 from .derive.derivation import Parse as Parse
 from .derive.expectation import Expectation as Expectation
+from .derive.expectation import Stretch as Stretch
 from .derive.export import Labelled as Labelled
 from .derive.export import to_forest as to_forest
 from .derive.export import to_nltk as to_nltk

@@ -16,7 +16,7 @@ from harmtrace._ext.places import spelt
 from harmtrace.generic.compile.compiled import Tables
 from harmtrace.generic.compile.symbols import Context, Word, root_named
 from harmtrace.generic.derive.derivation import Derivation
-from harmtrace.generic.derive.expectation import Expectation
+from harmtrace.generic.derive.expectation import Expectation, Stretch
 from harmtrace.generic.grammar import Grammar, as_grammar
 from harmtrace.generic.types.memo import memoised
 from harmtrace.generic.types.node import Node
@@ -102,12 +102,20 @@ class Forest:
         """How much more a derivation costs than one that is twice as likely."""
         return COST_PER_BIT * self.grammar.temperature
 
-    def expectation(self, least: float = inf, join_counts: NDArray[np.float64] | None = None) -> Expectation:
-        """Lists the stretches whose chance is above `least`. Each weight's use is added to `join_counts`."""
+    def expectation(
+        self,
+        least: float = inf,
+        join_counts: NDArray[np.float64] | None = None,
+        among: list[Stretch] | None = None,
+    ) -> Expectation:
+        """Lists the stretches whose chance is above `least`. Each weight's use is added to `join_counts`.
+
+        A tree's own stretches are far quicker to list than all: if `among` has some, others may be left out.
+        """
         with _summing():
             tables, chart = self._sums
             rules = {channel: rule for rule, channel in tables.rules.items() if least < inf}
-            counts, covering, stretches = chart.expect(rules, least, join_counts)
+            counts, covering, stretches = chart.expect(rules, least, join_counts, among)
         contexts: dict[Context, list[float]] = {}
         for (context, _), channel in tables.contexts.items():
             if channel in covering:
