@@ -90,11 +90,15 @@ class Hearing:
             self._timing if self.model.joins else None,
             partial(self._evidence, keys, masks.other_key),
         )
-        bans = self.model.bans(leaves)
+        bans = self._bans
         if pinned := {self.token_of(chord) + step for chord in masks.pins.chords for step in (-1, 0)}:
             bans = {rule: [at for at in tokens if at not in pinned] for rule, tokens in bans.items()}
         setting = Setting(timing, evidence, vetoes, bans, brackets, repairs)
         return Forest(self.model, leaves, self.model.start(self.home.key), setting, tuning)
+
+    @cached_property
+    def _bans(self) -> dict[type[Node], list[int]]:
+        return self.model.bans([token.leaf for token in self.tokens])
 
     def under(self, model: Model) -> Hearing:
         """Gives the same song and evidence for keys, under a model with other costs."""

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, pairwise
-from typing import Any, Literal
+from itertools import accumulate, groupby
+from typing import Any, Literal, TypeAlias
 
 import attrs
 
@@ -22,6 +22,7 @@ VERSION = 2
 _FUNCTIONAL = 2 / 3  # of its time
 
 KeySource = Literal["given", "file", "estimated"]
+_NodeRow: TypeAlias = tuple[str, str, int | None, int | None, int | None, Key, int | None]
 
 
 @attrs.frozen(slots=False)  # a frozen class with slots takes twice as long to make
@@ -116,7 +117,7 @@ class Reading:
     @property
     def key_changes(self) -> int:
         """How often the local key changes from one chord to the next, returns included."""
-        return sum(before.key != after.key for before, after in pairwise(self.chords))
+        return max(len(list(groupby([chord.key for chord in self.chords]))) - 1, 0)
 
     @property
     def functional(self) -> bool:
@@ -153,27 +154,18 @@ class Reading:
 
     def nodes(self) -> list[TreeNode]:
         """The located tree, counted in chords: parents first, and left to right."""
+        return [
+            TreeNode(*row, place.node, self.probabilities, place.number)
+            for row, place in zip(self.node_rows(), self.places, strict=True)
+        ]
+
+    def node_rows(self) -> Iterator[_NodeRow]:
+        """Gives the fields of each of the `nodes` up to `parent`, which need no typed tree."""
         played = [at for chords in self.leaves for at in chords]
         before = list(accumulate(map(len, self.leaves), initial=0))  # how many are played before each leaf
-        heads = {leaf: chords[0] for leaf, chords in enumerate(self.leaves) if chords}
-        found = []
+        heads: dict[int | None, int] = {leaf: chords[0] for leaf, chords in enumerate(self.leaves) if chords}
         for place in self.places:
-            start, stop, parent, node = before[place.start], before[place.stop], place.parent, place.node
+            start, stop, rule, parent = before[place.start], before[place.stop], place.cls, place.parent
             first, last = (played[start], played[stop - 1]) if start < stop else (None, None)
-            head, rule = None if place.head is None else heads.get(place.head), type(node)
             above = parent.number if parent else None
-            found.append(
-                TreeNode(
-                    rule.__name__,
-                    name_of(rule),
-                    first,
-                    last,
-                    head,
-                    self.key_of(place),
-                    above,
-                    node,
-                    self.probabilities,
-                    place.number,
-                )
-            )
-        return found
+            yield rule.__name__, name_of(rule), first, last, heads.get(place.head), self.key_of(place), above

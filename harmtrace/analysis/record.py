@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import zip_longest
 from typing import Any, Literal, TypeVar
 
@@ -13,7 +12,7 @@ from harmtrace.analysis.reading import VERSION, KeySource, MadeBy, Reading, mode
 from harmtrace.errors import HarmTraceError, expect
 from harmtrace.formats.json.songs import song_from_data
 from harmtrace.formats.json.writing import song_to_data
-from harmtrace.generic import Place, TreeError, from_data, locate, to_data, type_of, with_stand_ins
+from harmtrace.generic import Place, TreeError, from_data, locate, located_data, type_of, with_stand_ins
 from harmtrace.keys import KeyGuess
 from harmtrace.model import DEGREES, Harmony, Leaf, ModelLike
 from harmtrace.model.roles import Preparation
@@ -24,7 +23,6 @@ from harmtrace.validation import Location, in_field, validated
 R = TypeVar("R", bound=Reading)
 
 _NAMES = [degree.__name__ for degree in DEGREES]
-_key_text = lru_cache(maxsize=256)(Key.__str__)
 
 
 @dataclass
@@ -98,23 +96,30 @@ def _data(analysis: Reading) -> dict[str, object]:
         "deleted": analysis.deleted,
         "inserted": analysis.inserted,
         "chords": [chord_data(chord, analysis.version) for chord in analysis.chords],
-        "nodes": [
-            {
-                "rule": node.rule,
-                "name": node.name,
-                "first": node.first,
-                "last": node.last,
-                "head": node.head,
-                "parent": node.parent,
-                "key": _key_text(node.key),
-            }
-            | ({"probability": probability} if analysis.version > 1 else {})
-            for node, probability in zip_longest(analysis.nodes(), analysis.probabilities())
-        ],
-        "tree": to_data(analysis.tree),
+        "nodes": _nodes_data(analysis),
+        "tree": located_data(analysis.places),
         "leaves": analysis.leaves,
         "song": song_to_data(analysis.song),
     }
+
+
+def _nodes_data(analysis: Reading) -> list[dict[str, object]]:
+    nodes: list[dict[str, object]] = [
+        {
+            "rule": rule,
+            "name": name,
+            "first": first,
+            "last": last,
+            "head": head,
+            "parent": parent,
+            "key": key.harte,
+        }
+        for rule, name, first, last, head, key, parent in analysis.node_rows()
+    ]
+    if analysis.version > 1:
+        for node, probability in zip_longest(nodes, analysis.probabilities()):
+            node["probability"] = probability
+    return nodes
 
 
 def chord_data(chord: AnnotatedChord, version: int) -> dict[str, object]:
@@ -123,7 +128,7 @@ def chord_data(chord: AnnotatedChord, version: int) -> dict[str, object]:
     data: dict[str, object] = {
         "label": chord.label,
         "beats": float(chord.beats),
-        "key": _key_text(chord.key),
+        "key": chord.key.harte,
         "degree": None if degree is None else _NAMES[degree],
         "class": chord.chord_class,
         "function": chord.function,
@@ -134,8 +139,15 @@ def chord_data(chord: AnnotatedChord, version: int) -> dict[str, object]:
         "status": chord.status,
     }
     if version > 1:
-        for name in ("also", "own_function", "confidence", "bass", "inversion", "scale", "pinned"):
-            data[name] = getattr(chord, name)
+        data |= {
+            "also": chord.also,
+            "own_function": chord.own_function,
+            "confidence": chord.confidence,
+            "bass": chord.bass,
+            "inversion": chord.inversion,
+            "scale": chord.scale,
+            "pinned": chord.pinned,
+        }
     return data
 
 

@@ -25,6 +25,7 @@ from .derive.located import Inheritance as Inheritance
 from .derive.located import Place as Place
 from .derive.located import locate as locate
 from .derive.located import tokens_of as tokens_of
+from .derive.located_data import located_data as located_data
 from .derive.parser import parse as parse
 from .derive.parser import parses as parses
 from .derive.parser import posteriors as posteriors

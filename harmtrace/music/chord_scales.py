@@ -1,5 +1,6 @@
 """The scales that are played over chords, and the guide tones that are played through them."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from harmtrace.music.chord import Chord
@@ -49,12 +50,14 @@ class ChordScale(NamedTuple):
         return f"{self.root} {self.name}"
 
 
+@lru_cache(maxsize=4096)
 def written_tones(chord: Chord) -> Tones:
     """A thirteenth chord with a major third is not played with the eleventh that its name implies."""
     implied = {_ELEVENTH} if {Interval(3), Interval(13)} <= chord.intervals else set()
     return frozenset(tone.semitones % 12 for tone in chord.intervals - implied)
 
 
+@lru_cache(maxsize=4096)
 def key_tones(key: Key, root: Pitch) -> Tones:
     return frozenset((key.tonic.pc + step - root.pc) % 12 for step in key.steps)
 
@@ -71,6 +74,7 @@ def mode_of_key(key: Key, root: Pitch) -> ChordScale:
     return ChordScale(root, f"mode {start + 1} of {key.name}", tuple(map(notes[0].interval_to, notes)))
 
 
+@lru_cache(maxsize=4096)
 def nearest_scale(chord: Chord, expected: Tones) -> ChordScale:
     """Of the scales that hold the chord, that which keeps most of the expected notes."""
     needed, barred = set(written_tones(chord)), set[int]()

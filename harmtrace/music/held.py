@@ -28,8 +28,8 @@ class Held(NamedTuple):
         """Pins count the chords as they are written, so those in and just after pinned bars stay apart."""
         events, bars = song.chords, song.chord_bars() if pins else ()
         apart = {at for at, bar in enumerate(bars) if any(pin.first <= bar <= pin.last + 1 for pin in pins)}
-        before = [None, *(event.chord for event in events)]
-        firsts = [at for at, event in enumerate(events) if event.chord != before[at] or at in apart]
+        labels = [event.chord.harte for event in events]  # which are quicker to compare than chords
+        firsts = [at for at, label in enumerate(labels) if not at or label != labels[at - 1] or at in apart]
         runs = list(map(range, firsts, [*firsts[1:], len(events)]))
         if len(runs) == len(events):
             return cls(song, song, runs)

@@ -70,6 +70,12 @@ class Key:
     def name(self) -> str:
         return f"{self.tonic} {WORDS.get(self.mode, self.mode)}"
 
+    @cached_property
+    def harte(self) -> str:
+        """As in Eb:maj. A mode that is not common knowledge has its scale, so that it reads back anywhere."""
+        own = f"({','.join(map(str, self.own_scale))})" if self.own_scale else ""
+        return f"{self.tonic}:{self.mode}{own}"
+
     @property
     def symbol(self) -> str:
         """As a chart states it: Eb, F#m, D dorian."""
@@ -105,9 +111,7 @@ class Key:
         return Key.of(self.tonic.pc + semitones, self.mode, self.own_scale) if semitones % 12 else self
 
     def __str__(self) -> str:
-        """A mode that is not common knowledge carries its scale, so that it reads back anywhere."""
-        own = f"({','.join(map(str, self.own_scale))})" if self.own_scale else ""
-        return f"{self.tonic}:{self.mode}{own}"
+        return self.harte
 
     def __repr__(self) -> str:
         return f"<Key {self.name}>"

@@ -117,6 +117,9 @@ def sums_agree(chart, plain):
     assert np.allclose(found_counts, counts, atol=1e-9)
     assert found_covering.keys() == covering.keys()
     assert all(np.allclose(found_covering[channel], covering[channel], atol=1e-9) for channel in covering)
+    some = [*list(found)[::3], (0, 0, len(plain.words) + 1), ("unknown", 0, 1)]
+    asked = chart.expect({each: each for each in range(CHANNELS + 1)}, among=some)[2]
+    assert [asked.get(stretch) for stretch in some] == [found.get(stretch) for stretch in some]
     stretches.subtract(found)
     assert max(map(abs, stretches.values())) < 1e-8
     assert np.allclose(joined, weights, atol=2e-5 * len(plain.words))  # The rarest joins are left out.

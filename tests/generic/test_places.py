@@ -17,7 +17,9 @@ from harmtrace.generic import (
     fits,
     is_leaf,
     locate,
+    located_data,
     parse,
+    to_data,
     tokens_of,
     type_of,
     walk,
@@ -25,6 +27,7 @@ from harmtrace.generic import (
 from harmtrace.generic.types.node import field_names, nodes_in
 from tests.generic.robot import BEEP, ROBOT, E, Errand, N, North, S, Signal, Step, W
 from tests.generic.test_frames import TURNING
+from tests.generic.test_unions import UNIONS
 
 
 class Report(Errand, cost=1):
@@ -73,6 +76,13 @@ def test_a_derivation_is_located_as_its_tree_is(tokens):
         read = [(at, leaf) for at, leaf in zip(positions, tokens_of(tree), strict=True) if at is not None]
         assert all(fits(tokens[at], leaf) for at, leaf in read)
         assert sorted([at for at, _ in read] + deleted) == list(range(len(tokens)))
+
+
+@given(st.sampled_from([REPORTING, UNIONS]), st.lists(st.sampled_from([N, W, S, E, BEEP]), max_size=14))
+def test_the_data_of_a_derivation_is_that_of_its_tree(grammar, tokens):
+    for derivation in islice(Forest(grammar, tokens).derivations(), 3):
+        data, tree = located_data(locate(derivation)), derivation.parse.tree
+        assert data == to_data(tree) == located_data(locate(tree))
 
 
 @given(st.lists(st.sampled_from([N, W, S, E, BEEP]), max_size=14))
