@@ -141,7 +141,8 @@ cdef class Chart:
         self.longest = min(tables.longest, self.window)
         self.stride = (self.window + 2 * LANES - 1) // LANES * LANES
         # A sum has a second half, for the outside values.
-        self.pool_bytes = (<size_t>(tables.rows + len(charges or ()) + 2) * self.longest + 4) * self.stride
+        self.pool_bytes = <size_t>(tables.rows + len(charges or ()) + 1) * self.longest + 4
+        self.pool_bytes = (self.pool_bytes + cuts_below(self.longest + 1)) * self.stride
         self.pool_bytes *= 2 * sizeof(double) if self.summing else sizeof(float)
         if tables.spare_bytes >= self.pool_bytes:
             self.block, self.pool_bytes, tables.spare, tables.spare_bytes = tables.spare, tables.spare_bytes, NULL, 0

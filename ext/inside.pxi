@@ -10,8 +10,9 @@ cdef int read_words(Chart chart, value* pool) except -1:
     cdef double cost
     chart.used = chart.woken = 0
     chart.ones, chart.untimed = reserve(chart, 1), reserve(chart, 1)
-    chart.timed, chart.bonuses = reserve(chart, chart.longest), reserve(chart, chart.longest)
+    chart.bonuses = reserve(chart, chart.longest)
     set_all(pool, free(pool), chart.bonuses + (chart.longest * chart.stride if chart.brackets else 0))
+    chart.timed = reserve(chart, cuts_below(chart.longest + 1))
     for start, stop, cost in chart.brackets:
         checked(cost)
         if chart.base <= start < stop <= min(chart.base + chart.width, start + chart.longest):
@@ -156,20 +157,41 @@ cdef inline bint offer(
     return add_to(opened(chart, pool, production.head, length), source, <value>production.value, count)
 
 
-cdef void price_joins(Chart chart, value* pool, int length) noexcept nogil:
-    """Works out what a timed join of this length is worth at each cut and start, and an untimed one."""
+cdef inline int cuts_below(int length) noexcept nogil:
+    """Counts the ways to cut a phrase in two, over all the shorter lengths."""
+    return (length - 1) * (length - 2) // 2
+
+
+cdef inline size_t timed_joins(Chart chart, int cut, int length) noexcept nogil:
+    """Gives the place of their values in the pool. A sum keeps those of each length, for the outside pass."""
+    return chart.timed + <size_t>((cuts_below(length) if chart.summing else 0) + cut - 1) * chart.stride
+
+
+cdef inline value* bonuses_of(Chart chart, value* pool, int length) noexcept nogil:
+    return pool + (chart.bonuses + (length - 1) * chart.stride if chart.brackets_given else chart.ones)
+
+
+cdef void price_untimed(Chart chart, value* pool, int length) noexcept nogil:
+    """Works out what an untimed join of this length is worth at each start."""
+    cdef value* bonuses = bonuses_of(chart, pool, length)
+    cdef value good = <value>chart.worth(chart.joins.model.usual // 4 if chart.joins is not None else 0)
+    cdef int at
+    for at in range(chart.width - length + 1):
+        pool[chart.untimed + at] = both(good, bonuses[at])
+
+
+cdef void price_timed(Chart chart, value* pool, int length) noexcept nogil:
+    """Works out what a timed join of this length is worth at each cut and start."""
     cdef int32_t costs[WINDOW]
     cdef int cut, at, starts = chart.width - length + 1
-    cdef value* bonuses = pool + (chart.bonuses + (length - 1) * chart.stride if chart.brackets_given else chart.ones)
+    cdef value* bonuses = bonuses_of(chart, pool, length)
     cdef value* out
-    cdef value good = <value>chart.worth(chart.joins.model.usual // 4 if chart.joins is not None else 0)
-    for at in range(starts):
-        pool[chart.untimed + at] = both(good, bonuses[at])
     for cut in range(1, length if chart.joins is not None else 0):
         chart.joins.costs(costs, chart.base, starts, cut, length)
-        out = pool + chart.timed + cut * chart.stride
+        out = pool + timed_joins(chart, cut, length)
         for at in range(starts):
             out[at] = both(of_sixteenths(pool, &chart.powers, costs[at]), bonuses[at])
+        set_all(out + starts, nothing(pool), LANES)
 
 
 cdef struct Splits:
@@ -185,7 +207,7 @@ cdef inline Splits splits_of(Chart chart, const Production* production, int leng
     if length > chart.tables.spans[production.head]:
         count = 0
     if production.timing == TIMED and chart.joins is not None:
-        return Splits(first, count, chart.timed + first * chart.stride, chart.stride)
+        return Splits(first, count, timed_joins(chart, first, length), chart.stride)
     return Splits(first, count, chart.ones if production.timing == FREE else chart.untimed, 0)
 
 
@@ -194,7 +216,8 @@ cdef inline void join_all(Chart chart, value* pool, int length) noexcept nogil:
     cdef Production* production
     cdef Splits splits
     cdef int at
-    price_joins(chart, pool, length)
+    price_untimed(chart, pool, length)
+    price_timed(chart, pool, length)
     for at in range(chart.live_joins):
         production = chart.live + at
         splits = splits_of(chart, production, length)

@@ -246,7 +246,7 @@ cdef widest pass_down(Outside self, int length) noexcept nogil:
         production = self.chart.live + self.chart.live_joins + at
         if holds(self.chart, production.left, length) and self.around(production, length, around, starts):
             self.count(production, around, cell_of(self.chart, self.inside, production.left, length), starts)
-    price_joins(self.chart, self.inside, length)
+    price_untimed(self.chart, self.inside, length)
     for at in range(self.chart.live_joins):
         self.split(self.chart.live + at, length, starts)
     for at in range(self.chart.woken if length == 1 else 0):

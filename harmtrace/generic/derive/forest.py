@@ -18,7 +18,6 @@ from harmtrace.generic.compile.symbols import Context, Word, root_named
 from harmtrace.generic.derive.derivation import Derivation
 from harmtrace.generic.derive.expectation import Expectation, Stretch
 from harmtrace.generic.grammar import Grammar, as_grammar
-from harmtrace.generic.types.memo import memoised
 from harmtrace.generic.types.node import Node
 from harmtrace.generic.types.relations import by_identity
 from harmtrace.generic.types.rule_set import COST_PER_BIT
@@ -149,18 +148,16 @@ class Forest:
 
     def _charges(self, tables: Tables) -> dict[int, _Charge]:
         setting, size, charges = self.setting, len(self.tokens), dict[int, _Charge]()
+        contexts = dict.fromkeys([context for context, _ in tables.contexts])
+        evidence = {context: setting.evidence(context) if setting.evidence else None for context in contexts}
         for (context, spelt_out), channel in tables.contexts.items():
-            if (costs := self._evidence(context)) is not None:
+            if (costs := evidence[context]) is not None:
                 paid = [cost if cost == inf else 0 for cost in costs] if spelt_out else costs
                 charges[channel] = paid, None
         for rule in (setting.vetoes.keys() | setting.bans.keys()) & tables.rules.keys():
             vetoed, banned = setting.vetoes.get(rule, ()), setting.bans.get(rule, ())
             charges[tables.rules[rule]] = _ruling_out(vetoed, size), _ruling_out(banned, size)
         return charges
-
-    @cached_property
-    def _evidence(self) -> Callable[[Context], Sequence[float] | None]:
-        return memoised(self.setting.evidence or (lambda _: None))
 
     def _derivation(self, tables: Tables, events: list[int], cost: float) -> Derivation:
         choices = spelt(events, *tables.choices)
