@@ -16,7 +16,7 @@ NATIVE_TESTS := tests/generic/test_chart.py tests/generic/test_probabilities.py 
 .PHONY: demo test test-suite test-browser test-install test-lowest test-sanitizers lint benchmarks accuracy picture clean
 
 demo: $(INSTALLED)
-	$(BIN)/harmtrace analyse "Cm7 | Fm7 | Dm7b5 G7 | Cm7 | Ebm7 | Ab7 | Dbmaj7 | % | Dm7b5 G7 | Cm7"
+	$(BIN)/harmtrace analyse "Cm7 | Fm7 | Dm7b5 G7 | Cm7 | Ebm7 Ab7 | Dbmaj7 | Dm7b5 G7 | Cm7"
 	$(BIN)/harmtrace search "Cm7 | F7 | Bbmaj7 | Ebmaj7 | Am7b5 | D7 | Gm6 | Gm6" --top 5
 
 test: lint test-suite

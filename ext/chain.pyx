@@ -6,12 +6,14 @@ State 12 * ring + place. Weights and moves depend only on how far round a ring t
 
 from cpython cimport array
 from libc.math cimport exp, log
+from libc.string cimport memset
 
 import array
 
 cdef enum:
     SIZE = 12
     STATES = 24
+    MOVES = 48
     UNIT = 100
     WORST = 5000
     MOST = 100_000_000
@@ -21,9 +23,9 @@ cdef array.array INTS = array.array("i"), DOUBLES = array.array("d")
 
 def scores(
     const int[::1] weights not None, int blend, const int[::1] before not None,
-    list positions not None, list rows not None, list anchors not None, list strengths not None,
+    list positions not None, list rows not None, list anchors not None, list strengths not None, double kept=1,
 ):
-    """For each position and state, what it scored `before` plus the sum over its hits of strength times weight.
+    """For each position and state, `kept` times its score `before`, plus each hit's strength times its weight.
 
     The four lists have one entry for each hit, and one with a negative row is passed over. A row has a weight
     for each ring and each distance from the state up to the anchor, then as many more, of which `blend`
@@ -48,7 +50,7 @@ def scores(
             for at in range(anchor + 1, SIZE):
                 own[at] += strength * (row[SIZE + anchor - at] + row[STATES + SIZE + anchor - at] * share)
     for at in range(before.shape[0]):
-        result.data.as_ints[at] = max(min(before[at], MOST), -MOST) + <int>max(min(sums.data.as_doubles[at], MOST), -MOST)
+        result.data.as_ints[at] = <int>max(min(kept * before[at] + sums.data.as_doubles[at], MOST), -MOST)
     return result
 
 
@@ -81,47 +83,95 @@ def surprises(const int[::1] scored not None, list moves not None, list changes 
 
     Changing state before position p scores changes[p], and moves[24 * old ring + 12 * new ring + distance].
     """
-    cdef int positions = len(changes), p, a, b
-    if len(scored) != positions * STATES or len(moves) != 2 * STATES:
+    cdef int positions = len(changes), p, a
+    if len(scored) != positions * STATES or len(moves) != MOVES:
         raise ValueError("the sizes do not agree")
-    cdef double step[STATES][STATES]
-    cdef double back[STATES][STATES]
-    cdef double moved[STATES]
-    cdef double later[STATES]
-    cdef array.array work = array.clone(DOUBLES, 2 * len(scored), False)
+    cdef array.array work = array.clone(DOUBLES, 2 * len(scored) + 2 * positions + 1, False)
     cdef array.array result = array.clone(INTS, len(scored), False)
-    cdef double* own = work.data.as_doubles
-    cdef double* forward = own + len(scored)
-    cdef double total, change, best
-    cdef double[48] odds = [bounded(move) for move in moves]
-    for a in range(STATES):
-        for b in range(STATES):
-            step[a][b] = back[b][a] = 0 if a == b else odds[a // SIZE * STATES + b // SIZE * SIZE + (b + STATES - a) % SIZE]
+    cdef double* odds = work.data.as_doubles
+    cdef double* by_position = odds + len(scored)
+    cdef double[MOVES] by_move = [bounded(move) for move in moves]
+    cdef double best
     for p in range(positions):
-        best, change = scored[p * STATES], bounded(changes[p])
+        best, by_position[p] = scored[p * STATES], bounded(changes[p])
         for a in range(STATES):
             best = max(best, scored[p * STATES + a])
+        for a in range(STATES):
+            odds[p * STATES + a] = bounded(scored[p * STATES + a] - best)
+    forward_backward(odds, positions, by_move, by_position, by_position + positions, NULL)
+    for a in range(len(scored)):
+        result.data.as_ints[a] = <int>(0.5 - UNIT * log(odds[a])) if odds[a] > 2e-22 else WORST
+    return result
+
+
+def expect(double[:, ::1] odds not None, double[:, ::1] moves not None, double[::1] changes not None, const int[::1] stops not None):
+    """Turns the odds of several chains into expected counts, in place, and gives the log of each chain's total.
+
+    The chains lie end to end, up to their `stops`. `odds` has a row for each position, `moves` has one for each
+    chain, and `changes` has a number for each position.
+    """
+    cdef int chain, start = 0
+    if not (odds.shape[0] == len(changes) and odds.shape[1] == STATES and moves.shape[0] == len(stops) and moves.shape[1] == MOVES):
+        raise ValueError("the sizes do not agree")
+    cdef array.array work = array.clone(DOUBLES, len(changes) * (STATES + 1) + 1, False)
+    cdef array.array totals = array.clone(DOUBLES, len(stops), False)
+    for chain in range(len(stops)):
+        if not start < stops[chain] <= len(changes):
+            raise ValueError("the sizes do not agree")
+        totals.data.as_doubles[chain] = forward_backward(
+            &odds[start, 0], stops[chain] - start, &moves[chain, 0], &changes[start], work.data.as_doubles, &moves[chain, 0]
+        )
+        start = stops[chain]
+    return totals
+
+
+cdef double forward_backward(
+    double* odds, int positions, const double* moves, double* changes, double* work, double* move_counts
+) noexcept:
+    """Turns `odds` into chances, and gives the log of the total. With `move_counts` it counts `changes` too."""
+    cdef double step[STATES][STATES]
+    cdef double back[STATES][STATES]
+    cdef double pairs[STATES][STATES]
+    cdef double moved[STATES]
+    cdef double later[STATES]
+    cdef double* sums = work
+    cdef double* forward = work + positions
+    cdef double total = 0, change, leaving
+    cdef Py_ssize_t p, a, b
+    for a in range(STATES):
+        later[a] = 1
+        for b in range(STATES):
+            step[a][b] = back[b][a] = 0 if a == b else moves[move_of(a, b)]
+            pairs[a][b] = 0
+    for p in range(positions):
         if p:
             carry(moved, forward + (p - 1) * STATES, step[0])
         for b in range(STATES):
-            own[p * STATES + b] = bounded(scored[p * STATES + b] - best)
-            forward[p * STATES + b] = own[p * STATES + b] * (forward[(p - 1) * STATES + b] + change * moved[b] if p else 1)
-        normalise(forward + p * STATES)
-    for a in range(STATES):
-        later[a] = 1
+            forward[p * STATES + b] = odds[p * STATES + b] * (forward[(p - 1) * STATES + b] + changes[p] * moved[b] if p else 1)
+        sums[p] = normalise(forward + p * STATES)
+        total += log(sums[p])
     for p in range(positions - 1, -1, -1):
         for a in range(STATES):
-            forward[p * STATES + a] *= later[a]
-            later[a] *= own[p * STATES + a]
-        normalise(forward + p * STATES)
-        change = bounded(changes[p])
+            odds[p * STATES + a], later[a] = forward[p * STATES + a] * later[a], later[a] * odds[p * STATES + a] / sums[p]
         carry(moved, later, back[0])
+        change, changes[p] = changes[p], 0
+        for a in range(STATES if p and move_counts != NULL else 0):
+            leaving = change * forward[(p - 1) * STATES + a]
+            changes[p] += leaving * moved[a]
+            for b in range(STATES):
+                pairs[a][b] += leaving * later[b]
         for a in range(STATES):
-            total = forward[p * STATES + a]
-            result.data.as_ints[p * STATES + a] = <int>(0.5 - UNIT * log(total)) if total > 2e-22 else WORST
             later[a] += change * moved[a]
-        normalise(later)
-    return result
+    if move_counts != NULL:
+        memset(move_counts, 0, MOVES * sizeof(double))
+        for a in range(STATES):
+            for b in range(STATES):
+                move_counts[move_of(a, b)] += pairs[a][b] * step[a][b]
+    return total
+
+
+cdef inline Py_ssize_t move_of(Py_ssize_t old, Py_ssize_t new) noexcept:
+    return old // SIZE * STATES + new // SIZE * SIZE + (new + STATES - old) % SIZE
 
 
 cdef inline void carry(double* out, const double* chances, const double* step) noexcept:
@@ -141,10 +191,11 @@ cdef inline double bounded(double score) noexcept:
     return exp(max(min(score, WORST), -WORST) / UNIT)
 
 
-cdef void normalise(double* values) noexcept:
+cdef inline double normalise(double* values) noexcept:
     cdef double total = 0
     cdef int at
     for at in range(STATES):
         total += values[at]
     for at in range(STATES):
         values[at] /= total
+    return total

@@ -136,9 +136,10 @@ def stability() -> Iterator[str]:
     for song in songs:
         chords, hearing = analyse(song).chords, hear(song, None, unseen_model(song))
         said = [chords[hearing.held.runs[span.first][0]] for span in hearing.finder.spans]
-        groups += [
-            {(said[at].key, said[at].numeral) for at, up in twins if not up} for twins in hearing.finder.twins
-        ]
+        for twins in hearing.finder.twins:
+            # Twins may differ in their sixths or tensions, and then their numerals differ too.
+            same = [said[at] for at, _ in twins if said[at].chord == said[twins[0].span].chord]
+            groups += [{(chord.key, chord.numeral) for chord in same}] * (len(same) > 1)
     yield f"{fmean(len(group) > 1 for group in groups):.1%} of chords that come back are read differently"
 
 

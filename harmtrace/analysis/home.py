@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
-from math import exp, log2
+from math import log2
 from typing import Literal, NamedTuple, TypeAlias
 
 from harmtrace.analysis.reading import KeySource
 from harmtrace.errors import expect
 from harmtrace.generic import COST_PER_BIT, Setting, parse
-from harmtrace.keys import KEYS, KeyFinder, KeyGuess, number_of
-from harmtrace.keys.spans import Span, jazziness
-from harmtrace.keys.weights import SCALE
+from harmtrace.keys import HOMES_KEPT, KeyFinder, KeyGuess, number_of
 from harmtrace.model import JAZZ, POP, Major, Minor, Model
-from harmtrace.model.relations import is_dominant
+from harmtrace.model.key_features.home import FEWEST_CHORDS, centre
+from harmtrace.model.key_features.style import jazziness
 from harmtrace.model.vocabulary.modes import Sound
 from harmtrace.music import Key, Song
 from harmtrace.music.held import Held
@@ -22,11 +21,8 @@ from harmtrace.music.held import Held
 KeyLike: TypeAlias = Key | str | None
 KeyChoice: TypeAlias = Key | Literal["auto"] | None
 
-_KEPT = 5
 _TONICS_TRIED = 4  # for each mode
 _STATED_BITS, _STRAY_BITS = 4, 1  # for the file's key, and for each chord from outside the scale
-_LEAST_AT_HOME = 1 / 8  # of a song's time
-_FEWEST_CHORDS = 3  # for a mode to show, or a lack of function
 
 
 def as_key(key: KeyLike, model: Model) -> KeyChoice:
@@ -68,14 +64,12 @@ def find_home(song: Song, key: KeyChoice, model: Model, finder: KeyFinder) -> Ho
         return Home(key, "given")
     stated = None if key else song.key
     if set(model.own_modes) == {Major, Minor}:
-        guesses = tuple(finder.ranked(stated, _KEPT))
+        guesses = tuple(finder.ranked(stated, HOMES_KEPT))
     else:
         guesses = _in_own_modes(song, stated, model, finder)
     home = Home(guesses[0].key, "estimated", guesses)
-    if model.modulations and (centre := _centre(finder.spans, home.key)):
-        home = home.moved_to(centre)._replace(centred=True)
-    elif model.modulations and (busier := _busier(home, finder)):
-        home = home.moved_to(busier)
+    if model.modulations and (circled := centre(finder.spans, number_of(home.key))):
+        home = home.moved_to(circled)._replace(centred=True)
     home = home.moved_to(_with_its_mode(home.guesses, stated, model, finder))._replace(centred=home.centred)
     return home._replace(source="file") if stated and stated.plain == home.key.plain else home
 
@@ -95,7 +89,7 @@ def _in_own_modes(song: Song, stated: Key | None, model: Model, finder: KeyFinde
             bits[home] = log2(guess.confidence + 1e-9) - cost / COST_PER_BIT - _STRAY_BITS * strays
             bits[home] += _STATED_BITS * (home == stated)
     odds = {home: 2 ** (own - max(bits.values())) for home, own in bits.items()}
-    kept = sorted(odds, key=lambda home: -odds[home])[:_KEPT]
+    kept = sorted(odds, key=lambda home: -odds[home])[:HOMES_KEPT]
     return tuple(KeyGuess(home, odds[home] / sum(odds.values())) for home in kept)
 
 
@@ -105,47 +99,14 @@ def _with_its_mode(guesses: Sequence[KeyGuess], stated: Key | None, model: Model
     if stated and stated != stated.plain and number_of(stated) == number_of(key) and model.knows(stated):
         return stated
     modes = [mode for mode in model.modes if mode.telltale and mode.is_minor() == key.is_minor]
-    if not modes or len(finder.spans) < _FEWEST_CHORDS:
+    if not modes or len(finder.spans) < FEWEST_CHORDS:
         return key
     time, home = defaultdict[Sound, float](float), number_of(key)
     for span, local in zip(finder.spans, finder.likeliest(finder.local(guesses)), strict=True):
         if local == home:
-            time[(span.root - home) % 12, span.chord.semitones] += round(span.end - span.start, 2)
+            time[(span.root - home) % 12, span.chord.semitones] += round(span.length, 2)
     # Where the file says minor, the Aeolian mode is no news.
     shown = (
         mode for mode in modes if mode.shows_in(time) and not (stated and stated.scale == mode.key().scale)
     )
     return next((mode.key(key.tonic) for mode in shown), key)
-
-
-def _busier(home: Home, finder: KeyFinder) -> Key | None:
-    """Where home would hold hardly any bars, weighs each likely key by the time that it would hold."""
-    surprises, lengths = finder.local(home.guesses), [span.end - span.start for span in finder.spans]
-
-    def expected_time(key: Key) -> float:
-        return sum(
-            [
-                length * exp(-each / SCALE)
-                for length, each in zip(lengths, surprises[number_of(key) :: KEYS], strict=True)
-            ]
-        )
-
-    if expected_time(home.key) >= _LEAST_AT_HOME * sum(lengths):
-        return None
-    busiest = max(finder.ranked(), key=lambda guess: guess.confidence * expected_time(guess.key)).key
-    others = {span.tonic_of for span in finder.spans} - {number_of(home.key)}
-    return busiest if number_of(busiest) in others else None
-
-
-def _centre(spans: Sequence[Span], likeliest: Key) -> Key | None:
-    """Where the likeliest key has no tonic and no dominant, gives the chord that the others circle."""
-    home = number_of(likeliest)
-    if any(span.tonic_of == home or is_dominant(span.chord, (span.root - home) % 12) for span in spans):
-        return None
-    time = Counter[int]({span.root: 1 for span in spans[:1]})
-    for span in spans:
-        time[span.root] += round(16 * (span.end - span.start))
-    centres = [span.chord for span in spans if span.root == time.most_common(1)[0][0]]
-    if len(time) < _FEWEST_CHORDS or len(centres) < 2:
-        return None
-    return (Minor if centres[0].semitones & {3, 4} == {3} else Major).key(centres[0].root)

@@ -1,6 +1,6 @@
 """Finding keys from the chords alone."""
 
-from harmtrace.keys.finder import KeyFinder, KeyGuess, number_of, spelled, stated_key
+from harmtrace.keys.finder import HOMES_KEPT, KeyFinder, KeyGuess, number_of, spelled, stated_key
 from harmtrace.keys.weights import KEYS
 
-__all__ = ["KEYS", "KeyFinder", "KeyGuess", "number_of", "spelled", "stated_key"]
+__all__ = ["HOMES_KEPT", "KEYS", "KeyFinder", "KeyGuess", "number_of", "spelled", "stated_key"]

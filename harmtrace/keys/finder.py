@@ -14,13 +14,14 @@ from math import exp, log
 from typing import NamedTuple
 
 from harmtrace._ext.chain import likeliest, surprises, totals
-from harmtrace.keys import loops
-from harmtrace.keys.hits import Hits
-from harmtrace.keys.home_features import home_evidence
-from harmtrace.keys.local_features import home_features, local_features
 from harmtrace.keys.repeats import Twin, pooled, twins
-from harmtrace.keys.spans import Span, jazziness, spans_of
 from harmtrace.keys.weights import KEYS, SCALE, Weights, no_scores, weights_of
+from harmtrace.model.key_features.given_home import given_home_features
+from harmtrace.model.key_features.hits import Hits
+from harmtrace.model.key_features.home import home_features
+from harmtrace.model.key_features.local import local_features
+from harmtrace.model.key_features.spans import Span, spans_of
+from harmtrace.model.key_features.style import jazziness, repetitiveness
 from harmtrace.model.key_weights import KeyWeights
 from harmtrace.music import Chord, Key, Pitch, Song
 from harmtrace.music.held import Held
@@ -30,9 +31,9 @@ from harmtrace.music.scales import MAJOR, MINOR, Scale
 # How many times likelier a file is to state a key when the true one is that key, the minor key with that
 # signature, or the minor key on that tonic, than when it is any other.
 _STATED, _RELATIVE, _PARALLEL = 20, 8, 4
-# The last chord of a fragment is only where it stops, so there a first triad counts for more than in a tune.
-_FRAGMENT, _OPENING = 2, 2
+_REPEATED = 0.5  # the share of the evidence of a wholly repetitive song that is no news
 _FEW, _AREA = 2, 3
+HOMES_KEPT = 5  # the likeliest home keys, which an analysis lists
 
 
 class KeyGuess(NamedTuple):
@@ -83,11 +84,20 @@ class KeyFinder:
             starts[span.first] = 1
         return list(accumulate(starts))
 
+    @cached_property
+    def _repetitiveness(self) -> float:
+        return repetitiveness((self.style + 1) / 2, len(self.spans))
+
+    @property
+    def discount(self) -> float:
+        """What the chords' own evidence counts for beside the home key. It is less where it repeats."""
+        return 1 - _REPEATED * self._repetitiveness
+
     def local_hits(self) -> Hits:
         return local_features(self.spans, (self.style + 1) / 2)
 
-    def given_home_hits(self, home: int) -> Hits:
-        return home_features(self.spans, home % 12, home >= 12, (self.style + 1) / 2)
+    def given_home_hits(self, homes: Sequence[tuple[int, float]]) -> Hits:
+        return given_home_features(self.spans, homes, (self.style + 1) / 2, self._repetitiveness)
 
     @cached_property
     def local_scores(self) -> array[int]:
@@ -108,7 +118,7 @@ class KeyFinder:
         # The home key's weights come from whole tunes. A few chords are more like a key area.
         whole = len(self.spans) / (len(self.spans) + _FEW)
         as_area = _AREA * (1 - whole) ** 2
-        as_home = self._weights.home.scores(home_evidence(self.spans), self.style, no_scores(1))
+        as_home = self._weights.home.scores(home_features(self.spans), self.style, no_scores(1))
         pairs = zip(as_home, totals(self.local_scores), strict=True)
         return [(whole * score + as_area * local) / SCALE for score, local in pairs]
 
@@ -120,10 +130,6 @@ class KeyFinder:
             if stated.mode == MAJOR:
                 scores[12 + (stated.tonic.pc + 9) % 12] += log(_RELATIVE)
                 scores[12 + stated.tonic.pc] += log(_PARALLEL)
-        if 0 < len(self.distinct) <= _FRAGMENT and (first := self.chords[0]).seventh == "none":
-            scores[12 * (first.triad == MINOR) + first.root.pc] += log(_OPENING) * (
-                first.triad in (MAJOR, MINOR)
-            )
         best = max(scores)
         odds = [exp(score - best) for score in scores]
         total, order = sum(odds), sorted(range(KEYS), key=odds.__getitem__, reverse=True)[:top]
@@ -136,23 +142,13 @@ class KeyFinder:
         """By span and key, minus the log of its chance, where the first of `homes` is the home key."""
         if not self.spans:
             return array("i")
-        looping = loops.share((self.style + 1) / 2, len(self.spans))
-        known = tuple([(number_of(key), sure) for key, sure in (homes if looping else [(homes[0].key, 1.0)])])
-        if known in self._locals:
-            return self._locals[known]
-        scores = self.local_scores[:]
-        if looping < 1:
-            hits = self.given_home_hits(known[0][0])
-            if looping:
-                hits.strengths = [strength * (1 - looping) for strength in hits.strengths]
-            scores = self._weights.given_home.scores(hits, self.style, scores)
-        for key, confidence in known if looping else ():
-            pull = round(looping * confidence * loops.PULL)
-            scores[key::KEYS] = array("i", [score + pull for score in scores[key::KEYS]])
-        found = self._chain(
-            scores, loops.mixed(self._weights.changes_given_home.blended(self.style), looping)
-        )
-        return self._locals.setdefault(known, pooled(found, self.twins))
+        known = tuple([(number_of(key), chance) for key, chance in homes])
+        if known not in self._locals:
+            weights, hits = self._weights, self.given_home_hits(known)
+            scores = weights.given_home.scores(hits, self.style, self.local_scores, self.discount)
+            found = self._chain(scores, weights.changes_given_home.blended(self.style))
+            self._locals[known] = pooled(found, self.twins)
+        return self._locals[known]
 
     @property
     def calibration(self) -> Sequence[int]:

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from itertools import count, pairwise
 from typing import NamedTuple
 
-from harmtrace.keys.spans import Span
 from harmtrace.keys.weights import KEYS
+from harmtrace.model.key_features.spans import Span
 
 _PASSAGE = 6  # chords that must come back,
 _FREE = 2  # of which the last few may be read by what follows
-# In another key it takes a third of the song, within these numbers of chords, to be more than a sequence.
+# In another key it takes over a third of the song, within these numbers of chords, to be no mere sequence.
 _LEAST_MOVED, _ENOUGH_MOVED = 4, 16
 
 
@@ -27,13 +27,13 @@ class Twin(NamedTuple):
 def twins(spans: Sequence[Span]) -> list[list[Twin]]:
     """Gives each group of twins, in the order of the song."""
     codes: dict[object, int] = {}
-    shapes = [(span.kind.sign, round(span.end - span.start, 2)) for span in spans]
+    shapes = [(span.kind.sign, round(span.length, 2)) for span in spans]
     roots = [span.root for span in spans]
     steps = [(after - before) % 12 for before, after in pairwise(roots)]
     exact = list(map(codes.setdefault, zip(roots, shapes, strict=True), count()))
     moved = list(map(codes.setdefault, zip(shapes, steps, shapes[1:], strict=False), count(len(spans))))
     earliest = list(range(len(spans)))
-    size = min(max(len(spans) // 3, _LEAST_MOVED), _ENOUGH_MOVED)
+    size = min(max(len(spans) // 3 + _FREE, _LEAST_MOVED), _ENOUGH_MOVED)
     for first, again in _returns(moved, size - 1):
         if roots[first] != roots[again] and first + size <= again:
             earliest[again : again + size] = map(

@@ -9,15 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, sparse
 
-from harmtrace.keys.hits import Hits, name_of
+from harmtrace._ext.chain import expect
 from harmtrace.keys.weights import KEYS, SCALE
+from harmtrace.model.key_features.hits import Hits, name_of
 from harmtrace.music.hypermetre import EDGE
 
 Array = NDArray[np.float64]
 
 _KEY = np.arange(KEYS)
 _TURNED = _KEY // 12 * 12 + (np.arange(12)[:, None] - _KEY) % 12  # by root and key, the place of its weight
-_MOVE = _KEY[:, None] // 12 * KEYS + _KEY // 12 * 12 + (_KEY - _KEY[:, None]) % 12
 _CHANGES = 2 * KEYS + EDGE + 1  # parameters: the moves, then the strengths
 
 
@@ -52,31 +52,29 @@ class Fitted(NamedTuple):
 
 
 class _Problem:
-    """The examples side by side: step p holds position p of each one that is so long."""
+    """The examples end to end, with a row for each position."""
 
     def __init__(self, examples: Sequence[Chain], rarest: float) -> None:
-        examples = sorted(examples, key=lambda each: -len(each.strengths))
-        lengths = np.array([len(each.strengths) for each in examples])
-        widths = (lengths[:, None] > np.arange(lengths[0])).sum(0)
-        starts = np.concatenate([[0], widths.cumsum()])
-        self.steps = [slice(start, start + width) for start, width in zip(starts, widths, strict=False)]
-        order = np.argsort(np.concatenate([starts[:length] + at for at, length in enumerate(lengths)]))
-        self.owner = np.repeat(np.arange(len(examples)), lengths)[order]
+        lengths = [len(each.strengths) for each in examples]
+        self.stops, self.owner = (
+            np.cumsum(lengths, dtype=np.intc),
+            np.repeat(np.arange(len(examples)), lengths),
+        )
         self.style, self.trust = np.array([(each.style, each.trust) for each in examples]).T
-        self.strength = np.concatenate([each.strengths for each in examples])[order]
-        self.label = np.concatenate([each.label for each in examples])[order]
-        self.known = np.concatenate([0 * e.label if e.known is None else e.known for e in examples])[order]
+        self.strength = np.concatenate([each.strengths for each in examples])
+        self.label = np.concatenate([each.label for each in examples])
+        self.known = np.concatenate([0 * e.label if e.known is None else e.known for e in examples])
 
         songs = Counter(feature for each in examples for feature in set(each.hits.features))
         kept = sorted((feature for feature, count in songs.items() if count >= rarest), key=name_of)
         self.names, number = list(map(name_of, kept)), {feature: at for at, feature in enumerate(kept)}
         cells = np.concatenate([
             [
-                12 * (starts[each.hits.positions] + at) + each.hits.roots,
+                12 * (start + np.array(each.hits.positions)) + each.hits.roots,
                 [number.get(feature, -1) for feature in each.hits.features],
                 each.hits.strengths,
             ]
-            for at, each in enumerate(examples)
+            for start, each in zip(self.stops - lengths, examples, strict=True)
         ], axis=1).T  # fmt: skip
         cells = cells[cells[:, 1] >= 0]
         anchored, rows = np.unique(cells[:, 0].astype(int), return_inverse=True)
@@ -85,7 +83,9 @@ class _Problem:
         self.features = sparse.hstack([shared, style @ shared]).tocsr()
         self.turned = _TURNED[anchored % 12]
         where = (anchored // 12, np.arange(len(anchored)))
-        self.gather = sparse.csr_array((np.ones(len(anchored)), where), shape=(len(order), len(anchored)))
+        self.gather = sparse.csr_array(
+            (np.ones(len(anchored)), where), shape=(len(self.owner), len(anchored))
+        )
 
     def loss(self, weights: Array, changes: Array) -> tuple[float, Array, Array]:
         scores = self.known + self.gather @ np.take_along_axis(self.features @ weights, self.turned, 1)
@@ -97,32 +97,14 @@ class _Problem:
         return free[0] - right[0], self.features.T @ back, free[2] - right[2]
 
     def _expect(self, odds: Array, changes: Array) -> tuple[float, Array, Array]:
-        """By forward and backward: the log of the total, and the expected states and changes."""
-        if len(self.steps) == 1:
-            totals, trust = odds.sum(1, keepdims=True), self.trust[self.owner, None]
-            return float((trust * np.log(totals)).sum()), trust * odds / totals, 0 * changes
-        blended = changes[0] + self.style[:, None] * changes[1]
-        moves = np.exp(blended[:, _MOVE]) * (1 - np.eye(KEYS))
-        by_place = np.exp(blended[self.owner, 2 * KEYS + self.strength])[:, None]
-        forward, totals, moved = odds.copy(), np.empty((len(odds), 1)), np.zeros_like(odds)
-        for before, step in zip([None, *self.steps], self.steps, strict=False):
-            if before:
-                last = forward[before][: step.stop - step.start]
-                moved[step] = by_place[step] * (last[:, None] @ moves[: len(last)])[:, 0]
-                forward[step] *= last + moved[step]
-            totals[step] = forward[step].sum(1, keepdims=True)
-            forward[step] /= totals[step]
-        later, pairs, used = np.ones_like(odds), np.zeros_like(moves), np.zeros_like(blended)
-        for before, step in zip(self.steps[-2::-1], self.steps[::-1], strict=False):
-            onward = later[step] * odds[step] / totals[step]
-            some = slice(before.start, before.start + len(onward))
-            later[some] = onward + by_place[step] * (moves[: len(onward)] @ onward[:, :, None])[:, :, 0]
-            pairs[: len(onward)] += (forward[some] * by_place[step])[:, :, None] * onward[:, None]
-            used[np.arange(len(onward)), 2 * KEYS + self.strength[step]] += (moved[step] * onward).sum(1)
-        used += (pairs * moves).reshape(len(moves), -1) @ np.eye(_CHANGES)[_MOVE.ravel()]
-        trust = self.trust[self.owner, None]
-        by_style = np.stack([self.trust, self.trust * self.style])
-        return float((trust * np.log(totals)).sum()), trust * forward * later, by_style @ used
+        """Gives the log of the total, the expected keys, and the expected uses of the weights of changes."""
+        blended, chances = np.exp(changes[0] + self.style[:, None] * changes[1]), odds.copy()
+        moves, changed = blended[:, : 2 * KEYS].copy(), blended[self.owner, 2 * KEYS + self.strength]
+        totals = expect(chances, moves, changed, self.stops)
+        by_strength = np.zeros((len(moves), EDGE + 1))
+        np.add.at(by_strength, (self.owner, self.strength), changed)
+        uses = np.stack([self.trust, self.trust * self.style]) @ np.hstack([moves, by_strength])
+        return float(self.trust @ totals), self.trust[self.owner, None] * chances, uses
 
 
 def fit_chains(
@@ -154,15 +136,16 @@ def fit_chains(
             np.concatenate([s.ravel() for s in slopes]) + held * away
         )
 
-    step = optimize.minimize(
+    found = optimize.minimize(
         loss,
         0 * usual,
         jac=True,
         method="L-BFGS-B",
         options={"maxiter": rounds},
         callback=lambda _: advance(1),
-    ).x
-    best = np.rint(SCALE * (usual + step * stretch)).astype(int)
+    )
+    advance(rounds - found.nit)
+    best = np.rint(SCALE * (usual + found.x * stretch)).astype(int)
     weights, moves = np.hstack(best[:size].reshape(2, -1, KEYS)), best[size:].reshape(2, -1)
     rows = dict(zip(problem.names, weights.tolist(), strict=True))
     return Fitted(rows, [moves[:, : 2 * KEYS].tolist(), moves[:, 2 * KEYS :].tolist()])

@@ -21,7 +21,7 @@ from harmtrace.learning.folds import fold_of
 from harmtrace.learning.labels import Example, Examples, examples_of, listed
 from harmtrace.learning.rules import Lesson
 from harmtrace.model import Model, ModelLike, load_model
-from harmtrace.model.key_weights import KeyWeights, shipped
+from harmtrace.model.key_weights import TABLES, KeyWeights, shipped
 from harmtrace.model.loading import BUILT_IN
 from harmtrace.progress import Progress, unseen
 
@@ -144,7 +144,7 @@ def _fit_keys(
     if not (songs := [keys.Heard(each, present) for each in examples if each.homes or each.keys]):
         return present, [present] * 2
     sets = [songs, *([song for song in songs if fold_of(song.example.song, 2) != half] for half in range(2))]
-    with progress("Fitting keys", len(sets) * sum(keys.ROUNDS.values())) as advance:
+    with progress("Fitting keys", len(sets) * len(TABLES) * keys.ROUNDS) as advance:
         whole, *halves = (keys.fit_keys(some, present, firmness, advance) for some in sets)
     return whole, halves
 

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from harmtrace.keys import KEYS, KeyFinder, number_of
-from harmtrace.keys.home_features import home_evidence
+from harmtrace.keys import HOMES_KEPT, KEYS, KeyFinder, number_of
 from harmtrace.keys.weights import SCALE, Table, no_scores
 from harmtrace.learning.chains import Array, Chain, Fitted, fit_chains
 from harmtrace.learning.labels import Example
+from harmtrace.model.key_features.home import home_features
 from harmtrace.model.key_weights import KeyWeights
 from harmtrace.music.held import Held
 
@@ -23,8 +22,8 @@ _SECOND_CHOICE = 0.7  # the same for a key that is right but not the first
 _UNSURE = 0.3  # the weight of a song whose home key is one of several
 _WITH_MODES = 3.0  # the weight of a song whose local keys are labelled in full, against one with only tonics
 # How firmly each table is held near the present one: the weights that all songs share, and those of style.
-_FIRMNESS = {"home": (6.0, 12.0), "local": (80.0, 100.0), "given_home": (5.0, 5.0)}
-ROUNDS = {"home": 60, "local": 40, "given_home": 25}
+_FIRMNESS = {"home": (6.0, 12.0), "local": (80.0, 100.0), "given_home": (3.0, 30.0)}
+ROUNDS = 150  # at most, for each table
 _PIECE = 7  # chords
 _RARE = 0.003  # of the pieces: a feature that is in fewer gets no weights
 
@@ -41,7 +40,7 @@ class Heard:
         label = np.full((1, KEYS), _WRONG)
         label[0, list(self.example.homes)] = 1
         weight = _UNSURE if self.example.song.extra.get("home_keys") else 1
-        return Chain(home_evidence(self.finder.spans), self.finder.style, [0], label, weight)
+        return Chain(home_features(self.finder.spans), self.finder.style, [0], label, weight)
 
     @cached_property
     def local(self) -> Chain:
@@ -60,16 +59,13 @@ class Heard:
             1 if self.example.only_tonics else _WITH_MODES,
         )
 
-    @cached_property
-    def given_home(self) -> Chain:
-        """Without a labelled home key, it is the key of most labelled beats, or else the likeliest."""
-        time = Counter[int | None]()
-        for event, keys in zip(self.example.song.chords, self.example.keys, strict=True):
-            time[keys[0] if keys else None] += round(16 * event.beats)
-        home = next(iter(self.example.homes), time.most_common(1)[0][0])
-        if home is None:
-            home = number_of(self.finder.ranked(top=1)[0].key)
-        return self.local._replace(hits=self.finder.given_home_hits(home))
+    def given_home(self, weights: KeyWeights) -> Chain:
+        """Gives the chain for what home adds to the other `weights`. An unlabelled home is estimated."""
+        finder = KeyFinder(self._held.heard, weights)
+        homes = [(home, 1.0) for home in self.example.homes[:1]]
+        homes = homes or [(number_of(key), chance) for key, chance in finder.ranked(top=HOMES_KEPT)]
+        known = np.reshape(finder.local_scores, (-1, KEYS)) * finder.discount / SCALE
+        return self.local._replace(hits=finder.given_home_hits(homes), known=known)
 
 
 def fit_keys(
@@ -83,7 +79,7 @@ def fit_keys(
         table = Table(data[name])
         chains = [chain._replace(known=_scores(table, chain)) for chain in chains]
         held = firmness * np.array(_FIRMNESS[name])
-        found = fit_chains(chains, held, data[changes], rarest, ROUNDS[name], advance)
+        found = fit_chains(chains, held, data[changes], rarest, ROUNDS, advance)
         data[name] = _sum(data[name], found)
         data[changes] = found.changes
 
@@ -97,12 +93,8 @@ def fit_keys(
             for part in (song.local.cut(_PIECE) if song.example.only_tonics else [song.local])
         ]
         fitted("local", pieces, "changes", _RARE * len(pieces))
-        table = Table(data["local"])
-        fitted(
-            "given_home",
-            [song.given_home._replace(known=_scores(table, song.local)) for song in local],
-            "changes_given_home",
-        )
+        so_far = KeyWeights(dict(data))
+        fitted("given_home", [song.given_home(so_far) for song in local], "changes_given_home")
     return KeyWeights(data)
 
 

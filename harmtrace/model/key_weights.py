@@ -11,6 +11,7 @@ from typing import Any
 import attrs
 
 from harmtrace.errors import HarmTraceError
+from harmtrace.model.key_features import given_home, home
 
 FILE = Path(__file__).with_name("keys.json")
 
@@ -18,11 +19,6 @@ TABLES = ("home", "local", "given_home")  # each has a row for each feature
 CHANGES = ("changes", "changes_given_home")  # each has weights for the moves, and for the strengths of onsets
 ROW, STRENGTHS, SIGNS = 48, 8, 8
 _HEAVIEST = 100_000
-
-# Any musician hears a tonic in these, but the labelled songs have too few of them. Fitting starts here.
-IN_SEQUENCE = "one of several foreign cadences in a row, on"
-LONG_HELD = "a long chord that is foreign or the home tonic"
-_BELIEFS = {IN_SEQUENCE: 300, LONG_HELD: 2000}
 
 
 @attrs.frozen(eq=False, repr=False, slots=False)
@@ -53,12 +49,7 @@ class KeyWeights:
     def unfitted(cls) -> KeyWeights:
         """Weights that have learnt nothing. Keys seldom change, and the trees' word on them counts."""
         changes = [[[-400] * ROW, [0] * ROW], [[-400] * STRENGTHS, [0] * STRENGTHS]]
-        believed = {
-            f"{feature} {family}": [weight * (at == tonic) for at in range(ROW)]
-            for feature, weight in _BELIEFS.items()
-            for family, tonic in (("M", 0), ("m", 12))
-        }
-        tables = {"home": {}, "local": {}, "given_home": believed}
+        tables = {"home": _believed(home.BELIEFS), "local": {}, "given_home": _believed(given_home.BELIEFS)}
         return cls(tables | dict.fromkeys(CHANGES, changes) | {"calibration": [100] + [0] * (SIGNS - 1)})
 
     @cached_property
@@ -70,6 +61,15 @@ class KeyWeights:
 
     def __hash__(self) -> int:
         return hash(self.text)
+
+
+def _believed(weights: Mapping[str, int]) -> dict[str, list[int]]:
+    """Gives rows in which each feature speaks for the key, major or minor, whose tonic chord has it."""
+    return {
+        feature.format(family): [weight * (at == tonic) for at in range(ROW)]
+        for feature, weight in weights.items()
+        for family, tonic in (("M", 0), ("m", 12))
+    }
 
 
 @cache

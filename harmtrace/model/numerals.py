@@ -47,8 +47,14 @@ def aims(roles: Sequence[Role], targets: Sequence[int | None]) -> list[Aim | Non
             found[at] = found[target]
         elif kind == _FIVE:
             found[at] = _aim_of_dominant(role, *roles[at + 1 : at + 5])
-        elif target is not None and isinstance(role.quality, Dim) and roles[target].degree == role.degree + 1:
-            found[at] = Aim(roles[target].degree, _is_minor(roles[target].quality))
+        elif (
+            target is not None
+            and isinstance(role.quality, Dim)
+            and target > at
+            and roles[target].degree == role.degree + 1
+        ):
+            goal, skips = roles[target], roles[at + 1].degree != roles[target].degree
+            found[at] = Aim(goal.degree, _is_minor(goal.quality), skips)
         elif role.degree == 1 and role.transformation == TritoneSub.transformation:
             found[at] = Aim(0, False)
     return found
@@ -71,7 +77,9 @@ def _aim_of_dominant(role: Role, *following: Role) -> Aim:
     rest = None if leads or not arrival or isinstance(arrival.quality, Dom7) else arrival
     in_key = degree in role.region.mode.key().steps
     minor = _is_minor(rest.quality) if rest else _is_minor_in(role.region.mode, degree)
-    skips = substitute and not (coming and coming[0] is arrival)
+    # These chords have usual numerals of their own, so they are applied only where the goal comes at once.
+    has_own_numeral = substitute or isinstance(role.quality, Dim) or role.degree in (0, 5)
+    skips = has_own_numeral and not (coming and coming[0] is arrival)
     return Aim(degree, minor, skips or not (rest or in_key))
 
 

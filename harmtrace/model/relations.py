@@ -1,6 +1,5 @@
 """How one chord stands to a later one, whatever the key, as joins and the key finder see it."""
 
-from collections.abc import Iterator, Sequence
 from enum import IntEnum
 
 from harmtrace.generic import memoised
@@ -20,7 +19,7 @@ from harmtrace.model.vocabulary import (
     Triad,
 )
 from harmtrace.music import Chord
-from harmtrace.music.kinds import SEVENTH, Kind, kind_of
+from harmtrace.music.kinds import SEVENTH, kind_of
 
 # A chord's kind is its first class here.
 _KINDS = (Sus7, HalfDim, Dom7, Dim, Maj, Min)
@@ -76,17 +75,3 @@ def _relation(first: type[Quality], step: int, second: type[Quality]) -> int:
 def is_dominant(chord: Chord, degree: int) -> bool:
     """Tells whether a chord has a leading note: as a seventh chord anywhere, or as a triad on V."""
     return chord.triad in ("maj", "aug") and (degree == 7 or kind_of(chord) is SEVENTH)
-
-
-def cadences(roots: Sequence[int], kinds: Sequence[Kind]) -> Iterator[range]:
-    """Gives the chords of each ii-V-I, and of each V-I that rests. V may be a substitute, and ii a IV."""
-    for at in range(len(roots) - 1):
-        if (
-            kinds[at] is SEVENTH
-            and (roots[at] - roots[at + 1]) % 12 in (1, 7)
-            and kinds[at + 1].family.can_rest
-        ):
-            if at and (roots[at - 1] - roots[at + 1]) % 12 in (2, 5) and kinds[at - 1] is not SEVENTH:
-                yield range(at - 1, at + 2)
-            elif kinds[at + 1].at_rest:
-                yield range(at, at + 2)

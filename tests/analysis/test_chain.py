@@ -2,18 +2,19 @@
 
 from array import array
 from itertools import product
-from math import exp, log
+from math import exp, log, prod
 from random import Random
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from harmtrace._ext.chain import likeliest, scores, surprises, totals
+from harmtrace._ext.chain import expect, likeliest, scores, surprises, totals
 
 
-@given(st.integers(0, 10**6), st.integers(-100, 100))
-def test_scores_equal_the_reference(seed, blend):
+@given(st.integers(0, 10**6), st.integers(-100, 100), st.floats(0, 1))
+def test_scores_equal_the_reference(seed, blend, share):
     random = Random(seed)
     weights = array("i", [random.randint(-300, 300) for _ in range(3 * 48)])
     hits = [
@@ -29,9 +30,10 @@ def test_scores_equal_the_reference(seed, blend):
         return sum(strength * (weights[at] + weights[at + 24] * blend / 100) for at, strength in own)
 
     expected = [
-        own + score(*state) for own, state in zip(before, product(range(2), range(2), range(12)), strict=True)
+        share * was + score(*state)
+        for was, state in zip(before, product(range(2), range(2), range(12)), strict=True)
     ]
-    found = scores(weights, blend, before, *map(list, zip(*hits, strict=True)))
+    found = scores(weights, blend, before, *map(list, zip(*hits, strict=True)), share)
     assert list(found) == pytest.approx(expected, abs=1.001)
 
 
@@ -61,8 +63,33 @@ def test_surprises_equal_a_sum_over_all_paths(seed, size):
     assert list(surprises(scored, moves, changes)) == pytest.approx(expected, abs=0.51)
 
 
+@settings(max_examples=10)
+@given(st.integers(0, 10**6), st.lists(st.integers(1, 3), min_size=1, max_size=2))
+def test_expected_counts_equal_a_sum_over_all_paths(seed, sizes):
+    random, stops = np.random.default_rng(seed), np.cumsum(sizes, dtype=np.intc)
+    given = random.random((stops[-1], 24)), random.random((len(sizes), 48)), random.random(stops[-1])
+    (odds, moves, changes), counts = given, [np.zeros_like(each) for each in given]
+    expected = []
+    for chain, places in enumerate(map(range, stops - sizes, stops)):
+        paths = []
+        for path in product(range(24), repeat=len(places)):
+            steps = [(at, a, b) for at, a, b in zip(places[1:], path, path[1:], strict=False) if a != b]
+            used = [(0, place) for place in zip(places, path, strict=True)]
+            used += [(1, (chain, a // 12 * 24 + b // 12 * 12 + (b - a) % 12)) for _, a, b in steps]
+            used += [(2, at) for at, _, _ in steps]
+            paths.append((prod(given[kind][at] for kind, at in used), used))
+        expected.append(log(total := sum(weight for weight, _ in paths)))
+        for weight, used in paths:
+            for kind, at in used:
+                counts[kind][at] += weight / total
+    assert list(expect(odds, moves, changes, stops)) == pytest.approx(expected)
+    assert all(map(np.allclose, given, counts))
+
+
 def test_numbers_out_of_range_are_refused():
     with pytest.raises(ValueError, match="hit"):
         scores(array("i", [0] * 48), 0, array("i", [0] * 24), [0], [1], [0], [1.0])
     with pytest.raises(ValueError, match="sizes"):
         surprises(array("i", [0] * 24), [0] * 48, [0, 0])
+    with pytest.raises(ValueError, match="sizes"):
+        expect(np.ones((1, 24)), np.ones((1, 48)), np.ones(1), np.array([2], np.intc))

@@ -22,11 +22,7 @@ def numerals(analysis):
 def test_all_the_things_you_are():
     analysis = ht.analyse(standards.ALL_THE_THINGS)
     assert analysis.key.name == "Ab major"
-    # The Abmaj7 of bar 13 is IV of E flat, but the model takes it for the home tonic. It is not judged here.
-    keys = [chord.key.name for at, chord in enumerate(analysis.chords) if at != 13]
-    assert [key for key, _ in groupby(keys)] == [
-        f"{each} major" for each in ("Ab", "C", "Eb", "G", "E", "Ab")
-    ]
+    assert areas(analysis) == [f"{each} major" for each in ("Ab", "C", "Eb", "G", "E", "Ab")]
     assert "turnaround" in {device.name for device in analysis.devices()}
     assert "Modulation to C major" in str(analysis)
 
@@ -124,3 +120,26 @@ def test_alternatives_differ_in_what_a_musician_sees():
     assert found[0] == ht.analyse(song)
     assert len({tuple(chord.reading for chord in each.chords) for each in found}) == 3
     assert [each.cost for each in found] == sorted(each.cost for each in found)
+
+
+@pytest.mark.parametrize(
+    ("bars", "at", "numeral"),
+    [
+        ("F | Bb7 Bdim7 | F | Cm7 F7 | Bb | Gm7 C7", 2, "#iv°7"),
+        ("C | C7 | F | Fm | C | G7", 1, "V7/IV"),
+        ("C | C7 | Am7 | D7 | Dm7 | G7", 1, "I7"),
+    ],
+)
+def test_repeated_bars_are_read_alike_wherever_they_stand(bars, at, numeral):
+    key, size = bars[0], len(ht.pick(bars).chords)
+    chords = ht.analyse(f"{bars} | {bars} | {key} | {bars} | {key}", key).chords
+    first, *others = (
+        [(c.key, c.numeral) for c in chords[start : start + size]] for start in (0, size, 2 * size + 1)
+    )
+    assert others == [first, first]
+    assert first[at][1] == numeral
+
+
+def test_doubled_note_values_are_read_alike():
+    brisk = "Cm7 | Fm7 | Dm7b5 G7 | Cm7 | Ebm7 Ab7 | Dbmaj7 | Dm7b5 G7 | Cm7"
+    assert areas(ht.analyse(brisk)) == areas(ht.analyse(BLUE_BOSSA))

@@ -1,6 +1,7 @@
 """The blues, where a seventh chord need not be a dominant."""
 
 from harmtrace.model.categories import Leaf, Sub, Ton
+from harmtrace.model.jazz.form import NOT_DOWN_A_FIFTH
 from harmtrace.model.paper import TwoFive
 from harmtrace.model.vocabulary import IV, BluesSeventh, Dom7, I, M, Major
 
@@ -37,6 +38,7 @@ class SeventhTonic(Ton[Major], cost=18):
 
     example = "C7 | Am7 | Dm7 G7 | Cmaj7"
     name = "blues tonic"
+    leads_by = NOT_DOWN_A_FIFTH  # before IV it is a secondary dominant
 
     chord: Leaf[I, Dom7]
 
@@ -46,5 +48,6 @@ class SeventhFour(Sub[M], cost=10):
 
     example = "Cmaj7 F7 Cmaj7"
     name = "blues subdominant"
+    leads_by = NOT_DOWN_A_FIFTH
 
     chord: Leaf[IV, Dom7]

@@ -429,7 +429,7 @@ class FlatSix(Sub[Major], cost=12):
 
 
 class FlatTwo(Sub[M], cost=12):
-    """The major chord on bII is a darker iv. With a long ii-V of its own, it is a new key."""
+    """The major chord on bII is a darker iv."""
 
     example = "Cm: Cm Db G7 Cm"
     name = "Neapolitan"

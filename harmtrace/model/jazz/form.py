@@ -17,6 +17,7 @@ from harmtrace.model.jazz.cadences import (
     Prolongation,
 )
 from harmtrace.model.jazz.preparations import BorrowedFifth
+from harmtrace.model.paper import TwoFive
 from harmtrace.model.vocabulary import (
     II,
     III,
@@ -236,7 +237,7 @@ class Unresolved(Section[M], cost=12):
     leads_by = NOT_DOWN_A_FIFTH
 
     five: (
-        Prepared[I, Dom7]
+        TwoFive[I]  # alone, I7 is a tonic with a touch of the blues
         | Prepared[II, Dom7]
         | Prepared[III, Dom7]
         | Prepared[VI, Dom7]

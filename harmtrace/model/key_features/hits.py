@@ -34,6 +34,11 @@ class Hits:
         self.roots += roots
         self.strengths += strengths
 
+    def scale(self, factor: float) -> None:
+        """Multiplies the strength of every hit so far."""
+        if factor != 1:
+            self.strengths = [strength * factor for strength in self.strengths]
+
     def between(self, start: int, stop: int) -> "Hits":
         """Gives those at some of the positions, which are then counted from the first."""
         kept = [start <= position < stop for position in self.positions]

@@ -3,31 +3,63 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import pairwise
 from math import sqrt
 from operator import attrgetter
 
-from harmtrace.keys.hits import Feature, Hits
-from harmtrace.keys.spans import Span
-from harmtrace.model.relations import cadences
+from harmtrace.model.key_features.hits import Feature, Hits
+from harmtrace.model.key_features.spans import Span, cadences_in
+from harmtrace.model.relations import is_dominant
+from harmtrace.model.vocabulary import Major, Minor
+from harmtrace.music import Key
 from harmtrace.music.hypermetre import SECTION, UNIT
 
 Features = dict[tuple[Feature, int], float]  # with its root
 
 _START = attrgetter("start")
 _EDGE = 4  # units that count as the opening, or as the ending
+_FRAGMENT = 2  # different chords
+FEWEST_CHORDS = 3  # for a mode to show, or a lack of function
+
+# The last chord of a fragment is only where it stops. The labelled songs are whole, so fitting starts here.
+_OPENS_FRAGMENT = "a triad opens a fragment {}"
+BELIEFS = {_OPENS_FRAGMENT: 170}
 
 
-def home_evidence(spans: list[Span]) -> Hits:
+def home_features(spans: list[Span]) -> Hits:
+    """Gives the features of a whole song, all at position 0."""
     found: Features = defaultdict(float)
     if spans:
         _add_time(found, spans)
         _add_landmarks(found, spans, *_add_motion(found, spans))
+        first = spans[0].chord
+        if first.seventh == "none" and first.triad in ("maj", "min") and _is_fragment(spans):
+            found[(_OPENS_FRAGMENT, spans[0].family.sign), spans[0].root] = 1
     # The first few beats of a chord say more than the next few.
     return Hits(
-        [0] * len(found), [own for own, _ in found], [root for _, root in found], [*map(sqrt, found.values())]
+        [0] * len(found),
+        [name for name, _ in found],
+        [root for _, root in found],
+        [*map(sqrt, found.values())],
     )
+
+
+def centre(spans: list[Span], likeliest: int) -> Key | None:
+    """Where the likeliest key has no tonic and no dominant, gives the chord that the others circle."""
+    if any(s.tonic_of == likeliest or is_dominant(s.chord, (s.root - likeliest) % 12) for s in spans):
+        return None
+    time = Counter[int]({span.root: 1 for span in spans[:1]})
+    for span in spans:
+        time[span.root] += round(16 * span.length)
+    centres = [span.chord for span in spans if span.root == time.most_common(1)[0][0]]
+    if len(time) < FEWEST_CHORDS or len(centres) < 2:
+        return None
+    return (Minor if centres[0].semitones & {3, 4} == {3} else Major).key(centres[0].root)
+
+
+def _is_fragment(spans: list[Span]) -> bool:
+    return len({(span.root, span.kind.sign) for span in spans}) <= _FRAGMENT
 
 
 def _add_time(found: Features, spans: list[Span]) -> None:
@@ -39,7 +71,7 @@ def _add_time(found: Features, spans: list[Span]) -> None:
             found[("phrase start {}", span.family.sign), span.root] += 4 / total
     notes = [0.0] * 12
     for (root, kind), same in alike.items():
-        found[("time {}", kind), root] = share = sum([span.end - span.start for span in same]) / total
+        found[("time {}", kind), root] = share = sum([span.length for span in same]) / total
         found[("count {}", same[0].family.sign), root] += len(same) / len(spans)
         for step in same[0].family.tones:
             notes[(root + step) % 12] += share
@@ -65,8 +97,7 @@ def _add_motion(found: Features, spans: list[Span]) -> tuple[list[Span], list[Sp
             )
         if step == 7 and before.family.can_lead and can_rest and after.start:
             arrivals.append(after)
-    found_cadences = cadences([span.root for span in spans], [span.kind for span in spans])
-    closes = [spans[chords[-1]] for chords in found_cadences if len(chords) > 2]
+    closes = [goal for chords, goal in cadences_in(spans) if len(chords) > 2]
     for goal in closes:
         found[("cadence {}", goal.family.sign), goal.root] += 1 / len(spans)
     return arrivals, closes
@@ -81,7 +112,7 @@ def _add_landmarks(found: Features, spans: list[Span], arrivals: list[Span], clo
 
     resting = [span for span in spans if span.family.can_rest]
     plain = [span for span in resting if span.kind.at_rest]
-    held = [span for span in resting if span.end - span.start >= 0.99]
+    held = [span for span in resting if span.length >= 0.99]
     early = {span.root for span in resting if span.start < _EDGE}
     kinds = {(span.root, span.kind.sign): span for span in resting}.values()
     for name, some in {

@@ -1,0 +1,138 @@
+"""What the home key says of the local one: all the time, at both ends, and of chords from outside it."""
+
+from collections.abc import Sequence
+from functools import cache
+from math import sqrt
+
+from harmtrace.model.key_features.hits import Hits
+from harmtrace.model.key_features.spans import Cadence, Span, cadences_in
+from harmtrace.music import Key
+from harmtrace.music.scales import MAJOR, MINOR
+
+_HELD = 6  # bars
+_PULL_CHORDS = 32  # a pull's weight is that of so many chords
+_UNLIKELY = 0.03  # a home key that is less likely is not worth a feature at every chord
+
+_IN_SEQUENCE = "one of several foreign cadences in a row, on {}"
+_LONG_HELD = "a long chord that is foreign or the home tonic {}"
+_FOREIGN_CADENCE = "a ii-V-I that rests on a foreign {}"
+_FOUR_AFTER_CADENCE = "IV after a cadence on {}"
+_OPENING = "the home tonic opens the song {}"
+_WHOLE_SONG = "a share of the song is at home {}"
+_PULL = "a likely home key {}"
+# Any musician hears a tonic in these, but the labelled songs have too few of them. Fitting starts here.
+BELIEFS = {
+    _IN_SEQUENCE: 300,
+    _LONG_HELD: 2000,
+    _FOREIGN_CADENCE: 150,
+    _FOUR_AFTER_CADENCE: 150,
+    _OPENING: 500,
+    _WHOLE_SONG: 500,
+    _PULL: 250,
+}
+
+
+def given_home_features(
+    spans: Sequence[Span], homes: Sequence[tuple[int, float]], jazziness: float, repetitiveness: float
+) -> Hits:
+    """Gives the features, for the numbers of the likeliest home keys with their chances, the best first.
+
+    In a repetitive song the home key is less sure, so each likely one pulls, and no single chord decides.
+    """
+    hits, home = Hits(), homes[0][0]
+    if repetitiveness < 1:
+        cadences = cadences_in(spans)
+        _add_each_chord(hits, spans, home, jazziness)
+        _add_cadences(hits, spans, cadences, home, jazziness)
+        _add_sequences(hits, spans, cadences, home, jazziness)
+        _add_turnaround(hits, spans, home, jazziness)
+        _add_long_chords(hits, spans, home)
+        hits.scale(1 - repetitiveness)
+    for key, chance in homes:
+        if repetitiveness and chance > _UNLIKELY:
+            pull, count = chance * repetitiveness / _PULL_CHORDS, len(spans)
+            hits.add_row([(_PULL, "Mm"[key // 12])] * count, [key % 12] * count, [pull] * count)
+    return hits
+
+
+def _add_each_chord(hits: Hits, spans: Sequence[Span], home: int, jazziness: float) -> None:
+    count, tonic, minor, foreign = len(spans), home % 12, home >= 12, _foreign(home)
+    hits.add(0, ("starts at home {}", minor), tonic)
+    if spans[0].tonic_of == home:
+        hits.add(0, (_OPENING, spans[0].family.sign), tonic)
+    hits.add(count - 1, ("ends at home {}", minor), tonic)
+    hits.add_row([(_WHOLE_SONG, "Mm"[minor])] * count, [tonic] * count, [1 / count] * count)
+    hits.add_row([("home {}", minor)] * count, [tonic] * count, [sqrt(span.length) for span in spans])
+    hits.add_row(
+        [("{} is foreign {}", span.kind.sign, span.triad in foreign) for span in spans],
+        [span.root for span in spans],
+        [jazziness**2] * count,
+    )
+
+
+def _add_cadences(
+    hits: Hits, spans: Sequence[Span], cadences: Sequence[Cadence], home: int, jazziness: float
+) -> None:
+    """A whole cadence on a foreign chord makes a key, and any cadence's key may take in the IV after it."""
+    for chords, goal in cadences:
+        is_foreign, sign = goal.triad in _foreign(home), goal.family.sign
+        for at in chords:
+            hits.add(at, ("a cadence on {}, foreign {}", sign, is_foreign), goal.root, jazziness)
+            if is_foreign and len(chords) > 2 and goal.kind.at_rest:
+                hits.add(at, (_FOREIGN_CADENCE, sign), goal.root, jazziness)
+        for after in spans[chords.stop : chords.stop + 1]:
+            if after.kind.at_rest and (after.root - goal.root) % 12 == 5:
+                hits.add(chords.stop, (_FOUR_AFTER_CADENCE, sign), goal.root, jazziness)
+
+
+def _add_sequences(
+    hits: Hits, spans: Sequence[Span], cadences: Sequence[Cadence], home: int, jazziness: float
+) -> None:
+    """Cadences on several foreign chords in a row each make a key, as in Giant Steps."""
+    for run in _in_a_row(cadences):
+        if len({goal.root for _, goal in run if goal.triad in _foreign(home)}) > 1:
+            for chords, goal in run:
+                for at in chords:
+                    hits.add(at, (_IN_SEQUENCE, goal.family.sign), goal.root, jazziness)
+            if (before := run[0].chords[0] - 1) >= 0 and spans[before].tonic_of == home:
+                hits.add(before, (_IN_SEQUENCE, spans[before].family.sign), home % 12, jazziness)
+
+
+def _add_turnaround(hits: Hits, spans: Sequence[Span], home: int, jazziness: float) -> None:
+    """The last chords of a tune may make a cadence on its first."""
+    count = len(spans)
+    for chords, goal in cadences_in([*spans[-2:], spans[0]] if count > 2 else ()):
+        if goal is spans[0] and goal.tonic_of == home:
+            for at in (*range(count - 2 + chords[0], count), 0):
+                hits.add(at, ("{} chords lead back to the top", len(chords)), home % 12, jazziness)
+
+
+def _add_long_chords(hits: Hits, spans: Sequence[Span], home: int) -> None:
+    """A chord that is held for many bars is a tonic, unless the home key or its parallel has it elsewhere."""
+    remote = _foreign(home) & _foreign((home + 12) % 24)
+    for at, span in enumerate(spans):
+        if (
+            span.bars >= _HELD
+            and span.tonic_of is not None
+            and (span.tonic_of == home or span.triad in remote)
+        ):
+            hits.add(at, (_LONG_HELD, span.family.sign), span.root)
+
+
+def _in_a_row(cadences: Sequence[Cadence]) -> list[list[Cadence]]:
+    """Groups the cadences that follow one another at once."""
+    runs: list[list[Cadence]] = []
+    for cadence in cadences:
+        if not runs or runs[-1][-1].chords.stop != cadence.chords.start:
+            runs.append([])
+        runs[-1].append(cadence)
+    return runs
+
+
+@cache
+def _foreign(key: int) -> frozenset[int]:
+    """Gives the triads whose root or third lies outside a key. Both are numbered 12 * minor + root."""
+    notes = {(key + step) % 12 for step in (*Key("C", MINOR if key >= 12 else MAJOR).steps, 11)}
+    return frozenset(
+        triad for triad in range(24) if not {triad % 12, (triad + 4 - triad // 12) % 12} <= notes
+    )
