@@ -9,7 +9,7 @@ from time import process_time
 import harmtrace as ht
 from harmtrace.compose.forms import FORMS
 from harmtrace.compose.soundness import is_sound
-from harmtrace.model.loading import BUILT_IN
+from harmtrace.model.loader import BUILT_IN
 
 PIECES = 12
 UNREADABLE = {"Fb", "Cb", "E#", "B#"}

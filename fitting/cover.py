@@ -25,7 +25,7 @@ from harmtrace.measures.cover.measure import USUAL_LENGTH
 from harmtrace.measures.cover.outline import Outline
 from harmtrace.measures.cover.weights import FAMILIES, FILE, Weights
 from harmtrace.measures.matrix import similarities
-from harmtrace.retrieval.statistics import average_precision, version_ranks
+from harmtrace.retrieval.significance import average_precision, version_ranks
 
 ROUNDS = 2
 IMPORTANCE = {"jazz": 1.0, "pop": 1.0}  # pop has a fifth of the queries

@@ -15,7 +15,7 @@ import attrs
 
 from benchmarks.common import DATA, corpus
 from harmtrace import Key, Song
-from harmtrace.formats.json.writing import song_to_data
+from harmtrace.formats.json.writer import song_to_data
 from harmtrace.keys import number_of
 from harmtrace.music.titles import normalised_title
 

@@ -21,7 +21,7 @@ from harmtrace import Chord, Event, Song, parse_chord
 from harmtrace.analysis import home_key
 from harmtrace.compose import echoes, neighbours
 from harmtrace.compose.neighbours import COLOUR, REACH, ROOT, UNKNOWN, Codes, Floats, Habits
-from harmtrace.compose.suggesting import GAP, GRAMMAR, Filling, Passage, confidences
+from harmtrace.compose.suggestions import GAP, GRAMMAR, Filling, Passage, confidences
 from harmtrace.keys import number_of
 from harmtrace.model import JAZZ
 

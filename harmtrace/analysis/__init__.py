@@ -8,7 +8,7 @@ from harmtrace.analysis.devices import Device
 from harmtrace.analysis.gist import Gist, gists
 from harmtrace.analysis.home import KeyLike, as_key, home_key
 from harmtrace.analysis.reading import TreeNode
-from harmtrace.analysis.transposing import transposed
+from harmtrace.analysis.transposition import transposed
 
 __all__ = [
     "Analysis",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from numbers import Integral
 
-from harmtrace.analysis import drawing
+from harmtrace.analysis import outline
 from harmtrace.analysis.chances import Chances, ChordReading
 from harmtrace.analysis.devices import Device, devices
 from harmtrace.analysis.evidence import Masks, hear
@@ -23,7 +23,7 @@ class Analysis(Reading, Displayed):
 
     def repairs(self) -> list[str]:
         """Each deletion and insertion in plain words."""
-        return list(drawing.repairs(self))
+        return list(outline.repairs(self))
 
     def devices(self) -> list[Device]:
         """Each backdoor, turnaround and the like, with its chords."""
@@ -51,15 +51,15 @@ class Analysis(Reading, Displayed):
         return Chances(hear(self.song, self.key, model_named(self.model, self.made_by.model)), Masks())
 
     def brackets(self) -> str:
-        return drawing.brackets(self)
+        return outline.brackets(self)
 
     def to_forest(self) -> str:
         """The tree as an environment for LaTeX's forest package."""
-        return to_forest(drawing.labelled(self))
+        return to_forest(outline.labelled(self))
 
     def to_nltk(self) -> str:
         """The tree on one line, for `nltk.Tree.fromstring`. Its leaves are the chords."""
-        return to_nltk(drawing.labelled(self))
+        return to_nltk(outline.labelled(self))
 
     def with_tree(self, tree: Node, model: ModelLike = None) -> Analysis:
         """The analysis of an edited tree, without parsing again. Where its leaves differ, so does the song.
@@ -90,7 +90,7 @@ class Analysis(Reading, Displayed):
         return record.from_json(Analysis, text, model)
 
     def __str__(self) -> str:
-        return "\n".join(map(str, drawing.lines(self)))
+        return "\n".join(map(str, outline.lines(self)))
 
     def __repr__(self) -> str:
         return f"<Analysis of {self.song.title or self.song.id or 'a song'!r} in {self.key.name}>"

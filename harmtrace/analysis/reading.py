@@ -15,7 +15,7 @@ from harmtrace.errors import HarmTraceError
 from harmtrace.generic import Derivation, Node, Place, locate
 from harmtrace.keys import KeyGuess
 from harmtrace.model import Function, Model, ModelLike, load_model, name_of
-from harmtrace.model.loading import BUILT_IN
+from harmtrace.model.loader import BUILT_IN
 from harmtrace.music import Key, Song
 
 VERSION = 2

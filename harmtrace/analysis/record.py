@@ -11,7 +11,7 @@ from harmtrace.analysis.annotation import AnnotatedChord, Status
 from harmtrace.analysis.reading import VERSION, KeySource, MadeBy, Reading, model_named
 from harmtrace.errors import HarmTraceError, expect
 from harmtrace.formats.json.songs import song_from_data
-from harmtrace.formats.json.writing import song_to_data
+from harmtrace.formats.json.writer import song_to_data
 from harmtrace.generic import Place, TreeError, from_data, locate, located_data, type_of, with_stand_ins
 from harmtrace.keys import KeyGuess
 from harmtrace.model import DEGREES, Harmony, Leaf, ModelLike

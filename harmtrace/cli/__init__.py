@@ -11,6 +11,6 @@ def main() -> None:
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     atexit.register(gc.freeze)  # and so Python does not take them apart one by one as it ends
     gc.disable()  # until the command is imported
-    from harmtrace.cli.commands import run
+    from harmtrace.cli.app import run
 
     run()

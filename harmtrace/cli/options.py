@@ -8,7 +8,7 @@ import typer
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats import FORMATS, NOTATIONS
-from harmtrace.model.loading import BUILT_IN
+from harmtrace.model.loader import BUILT_IN
 from harmtrace.render.terminal import inert
 
 T = TypeVar("T")

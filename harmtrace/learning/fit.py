@@ -22,7 +22,7 @@ from harmtrace.learning.labels import Example, Examples, examples_of, listed
 from harmtrace.learning.rules import Lesson
 from harmtrace.model import Model, ModelLike, load_model
 from harmtrace.model.key_weights import TABLES, KeyWeights, shipped
-from harmtrace.model.loading import BUILT_IN
+from harmtrace.model.loader import BUILT_IN
 from harmtrace.progress import Progress, unseen
 
 T = TypeVar("T")

@@ -8,7 +8,7 @@ from pydantic import Field, PlainValidator
 from harmtrace.measures.measure import Measure
 from harmtrace.model import Model, key_weights, load_model
 from harmtrace.model.digest import digest
-from harmtrace.model.loading import as_it_is_now, is_built_in
+from harmtrace.model.loader import as_it_is_now, is_built_in
 
 
 def _known(model: Any) -> Model | str:

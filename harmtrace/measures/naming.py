@@ -7,7 +7,7 @@ from harmtrace.measures.measure import Measure
 from harmtrace.measures.modelled import Modelled
 from harmtrace.model import Model
 from harmtrace.model.digest import cache_key
-from harmtrace.model.loading import is_built_in
+from harmtrace.model.loader import is_built_in
 
 
 def fingerprint_of(measure: Measure) -> str:

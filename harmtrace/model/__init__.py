@@ -6,7 +6,7 @@ from harmtrace.model.vocabulary import *
 from harmtrace.model.categories import *
 from harmtrace.model.costs import costs_text, read_costs, write_costs
 from harmtrace.model.functions import Function
-from harmtrace.model.loading import ModelLike, load_model
+from harmtrace.model.loader import ModelLike, load_model
 from harmtrace.model.model import Model
 from harmtrace.model.realise import chord_for, realise
 from harmtrace.model.paper import *

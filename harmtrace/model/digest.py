@@ -8,7 +8,7 @@ from attrs import astuple
 from harmtrace.cache import users_code_digest
 from harmtrace.generic import fields, lineage, production
 from harmtrace.model.categories import Harmony
-from harmtrace.model.loading import is_built_in
+from harmtrace.model.loader import is_built_in
 from harmtrace.model.model import Model
 from harmtrace.music import Chord, Key, parse_chord
 

@@ -6,7 +6,7 @@ from typing import cast
 
 from harmtrace.generic import Node, tokens_of
 from harmtrace.model.categories import AnyLeaf
-from harmtrace.model.loading import ModelLike, load_model
+from harmtrace.model.loader import ModelLike, load_model
 from harmtrace.model.model import Model
 from harmtrace.model.vocabulary import DEGREES, Dim, Min, Quality
 from harmtrace.music import Chord, Event, Interval, Key, NoChord, Pitch, Song, parse_chord

@@ -5,7 +5,7 @@ from typing import Literal
 from harmtrace.analysis import Analysis
 from harmtrace.measures import Comparison
 from harmtrace.music import Song
-from harmtrace.render.html import counts, matches, places
+from harmtrace.render.html import find, search, stats
 from harmtrace.render.html.assets import styled
 from harmtrace.render.html.evaluation import evaluation_html
 from harmtrace.render.html.sheet import song_html
@@ -23,13 +23,13 @@ def draw(value: object, medium: Literal["html", "svg"]) -> str | None:
         case Song() as song, "html":
             return str(styled(song_html(song)))
         case Comparison(songs=(a, b)) as comparison, "html":
-            return str(styled(matches.comparison_html(a, b, comparison), css=matches.STYLE))
+            return str(styled(search.comparison_html(a, b, comparison), css=search.STYLE))
         case Hits() as hits, "html":
-            return str(styled(matches.hits_html(hits)))
+            return str(styled(search.hits_html(hits)))
         case Matches() as found, "html":
-            return str(styled(places.places_html(found), css=places.STYLE))
-        case Stats() as stats, "html":
-            return str(styled(counts.counts_html(stats), css=places.STYLE))
+            return str(styled(find.places_html(found), css=find.STYLE))
+        case Stats() as counts, "html":
+            return str(styled(stats.counts_html(counts), css=find.STYLE))
         case Evaluation() as evaluation, "html":
             return str(styled(evaluation_html(evaluation)))
     return None

@@ -19,9 +19,9 @@ from harmtrace.measures.workers import Workers
 from harmtrace.music import Song
 from harmtrace.retrieval.batches import Collection, encode, parts
 from harmtrace.retrieval.execution import LOCAL, Execution
-from harmtrace.retrieval.identity import unique_ids
 from harmtrace.retrieval.index import UNSCORABLE, Index
 from harmtrace.retrieval.section_search import best_sections
+from harmtrace.retrieval.song_ids import unique_ids
 
 _SHORTLIST = 200  # songs, whose sections are then scored
 

@@ -11,7 +11,7 @@ from attrs import field, frozen
 from harmtrace.display import Displayed
 from harmtrace.errors import HarmTraceError
 from harmtrace.measures import MEASURES
-from harmtrace.retrieval import statistics
+from harmtrace.retrieval import significance
 from harmtrace.retrieval.batches import Collection
 from harmtrace.retrieval.contenders import Contender, Contenders, contenders, rows
 from harmtrace.retrieval.corpus import Corpus, as_corpus
@@ -40,8 +40,8 @@ class Evaluation(Displayed):
     works: int  # that have several versions
     queries: tuple[Query, ...] = field(repr=False)
     results: tuple[Result, ...]
-    friedman: statistics.Friedman | None
-    tukey: tuple[statistics.Contrast, ...]
+    friedman: significance.Friedman | None
+    tukey: tuple[significance.Contrast, ...]
     copies: int = 0
 
     def records(self) -> list[dict[str, object]]:
@@ -85,21 +85,21 @@ def evaluate(
             rows(name, contender, corpus, [each.position for each in queries], positions, execution)
         ) as own:
             for query, scores in zip(queries, own, strict=True):
-                yield statistics.version_ranks(scores, columns[query.position], works[query.work])
+                yield significance.version_ranks(scores, columns[query.position], works[query.work])
 
     results = tuple(_result(name, tuple(ranks(name, each)), queries, seed) for name, each in chosen.items())
     names, precisions = [each.measure for each in results], [each.average_precisions for each in results]
-    friedman, tukey = statistics.rank_tests(names, precisions) if len(results) > 1 else (None, ())
+    friedman, tukey = significance.rank_tests(names, precisions) if len(results) > 1 else (None, ())
     with_versions, copies = len({query.work for query in queries}), len(corpus) - len(named)
     return Evaluation(len(named), with_versions, queries, results, friedman, tukey, copies)
 
 
 def _result(name: str, ranks: tuple[tuple[int, ...], ...], queries: Iterable[Query], seed: int) -> Result:
-    precisions = tuple(map(statistics.average_precision, ranks))
+    precisions = tuple(map(significance.average_precision, ranks))
     return Result(
         measure=name,
         map=fmean(precisions),
-        map_interval=statistics.bootstrap_interval(precisions, [query.work for query in queries], seed),
+        map_interval=significance.bootstrap_interval(precisions, [query.work for query in queries], seed),
         mrr=fmean(1 / each[0] for each in ranks),
         recall_at_10=fmean(fmean(rank <= 10 for rank in each) for each in ranks),
         average_precisions=precisions,

@@ -43,7 +43,7 @@ class Execution:
         if self.scheduler is None:
             return closing(Threads(self.jobs))
         try:
-            cluster = resolve_name("harmtrace.retrieval.cluster:Cluster")
+            cluster = resolve_name("harmtrace.retrieval.dask:Cluster")
         except ImportError:
             raise HarmTraceError("a scheduler needs Dask: pip install '.[dask]' in the checkout") from None
         return closing(cluster(self.scheduler))

@@ -18,8 +18,8 @@ from harmtrace.measures import Encoded, Measure
 from harmtrace.measures.matrix import similarities
 from harmtrace.measures.naming import fingerprint_of
 from harmtrace.music import Song
-from harmtrace.retrieval.identity import Entry, entry_of
 from harmtrace.retrieval.layout import CODE, HEADER, START, VERSION, Column, Extent, Manifest, unpack
+from harmtrace.retrieval.song_ids import Entry, entry_of
 from harmtrace.retrieval.summary import Summary
 from harmtrace.validation import parsed
 

@@ -13,12 +13,12 @@ from harmtrace.measures import DEFAULT_MEASURE, MEASURES, Measure, MeasureLike
 from harmtrace.measures.modelled import Modelled
 from harmtrace.measures.registry import as_measures, label_of
 from harmtrace.model import Model, ModelLike
-from harmtrace.model.loading import BUILT_IN, as_it_is_now
+from harmtrace.model.loader import BUILT_IN, as_it_is_now
 from harmtrace.retrieval.batches import Collection, parts
 from harmtrace.retrieval.execution import LOCAL, Execution
-from harmtrace.retrieval.identity import merged
 from harmtrace.retrieval.index import Index
 from harmtrace.retrieval.locking import turn_at
+from harmtrace.retrieval.song_ids import merged
 from harmtrace.retrieval.spools import Spools
 from harmtrace.retrieval.summarising import BY_THE_CHORDS, label_for
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel, NonNegativeInt
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats.index_signature import MAGIC
 from harmtrace.formats.json.songs import song_from_data
-from harmtrace.formats.json.writing import song_to_data
+from harmtrace.formats.json.writer import song_to_data
 from harmtrace.music import Event, Song
 
 VERSION = 1

@@ -21,9 +21,9 @@ from harmtrace.music import Song
 from harmtrace.retrieval import layout
 from harmtrace.retrieval.batches import Sourced, codes_of
 from harmtrace.retrieval.execution import Execution
-from harmtrace.retrieval.identity import Entry, Home, entry_of
 from harmtrace.retrieval.index import Index
 from harmtrace.retrieval.keeping import BATCH_SONGS, Work
+from harmtrace.retrieval.song_ids import Entry, Home, entry_of
 from harmtrace.retrieval.summarising import fingerprint_for, label_for, summarise
 
 

@@ -9,7 +9,7 @@ from harmtrace.formats import HarmTraceWarning
 from harmtrace.formats.notices import Notice, summed_up
 from harmtrace.generic import Node
 from harmtrace.model import Model, ModelLike
-from harmtrace.model.loading import as_it_is_now
+from harmtrace.model.loader import as_it_is_now
 from harmtrace.music import Song
 from harmtrace.retrieval.corpus import Corpus
 from harmtrace.retrieval.execution import Execution

@@ -13,7 +13,7 @@ from harmtrace.errors import HarmTraceError
 from harmtrace.generic import Node
 from harmtrace.model import JAZZ, POP, Model, ModelLike, devices_of, key_weights, load_model, name_of
 from harmtrace.model.digest import cache_key, digest
-from harmtrace.model.loading import is_built_in
+from harmtrace.model.loader import is_built_in
 from harmtrace.model.numeral_terms import templates
 from harmtrace.music import Song
 from harmtrace.music.metre import TOLERANCE

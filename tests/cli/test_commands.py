@@ -136,6 +136,6 @@ def test_version_names_the_back_end(run):
 
 
 def test_analysing_imports_nothing_heavy():
-    code = "import sys, harmtrace.cli.commands; harmtrace.analyse('C G'); print(*sys.modules)"
+    code = "import sys, harmtrace.cli.app; harmtrace.analyse('C G'); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"numpy", "pydantic", "scipy", "hypothesis"} & set(modules.split())

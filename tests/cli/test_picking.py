@@ -2,7 +2,7 @@ import json
 
 from typer.testing import CliRunner
 
-from harmtrace.cli.commands import app
+from harmtrace.cli.app import app
 
 BOOK = "Title: One\nC | G7\nTitle: Two\n[A]\nF | C7\n[B]\nA7 | D7 | G7"
 

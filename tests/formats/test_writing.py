@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from harmtrace.cli.commands import app
+from harmtrace.cli.app import app
 from harmtrace.formats import read, scan, song_to_json
 from harmtrace.formats.text.writer import write_chart, write_chordpro
 from harmtrace.music import Event, Key, NoChord, SectionStart, Song

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import harmtrace as ht
 from harmtrace.retrieval import Corpus, Index, write_index
-from harmtrace.retrieval.identity import unique_ids
+from harmtrace.retrieval.song_ids import unique_ids
 from tests.measures.songs import song
 
 pytestmark = pytest.mark.filterwarnings("ignore::harmtrace.HarmTraceWarning")

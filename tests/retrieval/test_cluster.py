@@ -117,7 +117,7 @@ def test_the_matrix_is_the_same_though_a_worker_is_killed(cluster, songs, tmp_pa
 
 @with_deadline
 def test_a_cluster_without_workers_is_an_error(songs, monkeypatch):
-    monkeypatch.setattr("harmtrace.retrieval.cluster.WORKER_SECONDS", 0)
+    monkeypatch.setattr("harmtrace.retrieval.dask.WORKER_SECONDS", 0)
     with local_cluster(0) as empty, pytest.raises(HarmTraceError, match="no workers"):
         evaluate(songs, "csas", Execution(scheduler=empty.scheduler_address))
 

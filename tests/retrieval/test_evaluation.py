@@ -8,7 +8,7 @@ from scipy import stats
 from harmtrace.errors import HarmTraceError
 from harmtrace.measures import TriadAlign
 from harmtrace.retrieval import Corpus, evaluate
-from harmtrace.retrieval.statistics import bootstrap_interval, rank_tests, version_ranks
+from harmtrace.retrieval.significance import bootstrap_interval, rank_tests, version_ranks
 from tests.measures.songs import song
 from tests.retrieval.test_corpus import Lopsided
 

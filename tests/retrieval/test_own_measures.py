@@ -5,7 +5,7 @@ from attrs import evolve
 
 import harmtrace as ht
 from harmtrace.measures import Csas
-from harmtrace.retrieval import evaluate, group_versions, grouping, write_matrix
+from harmtrace.retrieval import clusters, evaluate, group_versions, write_matrix
 
 
 @pytest.fixture
@@ -60,7 +60,7 @@ def test_a_saved_matrix_of_other_songs_is_refused(corpus, tmp_path):
 
 @pytest.mark.parametrize("at_once", [0, 100])
 def test_versions_cluster_and_copies_are_told_from_them(at_once, monkeypatch, small_blocks):
-    monkeypatch.setattr(grouping, "AT_ONCE", at_once)
+    monkeypatch.setattr(clusters, "AT_ONCE", at_once)
     rhythm, bebop, other = (
         ht.pick(ht.examples(), id) for id in ("rhythm-changes", "rhythm-changes-bebop", "minor-blues")
     )

@@ -33,7 +33,7 @@ from harmtrace.measures.cover.weights import Weights, fitted, table
 from harmtrace.measures.encoding import Codes, Encoded
 from harmtrace.measures.measure import Scorer, Scores
 from harmtrace.measures.modelled import Modelled, ModelSetting
-from harmtrace.model.loading import DEFAULT
+from harmtrace.model.loader import DEFAULT
 from harmtrace.music import Chord, Song
 
 # Two usual tunes score a half at this share. The last number only brings the two ends to 0 and 1.

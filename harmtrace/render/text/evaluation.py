@@ -9,7 +9,7 @@ from attrs import asdict, filters
 from harmtrace.render.terminal import Pen
 from harmtrace.render.text.rows import aligned
 from harmtrace.retrieval import Evaluation
-from harmtrace.retrieval.statistics import Friedman
+from harmtrace.retrieval.significance import Friedman
 
 _SMALLEST_P = 0.0001
 

@@ -1,6 +1,6 @@
 """A reharmonisation as text: its chart, and what changed where."""
 
-from harmtrace.compose.reharmonising import FIELD, Change
+from harmtrace.compose.reharmoniser import FIELD, Change
 from harmtrace.formats.text.writer import write_chart
 from harmtrace.music import Song
 from harmtrace.render.terminal import Pen, inert, name_of

@@ -1,31 +1,24 @@
-"""The commands that measure similarity: `compare` and `search`."""
+"""The command `harmtrace compare`."""
 
-import json
 from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, Literal
 
-import attrs
 import typer
 
-from harmtrace.analysis import as_key
+from harmtrace.cli.corpus_options import MeasureName, measures_named
 from harmtrace.cli.inputs import Inputs
-from harmtrace.cli.measuring import MeasureName, Scheduler, execution, measures_named
 from harmtrace.cli.messages import complain
-from harmtrace.cli.options import Force, From, Jobs, ModelName, Notation, Output, usage
+from harmtrace.cli.options import Force, From, ModelName, Notation, Output
 from harmtrace.cli.outputs import pen_for, text_output
-from harmtrace.cli.picking import BarRange, SectionName, Selection, Title
+from harmtrace.cli.selection import Selection
 from harmtrace.cli.suffixes import chosen_format
 from harmtrace.errors import HarmTraceError
-from harmtrace.formats import examples
 from harmtrace.formats.sources import INLINE, Reading, songs_of
-from harmtrace.measures import Cover
-from harmtrace.model import load_model
 from harmtrace.music import Song
 from harmtrace.music.excerpts import titled
 from harmtrace.music.scanner import quoted
-from harmtrace.render.text.matches import comparison_text, hits_text
-from harmtrace.retrieval import Corpus
+from harmtrace.render.text.search import comparison_text
 
 _TWICE = "Give it twice for A and then B."
 
@@ -65,7 +58,7 @@ def compare(
         first, second = map(partial(_picked, inputs), selections, found, (a, b))
         comparison = chosen.compare(first, second)
         if shown == "html":
-            from harmtrace.render.html.matches import comparison_page
+            from harmtrace.render.html.search import comparison_page
 
             text = comparison_page(first, second, comparison)
         else:
@@ -100,65 +93,3 @@ def _picked(inputs: Inputs, selection: Selection, found: list[Reading], source: 
         return selection.one(inputs, found)
     except HarmTraceError as error:
         raise error.at(source) from None
-
-
-def search(
-    query: Annotated[str, typer.Argument(metavar="QUERY")],
-    corpus: Annotated[
-        list[str] | None, typer.Argument(metavar="[CORPUS...]", help="[default: the built-in examples]")
-    ] = None,
-    title: Title = None,
-    section: SectionName = None,
-    bars: BarRange = None,
-    sections: Annotated[
-        bool | None,
-        typer.Option(
-            "--sections/--anywhere",
-            help="Match whole sections, or any bars. [default: sections with --section]",
-        ),
-    ] = None,
-    top: Annotated[int, typer.Option(min=1, metavar="N")] = 10,
-    key: Annotated[
-        str | None, typer.Option(metavar="KEY|auto", help="The query's key, for the paper's measures.")
-    ] = None,
-    measure: MeasureName = None,
-    model: ModelName = None,
-    format: Literal["text", "json", "html"] | None = None,
-    scheduler: Scheduler = None,
-    output: Output = None,
-    force: Force = False,
-    from_: From = None,
-    notation: Notation = None,
-    jobs: Jobs = None,
-) -> None:
-    """Find the songs whose harmony is most like the query's.
-
-    --title, --section and --bars pick the query from QUERY.
-    """
-    selection = Selection.parse(title, section, bars)
-    [chosen] = measures_named([measure], [model])
-    choice = usage("--key", lambda: as_key(key, load_model(model)))
-    if choice and choice != "auto" and isinstance(chosen, Cover):
-        cause = "cover tries every key, so it takes none: leave it out, or choose another --measure"
-        raise typer.BadParameter(cause, param_hint="--key")
-    shown = chosen_format(format, output, "text", "json", "html")
-    with Inputs(from_, output, force, notation) as inputs:
-        song = selection.one(inputs, inputs.readings([query]))
-        if choice:
-            song = attrs.evolve(song, key=None if choice == "auto" else choice)
-        songs = Corpus(inputs.stream(corpus) if corpus else examples())
-        run = execution(jobs, scheduler)
-        songs.encoded(chosen, run)  # in processes, which `search` would not start
-        sections = bool(section) if sections is None else sections
-        with run.workers() as workers:
-            hits = songs.search(song, top, chosen, jobs, sections=sections, workers=workers)
-        with text_output(output, penned=shown == "text") as stream:
-            if shown == "text":
-                print(hits_text(hits, pen_for(output)), file=stream)
-            elif shown == "html":
-                from harmtrace.render.html.matches import search_page
-
-                print(search_page(song, hits, chosen, sections), file=stream)
-            else:
-                records = (attrs.asdict(hit, filter=attrs.filters.exclude("song")) for hit in hits)
-                stream.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in records)

@@ -21,7 +21,7 @@ from harmtrace.music.labels import is_chord
 from harmtrace.retrieval.batches import Collection
 from harmtrace.retrieval.corpus import Corpus, as_corpus
 from harmtrace.retrieval.execution import LOCAL, Execution
-from harmtrace.retrieval.progressions import MAX_LENGTH, Progression
+from harmtrace.retrieval.pattern import MAX_LENGTH, Progression
 from harmtrace.retrieval.summaries import summaries
 from harmtrace.retrieval.summarising import models_for
 from harmtrace.retrieval.summary import BOUNDARIES, Field, Label, Summary

@@ -10,16 +10,16 @@ from typing import Literal, NamedTuple, TypedDict
 import attrs
 
 from harmtrace.analysis import Analysis, KeyLike, analyse, as_key, home_key
+from harmtrace.compose.devices import DevicesLike, wished_devices
 from harmtrace.compose.edits import Edit
 from harmtrace.compose.figures import repertoire_of
 from harmtrace.compose.rewriting import Rewriter, applied
 from harmtrace.compose.timeline import between, merged
-from harmtrace.compose.wishes import DevicesLike, wished_devices
 from harmtrace.errors import HarmTraceError, expect, expect_count
 from harmtrace.formats.arguments import SongLike, as_song, pick
 from harmtrace.keys import number_of
 from harmtrace.model import JAZZ, POP, Model, ModelLike, load_model
-from harmtrace.model.loading import as_it_is_now
+from harmtrace.model.loader import as_it_is_now
 from harmtrace.model.numerals import Numeral
 from harmtrace.music import Key, Song
 from harmtrace.music.metre import TOLERANCE

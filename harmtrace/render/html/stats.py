@@ -7,14 +7,14 @@ from itertools import islice
 from markupsafe import Markup
 
 from harmtrace.render.html.assets import asset
+from harmtrace.render.html.find import STYLE
 from harmtrace.render.html.markup import tag
 from harmtrace.render.html.page import page
-from harmtrace.render.html.places import STYLE
 from harmtrace.render.spelling import engraved
-from harmtrace.render.text.counts import group_name, percent, share
 from harmtrace.render.text.rows import counted
+from harmtrace.render.text.stats import group_name, percent, share
 from harmtrace.retrieval import Stats
-from harmtrace.retrieval.counting import KINDS, Tally
+from harmtrace.retrieval.counts import KINDS, Tally
 
 _COLUMNS = 20  # of a heat map
 _SHADES = 5  # in the style sheet

@@ -9,7 +9,7 @@ from itertools import islice
 from harmtrace.render.terminal import Pen, inert
 from harmtrace.render.text.rows import aligned, counted, csv_text
 from harmtrace.retrieval import Stats
-from harmtrace.retrieval.counting import COLUMNS, Count, Tally
+from harmtrace.retrieval.counts import COLUMNS, Count, Tally
 from harmtrace.retrieval.summary import Field
 
 TOP = 50

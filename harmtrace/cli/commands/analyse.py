@@ -1,4 +1,4 @@
-"""The commands that explain: `analyse` and `grammar`."""
+"""The command `harmtrace analyse`."""
 
 import sys
 from contextlib import closing, nullcontext
@@ -13,11 +13,10 @@ from harmtrace.cli.analysis_formats import BINARIES, TEXTS, WITH_A_SHEET, WITH_A
 from harmtrace.cli.inputs import Inputs
 from harmtrace.cli.options import Force, From, Jobs, ModelName, Notation, Output, Sources, usage
 from harmtrace.cli.outputs import binary_output, pen_for, text_output
-from harmtrace.cli.picking import BarRange, SectionName, Selection, Title
+from harmtrace.cli.selection import BarRange, SectionName, Selection, Title
 from harmtrace.cli.suffixes import chosen_format
-from harmtrace.generic import rules
 from harmtrace.model import load_model
-from harmtrace.model.loading import as_it_is_now
+from harmtrace.model.loader import as_it_is_now
 from harmtrace.music.pins import pins_in
 from harmtrace.render.parts import INSTRUMENTS, instrument_named
 from harmtrace.render.sheet.sheet import PLAIN, Options
@@ -120,11 +119,3 @@ def _write_bytes(content: bytes, output: Path | None) -> None:
     with binary_output(output) if output else nullcontext(sys.stdout.buffer) as stream:
         stream.write(content)
         stream.flush()
-
-
-def grammar(model: ModelName = None, output: Output = None) -> None:
-    """Print a model's rules in the paper's notation."""
-    chosen_format(None, output, "text")
-    text = rules(usage("--model", lambda: load_model(model)))
-    with text_output(output) as stream:
-        print(text, file=stream)

@@ -10,7 +10,7 @@ from operator import attrgetter
 from harmtrace.render.terminal import Pen, inert
 from harmtrace.render.text.rows import aligned, counted, csv_text
 from harmtrace.retrieval import Match, Matches
-from harmtrace.retrieval.finding import COLUMNS
+from harmtrace.retrieval.matches import COLUMNS
 
 
 def places_text(matches: Matches, pen: Pen) -> str:

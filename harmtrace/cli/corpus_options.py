@@ -1,14 +1,20 @@
-"""What the commands that measure similarity share."""
+"""The options that the commands on a corpus share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Literal
 
 import typer
 
+from harmtrace import retrieval
+from harmtrace.cli.inputs import Inputs
 from harmtrace.cli.messages import progress_bar
 from harmtrace.cli.options import usage
+from harmtrace.cli.suffixes import chosen_format
 from harmtrace.cli.workers import map_in_order
+from harmtrace.files import holds_data
+from harmtrace.formats import examples
 from harmtrace.measures import Measure, as_measure
 from harmtrace.measures.modelled import Modelled
 from harmtrace.retrieval import Execution
@@ -43,3 +49,32 @@ def execution(jobs: int | None, scheduler: str | None = None) -> Execution:
         map=partial(map_in_order, jobs=jobs, songs_each=CHUNK),
         progress=progress_bar,
     )
+
+
+Corpora = Annotated[list[str], typer.Argument(metavar="CORPUS...", help="Sources and indexes.")]
+Keys = Annotated[
+    Literal["auto"] | None, typer.Option("--key", help="Estimate every key. [default: as stated]")
+]
+
+
+def check_output(output: Path, format: str, check_place: Callable[[Path], None]) -> None:
+    usage("-o", lambda: check_place(output))
+    if not holds_data(output):  # one that is there is of the right kind, whatever it is called
+        chosen_format(None, output, format)
+
+
+CorporaOrExamples = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[CORPUS...]", help="Sources and indexes. [default: the built-in examples]"),
+]
+ReportFormat = Annotated[
+    Literal["text", "json", "csv", "html"] | None,
+    typer.Option(help="[default: by the suffix of -o, or text]"),
+]
+REPORT_FORMATS = ("text", "json", "csv", "html")
+
+
+def read_corpus(inputs: Inputs, sources: list[str] | None, key: str | None = None) -> retrieval.Corpus:
+    """Gives the songs of the sources, or else the built-in examples. A `key` of "auto" drops their keys."""
+    corpus = retrieval.Corpus(inputs.stream(sources) if sources else examples())
+    return corpus.without_keys() if key else corpus

@@ -16,8 +16,8 @@ from harmtrace.music import Chord, Song
 from harmtrace.music.titles import tunes_of
 from harmtrace.retrieval.checkouts import SHELVES, Find, finds
 from harmtrace.retrieval.copies import copy_groups
-from harmtrace.retrieval.identity import unique_ids
 from harmtrace.retrieval.index import Index
+from harmtrace.retrieval.song_ids import unique_ids
 
 # "CD2 - 07 - Title", "07 Title" and "04 Album  08 Title", but neither "502 Blues" nor "26-2"
 _TRACK = re.compile(r"^(?:(?:CD\d+ - )?\d\d - |0\d (?!.*  )|\d\d .*?  \d\d )")

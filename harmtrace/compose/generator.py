@@ -9,12 +9,12 @@ from random import Random
 from typing import cast
 
 from harmtrace.analysis import analyse, home_key
+from harmtrace.compose.devices import DevicesLike, wished_devices
 from harmtrace.compose.figures import repertoire_of
 from harmtrace.compose.forms import Part, Phrase, form_named, parts_of
 from harmtrace.compose.phrases import BEATS, Composer
 from harmtrace.compose.soundness import is_sound
 from harmtrace.compose.timeline import Grid, between, laid, merged
-from harmtrace.compose.wishes import DevicesLike, wished_devices
 from harmtrace.errors import HarmTraceError, expect
 from harmtrace.generic import GrammarError, sample
 from harmtrace.keys import number_of

@@ -1,4 +1,4 @@
-"""The command that builds a corpus for evaluation: `gather`."""
+"""The command `harmtrace gather`."""
 
 import sys
 from collections import Counter
@@ -17,7 +17,7 @@ from harmtrace.formats import song_to_json
 from harmtrace.music import Song
 from harmtrace.render.terminal import Pen
 from harmtrace.render.text.rows import aligned, counted
-from harmtrace.retrieval.gathering import Gathered, assembled, located
+from harmtrace.retrieval.datasets import Gathered, assembled, located
 
 
 def gather(

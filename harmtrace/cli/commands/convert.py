@@ -1,4 +1,4 @@
-"""The command that rewrites songs: `convert`."""
+"""The command `harmtrace convert`."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -13,13 +13,13 @@ from harmtrace.cli.inputs import Inputs
 from harmtrace.cli.messages import complain, summed_warnings
 from harmtrace.cli.options import Force, From, Jobs, Notation, Output, Sources
 from harmtrace.cli.outputs import binary_output, text_output
-from harmtrace.cli.picking import BarRange, SectionName, Selection, Title
+from harmtrace.cli.selection import BarRange, SectionName, Selection, Title
 from harmtrace.cli.suffixes import chosen_format, is_web_page
 from harmtrace.cli.workers import map_in_order
 from harmtrace.formats import song_to_json
-from harmtrace.formats.scores.ireal_writing import write_ireal, write_ireal_page
+from harmtrace.formats.scores.ireal_writer import write_ireal, write_ireal_page
 from harmtrace.formats.scores.midi import write_midi
-from harmtrace.formats.scores.musicxml_writing import write_musicxml
+from harmtrace.formats.scores.musicxml_writer import write_musicxml
 from harmtrace.formats.text.writer import write_chart, write_chordpro
 from harmtrace.formats.timed.lab import write_lab
 from harmtrace.keys import stated_key

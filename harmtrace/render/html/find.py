@@ -11,7 +11,7 @@ from harmtrace.render.html.assets import asset
 from harmtrace.render.html.markup import tag
 from harmtrace.render.html.page import page
 from harmtrace.render.spelling import engraved
-from harmtrace.render.text.places import bar_range, song_name, total_words
+from harmtrace.render.text.find import bar_range, song_name, total_words
 from harmtrace.retrieval import Match, Matches
 
 STYLE = "corpus.css"

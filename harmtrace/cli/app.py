@@ -18,25 +18,11 @@ from harmtrace.cli.signals import unwinding
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats.notices import all_warnings
 
-# Each command's module. Only the one that runs is imported, as some bring numpy and pydantic.
-COMMANDS = {
-    "analyse": "analysing",
-    "compare": "searching",
-    "search": "searching",
-    "find": "questioning",
-    "stats": "questioning",
-    "index": "corpora",
-    "matrix": "corpora",
-    "evaluate": "corpora",
-    "gather": "gathering",
-    "convert": "converting",
-    "generate": "composing",
-    "suggest": "composing",
-    "reharmonise": "composing",
-    "fit": "teaching",
-    "accuracy": "teaching",
-    "grammar": "analysing",
-}
+# Only the command that runs is imported, as some bring numpy and pydantic.
+COMMANDS = (
+    "analyse", "compare", "search", "find", "stats", "index", "matrix", "evaluate", "gather", "convert",
+    "generate", "suggest", "reharmonise", "fit", "accuracy", "grammar",
+)  # fmt: skip
 _SPELLINGS = {"analyze": "analyse", "reharmonize": "reharmonise"}
 _SETTINGS: dict[str, Any] = {
     "add_completion": False,
@@ -54,7 +40,7 @@ class _Commands(TyperGroup):
             self.commands = dict.fromkeys(COMMANDS, self)  # typer looks here for what may have been meant
             return None
         alone = typer.Typer(**_SETTINGS)
-        alone.command(cmd_name)(getattr(import_module(f"{__package__}.{COMMANDS[name]}"), name))
+        alone.command(cmd_name)(getattr(import_module(f"{__package__}.commands.{name}"), name))
         gc.freeze()  # what was imported is no garbage
         gc.enable()
         return typer.main.get_command(alone)

@@ -1,0 +1,62 @@
+"""The command `harmtrace find`."""
+
+from typing import Annotated
+
+import typer
+
+from harmtrace.cli.corpus_options import (
+    REPORT_FORMATS,
+    CorporaOrExamples,
+    ReportFormat,
+    execution,
+    read_corpus,
+)
+from harmtrace.cli.inputs import Inputs
+from harmtrace.cli.options import Force, From, Jobs, ModelName, Notation, Output, usage
+from harmtrace.cli.outputs import pen_for, text_output
+from harmtrace.cli.suffixes import chosen_format
+from harmtrace.model import load_model
+from harmtrace.render.text.find import places_csv, places_json, places_text
+from harmtrace.retrieval.matches import Question
+from harmtrace.retrieval.summary import Boundary
+
+
+def find(
+    pattern: Annotated[
+        str, typer.Argument(metavar="PATTERN", help='A device, such as backdoor, or numerals: "iv bVII7 I".')
+    ],
+    corpus: CorporaOrExamples = None,
+    section: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only what starts in a section of this name.")
+    ] = None,
+    at: Annotated[Boundary | None, typer.Option(help="Only what starts or ends there.")] = None,
+    exact: Annotated[bool, typer.Option("--exact", help="Sevenths and other figures must agree.")] = False,
+    model: ModelName = None,
+    format: ReportFormat = None,
+    output: Output = None,
+    force: Force = False,
+    from_: From = None,
+    notation: Notation = None,
+    jobs: Jobs = None,
+) -> None:
+    """List every place where a device or a row of numerals occurs.
+
+    Among numerals, ? is any chord, * is up to four chords, ii|IV is either, (ii V | iv bVII) is either row,
+    and [V/V] may be left out. `harmtrace stats` lists the devices that occur.
+    """
+    usage("--model", lambda: load_model(model))
+    question = usage("PATTERN", lambda: Question(pattern, model, section, at, exact))
+    shown = chosen_format(format, output, *REPORT_FORMATS)
+    with Inputs(from_, output, force, notation) as inputs:
+        matches = question.put_to(read_corpus(inputs, corpus), execution(jobs))
+        with text_output(output, penned=shown == "text") as stream:
+            if shown == "json":
+                stream.writelines(line + "\n" for line in places_json(matches))
+            elif shown == "csv":
+                stream.write(places_csv(matches))
+            elif shown == "html":
+                from harmtrace.render.html.find import places_page
+
+                print(places_page(matches), file=stream)
+            else:
+                print(places_text(matches, pen_for(output)), file=stream)

@@ -1,0 +1,49 @@
+"""The command `harmtrace matrix`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from harmtrace import retrieval
+from harmtrace.cli.corpus_options import (
+    Corpora,
+    Keys,
+    MeasureName,
+    Scheduler,
+    check_output,
+    execution,
+    measures_named,
+    read_corpus,
+)
+from harmtrace.cli.inputs import Inputs
+from harmtrace.cli.options import Force, From, Jobs, ModelName, Notation
+from harmtrace.retrieval.matrix_file import check_matrix_place
+
+
+def matrix(
+    corpus: Corpora,
+    output: Annotated[Path, typer.Option("-o", "--output", metavar="FILE.npy")],
+    queries: Annotated[str | None, typer.Option(metavar="SOURCE", help="[default: every song]")] = None,
+    measure: MeasureName = None,
+    model: ModelName = None,
+    key: Keys = None,
+    scheduler: Scheduler = None,
+    force: Force = False,
+    from_: From = None,
+    notation: Notation = None,
+    jobs: Jobs = None,
+) -> None:
+    """Write float32 similarities: a row for each query, and a column for each song.
+
+    FILE.npy.ids.json names the rows and columns. If it is interrupted, the same command goes on
+    where it stopped.
+    """
+    check_output(output, "matrix", check_matrix_place)
+    [chosen] = measures_named([measure], [model])
+    with Inputs(from_, output, force, notation) as inputs:
+        songs, rows = (
+            read_corpus(inputs, corpus, key),
+            read_corpus(inputs, [queries], key) if queries else None,
+        )
+        retrieval.write_matrix(output, songs, rows, chosen, execution(jobs, scheduler))

@@ -1,0 +1,52 @@
+"""The command `harmtrace stats`."""
+
+from typing import Annotated
+
+import typer
+
+from harmtrace import retrieval
+from harmtrace.cli.corpus_options import (
+    REPORT_FORMATS,
+    CorporaOrExamples,
+    ReportFormat,
+    execution,
+    read_corpus,
+)
+from harmtrace.cli.inputs import Inputs
+from harmtrace.cli.options import Force, From, Jobs, ModelName, Notation, Output, usage
+from harmtrace.cli.outputs import pen_for, text_output
+from harmtrace.cli.suffixes import chosen_format
+from harmtrace.model import load_model
+from harmtrace.render.text.stats import TOP, counts_csv, counts_json, counts_text
+
+
+def stats(
+    corpus: CorporaOrExamples = None,
+    by: Annotated[
+        str | None, typer.Option(metavar="FIELD", help="tune, or any field: source, composer, mode ...")
+    ] = None,
+    top: Annotated[int, typer.Option(min=1, metavar="N", help="Rows of each table in text and HTML.")] = TOP,
+    model: ModelName = None,
+    format: ReportFormat = None,
+    output: Output = None,
+    force: Force = False,
+    from_: From = None,
+    notation: Notation = None,
+    jobs: Jobs = None,
+) -> None:
+    """Count how often each device, numeral and key change occurs."""
+    usage("--model", lambda: load_model(model))
+    shown = chosen_format(format, output, *REPORT_FORMATS)
+    with Inputs(from_, output, force, notation) as inputs:
+        counts = retrieval.stats(read_corpus(inputs, corpus), model, by=by, execution=execution(jobs))
+        with text_output(output, penned=shown == "text") as stream:
+            if shown == "json":
+                stream.writelines(line + "\n" for line in counts_json(counts))
+            elif shown == "csv":
+                stream.write(counts_csv(counts))
+            elif shown == "html":
+                from harmtrace.render.html.stats import counts_page
+
+                print(counts_page(counts, top), file=stream)
+            else:
+                print(counts_text(counts, top, pen_for(output)), file=stream)

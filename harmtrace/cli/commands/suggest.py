@@ -1,0 +1,40 @@
+"""The command `harmtrace suggest`."""
+
+import json
+from typing import Annotated, Literal
+
+import typer
+
+from harmtrace import compose
+from harmtrace.cli.compose_options import model_and_key
+from harmtrace.cli.inputs import Inputs
+from harmtrace.cli.options import Force, From, ModelName, Notation, Output
+from harmtrace.cli.outputs import pen_for, text_output
+from harmtrace.cli.suffixes import chosen_format
+from harmtrace.render.text.suggestions import suggestions_text
+
+
+def suggest(
+    source: Annotated[str, typer.Argument(metavar="SOURCE", help='Such as "Dm7 ? Cmaj7".')],
+    top: Annotated[int, typer.Option(min=1, metavar="N")] = 5,
+    key: Annotated[str | None, typer.Option(metavar="KEY|auto")] = None,
+    model: ModelName = None,
+    format: Literal["text", "json"] | None = None,
+    output: Output = None,
+    force: Force = False,
+    from_: From = None,
+    notation: Notation = None,
+) -> None:
+    """Rank the chords that fit each ?, with a reason for each."""
+    grammar, choice = model_and_key(model, key)
+    as_json = chosen_format(format, output, "text", "json") == "json"
+    with Inputs(from_, output, force, notation, choice) as inputs:
+        songs = inputs.songs([source])
+        with text_output(output, penned=not as_json) as stream:
+            for song in songs:
+                found = compose.suggest(song, choice, grammar, top)
+                if as_json:
+                    records = ({"id": song.id} | each.record() for each in found)
+                    stream.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+                else:
+                    print(suggestions_text(song, found, pen_for(output)), file=stream)

@@ -1,0 +1,40 @@
+"""The options that `generate`, `reharmonise` and `suggest` share."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from random import Random
+from typing import Annotated
+
+import typer
+
+from harmtrace.analysis import KeyLike, as_key
+from harmtrace.cli.options import usage
+from harmtrace.cli.outputs import text_output
+from harmtrace.formats import song_to_json
+from harmtrace.formats.text.writer import write_chart
+from harmtrace.model import Model, load_model
+from harmtrace.music import Song
+
+Seed = Annotated[int | None, typer.Option(metavar="N", help="[default: a new one, shown in each id]")]
+Devices = Annotated[
+    list[str] | None,
+    typer.Option("--with", metavar="DEVICE", help="Such as backdoor, tritone or coltrane. May be repeated."),
+]
+
+
+def model_and_key(model: str | None, key: str | None) -> tuple[Model | None, KeyLike]:
+    """Without a model, each song's chords choose one."""
+    grammar = usage("--model", lambda: load_model(model))
+    return grammar if model else None, usage("--key", lambda: as_key(key, grammar))
+
+
+def chosen_seed(given: int | None) -> int:
+    return Random().randrange(10**6) if given is None else given
+
+
+def write_songs(songs: Iterable[Song], format: str, output: Path | None) -> None:
+    with text_output(output) as stream:
+        for number, song in enumerate(songs):
+            stream.write(
+                song_to_json(song) + "\n" if format == "json" else "\n" * (number > 0) + write_chart(song)
+            )

@@ -1,0 +1,1 @@
+"""Analyses in the file formats of other programs."""
