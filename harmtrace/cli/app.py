@@ -5,71 +5,70 @@ import io
 import os
 import sys
 import warnings
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
-from typing import Annotated, Any
 
-import typer
-from typer.core import TyperGroup
+import click
 
 import harmtrace
 from harmtrace.cli.messages import complain
 from harmtrace.cli.signals import unwinding
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats.notices import all_warnings
+from harmtrace.render.terminal import inert
 
 # Only the command that runs is imported, as some bring numpy and pydantic.
 COMMANDS = (
     "analyse", "compare", "search", "find", "stats", "index", "matrix", "evaluate", "gather", "convert",
     "generate", "suggest", "reharmonise", "fit", "accuracy", "grammar",
 )  # fmt: skip
+_INTERRUPTED = 130  # the status after Ctrl-C
 _SPELLINGS = {"analyze": "analyse", "reharmonize": "reharmonise"}
-_SETTINGS: dict[str, Any] = {
-    "add_completion": False,
-    "pretty_exceptions_enable": False,
-    "rich_markup_mode": None,
-}
 
 
-class _Commands(TyperGroup):
-    def list_commands(self, ctx: Any) -> list[str]:
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
-    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if (name := _SPELLINGS.get(cmd_name, cmd_name)) not in COMMANDS:
-            self.commands = dict.fromkeys(COMMANDS, self)  # typer looks here for what may have been meant
+            self.commands = dict.fromkeys(COMMANDS, self)  # click looks here for what may have been meant
             return None
-        alone = typer.Typer(**_SETTINGS)
-        alone.command(cmd_name)(getattr(import_module(f"{__package__}.commands.{name}"), name))
+        function = getattr(import_module(f"{__package__}.commands.{name}"), name)
         gc.freeze()  # what was imported is no garbage
         gc.enable()
-        return typer.main.get_command(alone)
+        return _command(cmd_name, function)
 
 
-app = typer.Typer(
-    cls=_Commands, no_args_is_help=True, context_settings={"help_option_names": ["-h", "--help"]}, **_SETTINGS
-)
+def _command(name: str, function: Callable[..., None]) -> click.Command:
+    """Makes a command of a function whose parameters are each annotated with an option or an argument.
+
+    Typer does this too, but it imports pydantic, which makes a short analysis wait half as long again.
+    """
+    for hint in reversed(function.__annotations__.values()):
+        for declare in getattr(hint, "__metadata__", ()):
+            function = declare(function)
+    return click.command(name)(function)
 
 
-def _show_version(asked: bool) -> None:
+def _show_version(context: click.Context, _: click.Parameter, asked: bool) -> None:
     if asked:
         print(f"harmtrace {harmtrace.__version__} (alignment back end: {harmtrace.measures.backend()})")
-        raise typer.Exit
+        context.exit()
 
 
-@app.callback()
-def _options(
-    context: typer.Context,
-    version: Annotated[
-        bool,
-        typer.Option(
-            "--version", callback=_show_version, is_eager=True, help="Show the version and back end."
-        ),
-    ] = False,
-    list_all: Annotated[
-        bool, typer.Option("--all-warnings", help="List every warning, and sum up none.")
-    ] = False,
-) -> None:
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.option(
+    "--version",
+    is_flag=True,
+    callback=_show_version,
+    expose_value=False,
+    help="Show the version and back end.",
+)
+@click.option("--all-warnings", "list_all", is_flag=True, help="List every warning, and sum up none.")
+@click.pass_context
+def app(context: click.Context, list_all: bool) -> None:
     """Explain chord progressions, and find the tunes that share their harmony.
 
     A SOURCE is a file, a folder, - for standard input, or chords such as "Dm7 G7 | Cmaj7".
@@ -78,13 +77,20 @@ def _options(
 
 
 def run() -> None:
+    """Runs the command line, and ends the process with its status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     warnings.showwarning = lambda message, *_, **__: complain(str(message), "warning")
     try:
         with unwinding():
-            app(prog_name="harmtrace")
+            sys.exit(app(prog_name="harmtrace", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show(shown := io.StringIO())  # it may quote an argument, with its control codes
+        print(*map(inert, shown.getvalue().splitlines()), sep="\n", file=sys.stderr)
+        sys.exit(error.exit_code)
+    except click.Abort:
+        sys.exit(_INTERRUPTED)
     except (HarmTraceError, MemoryError) as error:
         complain(str(error) or "out of memory")
         sys.exit(1)

@@ -1,11 +1,11 @@
 """The options that `generate`, `reharmonise` and `suggest` share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from random import Random
 from typing import Annotated
 
-import typer
+import click
 
 from harmtrace.analysis import KeyLike, as_key
 from harmtrace.cli.options import usage
@@ -15,10 +15,18 @@ from harmtrace.formats.text.writer import write_chart
 from harmtrace.model import Model, load_model
 from harmtrace.music import Song
 
-Seed = Annotated[int | None, typer.Option(metavar="N", help="[default: a new one, shown in each id]")]
+Seed = Annotated[
+    int | None, click.option("--seed", type=int, metavar="N", help="[default: a new one, shown in each id]")
+]
 Devices = Annotated[
-    list[str] | None,
-    typer.Option("--with", metavar="DEVICE", help="Such as backdoor, tritone or coltrane. May be repeated."),
+    Sequence[str],
+    click.option(
+        "--with",
+        "devices",
+        multiple=True,
+        metavar="DEVICE",
+        help="Such as backdoor, tritone or coltrane. May be repeated.",
+    ),
 ]
 
 

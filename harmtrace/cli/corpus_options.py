@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
-import typer
+import click
 
 from harmtrace import retrieval
 from harmtrace.cli.inputs import Inputs
@@ -22,9 +22,11 @@ from harmtrace.retrieval.execution import CHUNK
 
 MeasureName = Annotated[
     str | None,
-    typer.Option("--measure", metavar="S", help="cover (default), harmtrace, triadalign, csas or tpsd."),
+    click.option("--measure", metavar="S", help="cover (default), harmtrace, triadalign, csas or tpsd."),
 ]
-Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Score on this Dask cluster.")]
+Scheduler = Annotated[
+    str | None, click.option("--scheduler", metavar="ADDRESS", help="Score on this Dask cluster.")
+]
 
 
 def measures_named(names: Sequence[str | None], models: Sequence[str | None] = ()) -> list[Measure]:
@@ -34,7 +36,7 @@ def measures_named(names: Sequence[str | None], models: Sequence[str | None] = (
         return plain
     if not any(isinstance(measure, Modelled) for measure in plain):
         cause = f"{plain[0].name} uses no grammar: choose --measure cover or harmtrace"
-        raise typer.BadParameter(cause, param_hint="--model")
+        raise click.BadParameter(cause, param_hint="--model")
     return [
         usage("--model", partial(measure.with_model, model)) if isinstance(measure, Modelled) else measure
         for measure in plain
@@ -51,9 +53,13 @@ def execution(jobs: int | None, scheduler: str | None = None) -> Execution:
     )
 
 
-Corpora = Annotated[list[str], typer.Argument(metavar="CORPUS...", help="Sources and indexes.")]
+Corpora = Annotated[
+    Sequence[str],
+    click.argument("corpus", metavar="CORPUS...", nargs=-1, required=True, help="Sources and indexes."),
+]
 Keys = Annotated[
-    Literal["auto"] | None, typer.Option("--key", help="Estimate every key. [default: as stated]")
+    Literal["auto"] | None,
+    click.option("--key", type=click.Choice(["auto"]), help="Estimate every key. [default: as stated]"),
 ]
 
 
@@ -64,17 +70,26 @@ def check_output(output: Path, format: str, check_place: Callable[[Path], None])
 
 
 CorporaOrExamples = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="[CORPUS...]", help="Sources and indexes. [default: the built-in examples]"),
+    Sequence[str],
+    click.argument(
+        "corpus",
+        metavar="[CORPUS...]",
+        nargs=-1,
+        help="Sources and indexes. [default: the built-in examples]",
+    ),
 ]
 ReportFormat = Annotated[
-    Literal["text", "json", "csv", "html"] | None,
-    typer.Option(help="[default: by the suffix of -o, or text]"),
+    str | None,
+    click.option(
+        "--format",
+        type=click.Choice(["text", "json", "csv", "html"]),
+        help="[default: by the suffix of -o, or text]",
+    ),
 ]
 REPORT_FORMATS = ("text", "json", "csv", "html")
 
 
-def read_corpus(inputs: Inputs, sources: list[str] | None, key: str | None = None) -> retrieval.Corpus:
+def read_corpus(inputs: Inputs, sources: Sequence[str], key: str | None = None) -> retrieval.Corpus:
     """Gives the songs of the sources, or else the built-in examples. A `key` of "auto" drops their keys."""
     corpus = retrieval.Corpus(inputs.stream(sources) if sources else examples())
     return corpus.without_keys() if key else corpus

@@ -1,11 +1,11 @@
 """The labelled songs and stored analyses that `fit` and `accuracy` read."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
-import typer
+import click
 
 from harmtrace.analysis import Analysis
 from harmtrace.cli.inputs import Inputs
@@ -14,11 +14,14 @@ from harmtrace.model import Model
 from harmtrace.music import Song
 
 LabelledSources = Annotated[
-    list[str], typer.Argument(metavar="SOURCE...", help="Songs with labels, or analysis JSON.")
+    Sequence[str],
+    click.argument(
+        "sources", metavar="SOURCE...", nargs=-1, required=True, help="Songs with labels, or analysis JSON."
+    ),
 ]
 
 
-def read_examples(sources: list[str], inputs: Inputs, model: Model | None) -> list[Analysis | Song]:
+def read_examples(sources: Sequence[str], inputs: Inputs, model: Model | None) -> list[Analysis | Song]:
     stored = [source for source in sources if holds_analyses(source)]
     others = [source for source in sources if source not in stored]
     analyses = [each for source in stored for each in _analyses(Path(source), model)]

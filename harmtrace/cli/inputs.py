@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-import typer
+from click.exceptions import Exit
 
 import harmtrace
 from harmtrace.cli.messages import complain, warn_of
@@ -74,7 +74,7 @@ class Inputs:
         try:
             for item, _ in self._items(sources):
                 found += [item] if isinstance(item, Reading) else map(Reading, item)
-        except typer.Exit:
+        except Exit:
             self.warn_of(found)  # they say why there are no songs
             raise
         return found
@@ -103,7 +103,7 @@ class Inputs:
                     self._read += 1
                 yield item, source
         if self._read == before:  # and so no output is replaced by an empty one
-            raise typer.Exit(1)
+            raise Exit(1)
         if self._failed and self._output and holds_data(self._output) and not self._force:
             cause = f"left as it is, since {self._failed} could not be read; --force writes the rest"
             raise HarmTraceError(cause, str(self._output))
@@ -126,7 +126,7 @@ class Inputs:
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         if self._failed and kind is None:
             complain(f"{self._failed} could not be read, {self._read} could")
-            raise typer.Exit(1)
+            raise Exit(1)
 
 
 def _reads(source: str, file: Path) -> bool:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-import typer
+import click
 
 from harmtrace.formats.notices import Notice, summed_up
 from harmtrace.render.terminal import inert
@@ -36,5 +36,5 @@ def progress_bar(task: str, steps: int) -> Iterator[Callable[[int], None]]:
     if steps < _WORTH_A_BAR or not sys.stderr.isatty():
         yield lambda done: None
         return
-    with typer.progressbar(length=steps, label=task, file=sys.stderr) as bar:
+    with click.progressbar(length=steps, label=task, file=sys.stderr) as bar:
         yield bar.update

@@ -1,10 +1,10 @@
 """The arguments and options that commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, TypeVar
 
-import typer
+import click
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats import FORMATS, NOTATIONS
@@ -13,24 +13,39 @@ from harmtrace.render.terminal import inert
 
 T = TypeVar("T")
 
-Sources = Annotated[list[str], typer.Argument(metavar="SOURCE...", help="Files, folders, - or chords.")]
-Output = Annotated[Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write here.")]
+Sources = Annotated[
+    Sequence[str],
+    click.argument(
+        "sources", metavar="SOURCE...", nargs=-1, required=True, help="Files, folders, - or chords."
+    ),
+]
+Output = Annotated[
+    Path | None,
+    click.option(
+        "-o", "--output", type=click.Path(path_type=Path, readable=False), metavar="FILE", help="Write here."
+    ),
+]
 Force = Annotated[
-    bool, typer.Option("--force", help="Replace the file of -o even if some input cannot be read.")
+    bool,
+    click.option("--force", is_flag=True, help="Replace the file of -o even if some input cannot be read."),
 ]
 From = Annotated[
     str | None,
-    typer.Option("--from", metavar="FORMAT", help=f"Read as one of {', '.join(FORMATS)}. [default: detect]"),
+    click.option(
+        "--from", "from_", metavar="FORMAT", help=f"Read as one of {', '.join(FORMATS)}. [default: detect]"
+    ),
 ]
 Notation = Annotated[
     str | None,
-    typer.Option(
+    click.option(
         "--notation", metavar="N", help=f"How typed chords are named: any of {', '.join(NOTATIONS)}."
     ),
 ]
-Jobs = Annotated[int | None, typer.Option("--jobs", min=1, metavar="N", help="[default: all cores]")]
+Jobs = Annotated[
+    int | None, click.option("--jobs", type=click.IntRange(1), metavar="N", help="[default: all cores]")
+]
 MODELS = f"{', '.join(BUILT_IN)}, costs.json, file.py:NAME or module:NAME."
-ModelName = Annotated[str | None, typer.Option("--model", metavar="M", help=MODELS)]
+ModelName = Annotated[str | None, click.option("--model", metavar="M", help=MODELS)]
 
 
 def usage(option: str, convert: Callable[[], T]) -> T:
@@ -38,4 +53,4 @@ def usage(option: str, convert: Callable[[], T]) -> T:
     try:
         return convert()
     except HarmTraceError as error:
-        raise typer.BadParameter(inert(str(error)), param_hint=option) from None
+        raise click.BadParameter(inert(str(error)), param_hint=option) from None

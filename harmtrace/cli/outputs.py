@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import IO
 
-import typer
+import click
 
 from harmtrace.files import writing
 from harmtrace.render.terminal import Pen, inert
@@ -59,5 +59,5 @@ def is_among(file: Path, paths: Iterable[Path]) -> bool:
     return any(path.exists() and file.samefile(path) for path in paths)
 
 
-def is_an_input(output: Path) -> typer.BadParameter:
-    return typer.BadParameter(f"{inert(str(output))} is one of the inputs", param_hint="-o")
+def is_an_input(output: Path) -> click.BadParameter:
+    return click.BadParameter(f"{inert(str(output))} is one of the inputs", param_hint="-o")

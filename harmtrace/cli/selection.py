@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Annotated, NamedTuple
 
-import typer
+import click
 
 from harmtrace.cli.inputs import Inputs
 from harmtrace.formats.arguments import picked
@@ -13,10 +13,10 @@ from harmtrace.music import Song
 from harmtrace.music.excerpts import pick
 
 Title = Annotated[
-    str | None, typer.Option("--title", metavar="TEXT", help="Pick one tune by its title, part of it, or id.")
+    str | None, click.option("--title", metavar="TEXT", help="Pick one tune by its title, part of it, or id.")
 ]
-SectionName = Annotated[str | None, typer.Option("--section", metavar="NAME", help="Only this section.")]
-BarRange = Annotated[str | None, typer.Option("--bars", metavar="FIRST-LAST", help="Only these bars.")]
+SectionName = Annotated[str | None, click.option("--section", metavar="NAME", help="Only this section.")]
+BarRange = Annotated[str | None, click.option("--bars", metavar="FIRST-LAST", help="Only these bars.")]
 
 
 class Selection(NamedTuple):
@@ -29,9 +29,9 @@ class Selection(NamedTuple):
         if bars is None:
             return cls(title, section, None)
         if section is not None:
-            raise typer.BadParameter("give a section or bars, not both", param_hint="--bars")
+            raise click.BadParameter("give a section or bars, not both", param_hint="--bars")
         if not (match := re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", bars)):
-            raise typer.BadParameter("give a range such as 17-24", param_hint="--bars")
+            raise click.BadParameter("give a range such as 17-24", param_hint="--bars")
         return cls(title, None, (int(match[1]), int(match[2] or match[1])))
 
     def one(self, inputs: Inputs, found: Sequence[Reading]) -> Song:

@@ -3,7 +3,7 @@
 from itertools import chain
 from pathlib import Path
 
-import typer
+import click
 
 from harmtrace.formats import FORMATS
 from harmtrace.formats.index_signature import SUFFIX
@@ -55,4 +55,4 @@ def chosen_format(given: str | None, output: Path | None, *formats: str) -> str:
     if suffix not in others:  # such as .out or .2024, which is only part of a name
         return formats[0]
     known = ", ".join(chain(*written.values()))
-    raise typer.BadParameter(f"this command does not write {suffix}; it writes {known}", param_hint="-o")
+    raise click.BadParameter(f"this command does not write {suffix}; it writes {known}", param_hint="-o")

@@ -3,9 +3,9 @@ from itertools import accumulate, groupby
 
 import pytest
 from attrs import evolve
+from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from typer.testing import CliRunner
 
 from harmtrace.cli.app import app
 from harmtrace.formats import read, scan, song_to_json

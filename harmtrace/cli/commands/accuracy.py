@@ -1,9 +1,9 @@
 """The command `harmtrace accuracy`."""
 
 import json
-from typing import Annotated, Literal
+from typing import Annotated
 
-import typer
+import click
 
 from harmtrace import learning
 from harmtrace.cli.examples import LabelledSources, read_examples
@@ -17,16 +17,21 @@ from harmtrace.model import load_model
 
 def accuracy(
     sources: LabelledSources,
-    model: ModelName = None,
+    model: ModelName,
     folds: Annotated[
         int | None,
-        typer.Option(min=2, metavar="N", help="Fit and cross-validate, with each work in one fold."),
-    ] = None,
-    format: Literal["text", "json"] | None = None,
-    output: Output = None,
-    force: Force = False,
-    from_: From = None,
-    notation: Notation = None,
+        click.option(
+            "--folds",
+            type=click.IntRange(2),
+            metavar="N",
+            help="Fit and cross-validate, with each work in one fold.",
+        ),
+    ],
+    format: Annotated[str | None, click.option("--format", type=click.Choice(["text", "json"]))],
+    output: Output,
+    force: Force,
+    from_: From,
+    notation: Notation,
 ) -> None:
     """Score a model against the songs' labels: trees, keys, tonics, numerals, cadences and pins."""
     shown = chosen_format(format, output, "text", "json")

@@ -1,12 +1,13 @@
 """The command `harmtrace analyse`."""
 
 import sys
+from collections.abc import Sequence
 from contextlib import closing, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
-import typer
+import click
 
 from harmtrace.analysis import as_key, best_readings
 from harmtrace.cli.analysis_formats import BINARIES, TEXTS, WITH_A_SHEET, WITH_ALTERNATIVES, Job
@@ -24,57 +25,82 @@ from harmtrace.render.sheet.sheet import PLAIN, Options
 
 def analyse(
     sources: Sources,
-    title: Title = None,
-    section: SectionName = None,
-    bars: BarRange = None,
-    key: Annotated[str | None, typer.Option(metavar="KEY|auto", help="Such as Eb or C:min.")] = None,
-    model: ModelName = None,
+    title: Title,
+    section: SectionName,
+    bars: BarRange,
+    key: Annotated[str | None, click.option("--key", metavar="KEY|auto", help="Such as Eb or C:min.")],
+    model: ModelName,
     pin: Annotated[
-        list[str] | None,
-        typer.Option(metavar="BARS=KEY|BAR=NUMERAL", help="Such as 5-8=F or 12=V7/ii. Repeat for more."),
-    ] = None,
+        Sequence[str],
+        click.option(
+            "--pin",
+            multiple=True,
+            metavar="BARS=KEY|BAR=NUMERAL",
+            help="Such as 5-8=F or 12=V7/ii. Repeat for more.",
+        ),
+    ],
     format: Annotated[
-        Literal[
-            "text",
-            "json",
-            "brackets",
-            "html",
-            "jams",
-            "svg",
-            "pdf",
-            "png",
-            "csv",
-            "romantext",
-            "forest",
-            "nltk",
-        ]
-        | None,
-        typer.Option(help="[default: by the suffix of -o, or text]"),
-    ] = None,
+        str | None,
+        click.option(
+            "--format",
+            type=click.Choice(
+                [
+                    "text",
+                    "json",
+                    "brackets",
+                    "html",
+                    "jams",
+                    "svg",
+                    "pdf",
+                    "png",
+                    "csv",
+                    "romantext",
+                    "forest",
+                    "nltk",
+                ]
+            ),
+            help="[default: by the suffix of -o, or text]",
+        ),
+    ],
     alternatives: Annotated[
-        int, typer.Option(min=0, max=100, metavar="N", help="Show other readings too.")
-    ] = 0,
+        int,
+        click.option(
+            "--alternatives",
+            type=click.IntRange(0, 100),
+            default=0,
+            metavar="N",
+            help="Show other readings too.",
+        ),
+    ],
     nashville: Annotated[
-        bool, typer.Option("--nashville", help="Write chords as Nashville numbers.")
-    ] = False,
-    scales: Annotated[bool, typer.Option("--scales", help="Add each chord's scale.")] = False,
+        bool, click.option("--nashville", is_flag=True, help="Write chords as Nashville numbers.")
+    ],
+    scales: Annotated[bool, click.option("--scales", is_flag=True, help="Add each chord's scale.")],
     guide_tones: Annotated[
-        bool, typer.Option("--guide-tones", help="Add each chord's third and seventh.")
-    ] = False,
+        bool, click.option("--guide-tones", is_flag=True, help="Add each chord's third and seventh.")
+    ],
     worksheet: Annotated[
-        bool, typer.Option("--worksheet", help="A blank sheet, then its answer key.")
-    ] = False,
-    no_tree: Annotated[bool, typer.Option("--no-tree", help="Only the lead sheet.")] = False,
+        bool, click.option("--worksheet", is_flag=True, help="A blank sheet, then its answer key.")
+    ],
+    no_tree: Annotated[bool, click.option("--no-tree", is_flag=True, help="Only the lead sheet.")],
     part: Annotated[
-        list[str] | None,
-        typer.Option(metavar="|".join(INSTRUMENTS), help="For an instrument in this key. Repeat for more."),
-    ] = None,
-    paper: Annotated[Literal["a4", "letter"] | None, typer.Option(help="Of a PDF. [default: a4]")] = None,
-    output: Output = None,
-    force: Force = False,
-    from_: From = None,
-    notation: Notation = None,
-    jobs: Jobs = None,
+        Sequence[str],
+        click.option(
+            "--part",
+            multiple=True,
+            metavar="|".join(INSTRUMENTS),
+            help="For an instrument in this key. Repeat for more.",
+        ),
+    ],
+    paper: Annotated[
+        Literal["a4", "letter"] | None,
+        click.option("--paper", type=click.Choice(["a4", "letter"]), help="Of a PDF. [default: a4]"),
+    ],
+    output: Output,
+    force: Force,
+    from_: From,
+    notation: Notation,
+    jobs: Jobs,
 ) -> None:
     """Explain each song as an analysed lead sheet, and a tree of tonics, dominants and preparations.
 
@@ -87,20 +113,20 @@ def analyse(
         format, output, "text", "json", "html", "svg", "pdf", "png", "jams", "csv", "romantext", "forest"
     )
     if alternatives and shown not in WITH_ALTERNATIVES:
-        raise typer.BadParameter(f"{shown} holds only the best reading", param_hint="--alternatives")
+        raise click.BadParameter(f"{shown} holds only the best reading", param_hint="--alternatives")
     options = Options(nashville, scales, guide_tones, worksheet, tree=not no_tree)
-    instruments = usage("--part", lambda: list(dict.fromkeys(map(instrument_named, part or ()))))
+    instruments = usage("--part", lambda: list(dict.fromkeys(map(instrument_named, part))))
     if (options != PLAIN or instruments) and shown not in WITH_A_SHEET:
-        raise typer.BadParameter(
+        raise click.BadParameter(
             f"{shown} has no lead sheet for these options to change", param_hint="--format"
         )
     if alternatives and instruments:
-        raise typer.BadParameter("a part holds only the best reading", param_hint="--alternatives")
+        raise click.BadParameter("a part holds only the best reading", param_hint="--alternatives")
     if paper and shown != "pdf":
-        raise typer.BadParameter("only a PDF has a size of paper", param_hint="--paper")
+        raise click.BadParameter("only a PDF has a size of paper", param_hint="--paper")
     if shown in BINARIES and not output and sys.stdout.isatty():
-        raise typer.BadParameter(f"{shown} is not for a terminal: name a file", param_hint="-o")
-    usage("--pin", lambda: [pins_in(text) for text in pin or ()])
+        raise click.BadParameter(f"{shown} is not for a terminal: name a file", param_hint="-o")
+    usage("--pin", lambda: [pins_in(text) for text in pin])
     read = partial(best_readings, count=1 + alternatives, key=choice, model=model, pins=pin)
     job = Job(read, options, instruments, paper or "a4", pen_for(output), jobs)
     with Inputs(from_, output, force, notation, choice) as inputs:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated
 
-import typer
+import click
 
 from harmtrace.cli.corpus_options import MeasureName, measures_named
 from harmtrace.cli.inputs import Inputs
@@ -24,24 +24,27 @@ _TWICE = "Give it twice for A and then B."
 
 
 def compare(
-    a: Annotated[str, typer.Argument(metavar="A")],
-    b: Annotated[str, typer.Argument(metavar="B")],
+    a: Annotated[str, click.argument("a", metavar="A")],
+    b: Annotated[str, click.argument("b", metavar="B")],
     title: Annotated[
-        list[str] | None, typer.Option(metavar="TEXT", help=f"Pick a tune by title or id. {_TWICE}")
-    ] = None,
+        Sequence[str],
+        click.option("--title", multiple=True, metavar="TEXT", help=f"Pick a tune by title or id. {_TWICE}"),
+    ],
     section: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help=f"Only this section. {_TWICE}")
-    ] = None,
+        Sequence[str],
+        click.option("--section", multiple=True, metavar="NAME", help=f"Only this section. {_TWICE}"),
+    ],
     bars: Annotated[
-        list[str] | None, typer.Option(metavar="FIRST-LAST", help=f"Only these bars. {_TWICE}")
-    ] = None,
-    measure: MeasureName = None,
-    model: ModelName = None,
-    format: Literal["text", "html"] | None = None,
-    output: Output = None,
-    force: Force = False,
-    from_: From = None,
-    notation: Notation = None,
+        Sequence[str],
+        click.option("--bars", multiple=True, metavar="FIRST-LAST", help=f"Only these bars. {_TWICE}"),
+    ],
+    measure: MeasureName,
+    model: ModelName,
+    format: Annotated[str | None, click.option("--format", type=click.Choice(["text", "html"]))],
+    output: Output,
+    force: Force,
+    from_: From,
+    notation: Notation,
 ) -> None:
     """Score two songs, and show both whole, bar against bar."""
     given = (
@@ -67,9 +70,9 @@ def compare(
             print(text, file=stream)
 
 
-def _for_both(values: list[str] | None, option: str) -> tuple[str | None, str | None]:
+def _for_both(values: Sequence[str], option: str) -> tuple[str | None, str | None]:
     if values and len(values) > 2:
-        raise typer.BadParameter("give it once for both songs, or twice for A and then B", param_hint=option)
+        raise click.BadParameter("give it once for both songs, or twice for A and then B", param_hint=option)
     return (values[0], values[-1]) if values else (None, None)
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
-import typer
+import click
 from attrs import evolve
 
 from harmtrace.analysis import transposed
@@ -40,30 +40,40 @@ _HOLD_ONE_SONG = {"lab": ".lab", "musicxml": "MusicXML", "midi": "MIDI"}
 
 def convert(
     sources: Sources,
-    title: Title = None,
-    section: SectionName = None,
-    bars: BarRange = None,
+    title: Title,
+    section: SectionName,
+    bars: BarRange,
     format: Annotated[
-        Literal["jsonl", "json", "chart", "chordpro", "lab", "ireal", "musicxml", "midi"] | None,
-        typer.Option("--format", "--to", help="[default: by the suffix of -o, or jsonl]"),
-    ] = None,
-    transpose: Annotated[int, typer.Option(metavar="N", help="Semitones up, or down if negative.")] = 0,
-    output: Output = None,
-    force: Force = False,
-    from_: From = None,
-    notation: Notation = None,
-    jobs: Jobs = None,
+        str | None,
+        click.option(
+            "--format",
+            "--to",
+            type=click.Choice(["jsonl", "json", "chart", "chordpro", "lab", "ireal", "musicxml", "midi"]),
+            help="[default: by the suffix of -o, or jsonl]",
+        ),
+    ],
+    transpose: Annotated[
+        int,
+        click.option(
+            "--transpose", type=int, default=0, metavar="N", help="Semitones up, or down if negative."
+        ),
+    ],
+    output: Output,
+    force: Force,
+    from_: From,
+    notation: Notation,
+    jobs: Jobs,
 ) -> None:
     """Write songs as JSON Lines, a plain chart, ChordPro, .lab, an iReal Pro link, MusicXML or MIDI."""
     selection = Selection.parse(title, section, bars)
     chosen = chosen_format(format, output, *_WRITERS, "ireal", "midi")
     if chosen == "midi" and output is None:
-        raise typer.BadParameter("MIDI needs -o FILE", param_hint="--format")
+        raise click.BadParameter("MIDI needs -o FILE", param_hint="--format")
     with Inputs(from_, output, force, notation) as inputs:
         songs = selection.among(inputs, sources)
         if chosen in _HOLD_ONE_SONG and len(songs) > 1:
             cause = f"a {_HOLD_ONE_SONG[chosen]} file holds one song, not {len(songs)}: pick it with --title"
-            raise typer.BadParameter(cause, param_hint="SOURCE")
+            raise click.BadParameter(cause, param_hint="SOURCE")
         if transpose % 12:
             songs = list(map_in_order(partial(transposed, semitones=transpose), songs, jobs))
         if chosen == "midi" and output:

@@ -1,9 +1,10 @@
 """The command `harmtrace evaluate`."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
-import typer
+import click
 
 from harmtrace import retrieval
 from harmtrace.cli.corpus_options import (
@@ -25,33 +26,45 @@ from harmtrace.render.text.evaluation import evaluation_json, evaluation_text
 def evaluate(
     corpus: Corpora,
     measure: Annotated[
-        list[str] | None, typer.Option(metavar="S", help="Repeat for more. [default: all]")
-    ] = None,
-    model: Annotated[list[str] | None, typer.Option(metavar="M", help=f"{MODELS} Repeat to compare.")] = None,
+        Sequence[str],
+        click.option("--measure", multiple=True, metavar="S", help="Repeat for more. [default: all]"),
+    ],
+    model: Annotated[
+        Sequence[str],
+        click.option("--model", multiple=True, metavar="M", help=f"{MODELS} Repeat to compare."),
+    ],
     matrix: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="FILE.npy", help="Your own scores of all pairs. Repeat for more."),
-    ] = None,
-    key: Keys = None,
-    per_query: Annotated[bool, typer.Option("--per-query", help="Add each query's results.")] = False,
-    seed: Annotated[int, typer.Option(min=0, metavar="N", help="For the bootstrap.")] = 0,
-    format: Literal["text", "json", "html"] | None = None,
-    scheduler: Scheduler = None,
-    output: Output = None,
-    force: Force = False,
-    from_: From = None,
-    notation: Notation = None,
-    jobs: Jobs = None,
+        Sequence[Path],
+        click.option(
+            "--matrix",
+            type=click.Path(path_type=Path, readable=False),
+            multiple=True,
+            metavar="FILE.npy",
+            help="Your own scores of all pairs. Repeat for more.",
+        ),
+    ],
+    key: Keys,
+    per_query: Annotated[bool, click.option("--per-query", is_flag=True, help="Add each query's results.")],
+    seed: Annotated[
+        int, click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="For the bootstrap.")
+    ],
+    format: Annotated[str | None, click.option("--format", type=click.Choice(["text", "json", "html"]))],
+    scheduler: Scheduler,
+    output: Output,
+    force: Force,
+    from_: From,
+    notation: Notation,
+    jobs: Jobs,
 ) -> None:
     """Run the paper's experiment: how well does each measure find the other versions of a tune?"""
-    measures = measures_named(measure or list(MEASURES), model or ())
+    measures = measures_named(measure or list(MEASURES), model)
     shown = chosen_format(format, output, "text", "json", "html")
     with Inputs(from_, output, force, notation) as inputs:
         songs = read_corpus(inputs, corpus, key)
-        if output and output.exists() and is_among(output, matrix or ()):
+        if output and output.exists() and is_among(output, matrix):
             raise is_an_input(output)
         with text_output(output, penned=shown == "text") as stream:
-            result = retrieval.evaluate(songs, [*measures, *(matrix or ())], execution(jobs, scheduler), seed)
+            result = retrieval.evaluate(songs, [*measures, *(matrix)], execution(jobs, scheduler), seed)
             if shown == "json":
                 print(evaluation_json(result, per_query), file=stream)
             elif shown == "html":

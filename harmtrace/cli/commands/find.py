@@ -1,8 +1,8 @@
 """The command `harmtrace find`."""
 
-from typing import Annotated
+from typing import Annotated, get_args
 
-import typer
+import click
 
 from harmtrace.cli.corpus_options import (
     REPORT_FORMATS,
@@ -23,21 +23,30 @@ from harmtrace.retrieval.summary import Boundary
 
 def find(
     pattern: Annotated[
-        str, typer.Argument(metavar="PATTERN", help='A device, such as backdoor, or numerals: "iv bVII7 I".')
+        str,
+        click.argument(
+            "pattern", metavar="PATTERN", help='A device, such as backdoor, or numerals: "iv bVII7 I".'
+        ),
     ],
-    corpus: CorporaOrExamples = None,
+    corpus: CorporaOrExamples,
     section: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Only what starts in a section of this name.")
-    ] = None,
-    at: Annotated[Boundary | None, typer.Option(help="Only what starts or ends there.")] = None,
-    exact: Annotated[bool, typer.Option("--exact", help="Sevenths and other figures must agree.")] = False,
-    model: ModelName = None,
-    format: ReportFormat = None,
-    output: Output = None,
-    force: Force = False,
-    from_: From = None,
-    notation: Notation = None,
-    jobs: Jobs = None,
+        str | None,
+        click.option("--section", metavar="NAME", help="Only what starts in a section of this name."),
+    ],
+    at: Annotated[
+        Boundary | None,
+        click.option("--at", type=click.Choice(get_args(Boundary)), help="Only what starts or ends there."),
+    ],
+    exact: Annotated[
+        bool, click.option("--exact", is_flag=True, help="Sevenths and other figures must agree.")
+    ],
+    model: ModelName,
+    format: ReportFormat,
+    output: Output,
+    force: Force,
+    from_: From,
+    notation: Notation,
+    jobs: Jobs,
 ) -> None:
     """List every place where a device or a row of numerals occurs.
 

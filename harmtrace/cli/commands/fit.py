@@ -1,9 +1,10 @@
 """The command `harmtrace fit`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
-import typer
+import click
 
 from harmtrace import learning
 from harmtrace.cli.examples import LabelledSources, holds_analyses, read_examples
@@ -19,18 +20,33 @@ from harmtrace.model.loader import BASE, BUILT_IN
 
 def fit(
     sources: LabelledSources,
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="FILE.json")],
-    model: ModelName = None,
+    output: Annotated[
+        Path,
+        click.option(
+            "-o",
+            "--output",
+            type=click.Path(path_type=Path, readable=False),
+            required=True,
+            metavar="FILE.json",
+        ),
+    ],
+    model: ModelName,
     only: Annotated[
-        list[str] | None,
-        typer.Option(metavar="PART", help=f"Fit only this: {', '.join(PARTS)}. Repeat it for more."),
-    ] = None,
+        Sequence[str],
+        click.option(
+            "--only",
+            multiple=True,
+            metavar="PART",
+            help=f"Fit only this: {', '.join(PARTS)}. Repeat it for more.",
+        ),
+    ],
     fresh: Annotated[
-        bool, typer.Option("--fresh", help="Start from the classes, and not from fitted weights.")
-    ] = False,
-    force: Force = False,
-    from_: From = None,
-    notation: Notation = None,
+        bool,
+        click.option("--fresh", is_flag=True, help="Start from the classes, and not from fitted weights."),
+    ],
+    force: Force,
+    from_: From,
+    notation: Notation,
 ) -> None:
     """Fit all of a model's weights, from whichever labels each song has.
 

@@ -2,11 +2,11 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Annotated
 
-import typer
+import click
 
 from harmtrace.cli.inputs import Inputs
 from harmtrace.cli.messages import complain
@@ -22,22 +22,31 @@ from harmtrace.retrieval.datasets import Gathered, assembled, located
 
 def gather(
     places: Annotated[
-        list[str],
-        typer.Argument(metavar="CHECKOUT...", help="Checkouts, a folder of them, or any other sources."),
+        Sequence[str],
+        click.argument(
+            "places",
+            metavar="CHECKOUT...",
+            nargs=-1,
+            required=True,
+            help="Checkouts, a folder of them, or any other sources.",
+        ),
     ],
     only: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="NAME", help="Of the checkouts, take jazz, pop or this collection. Repeat for more."
+        Sequence[str],
+        click.option(
+            "--only",
+            multiple=True,
+            metavar="NAME",
+            help="Of the checkouts, take jazz, pop or this collection. Repeat for more.",
         ),
-    ] = None,
-    output: Output = None,
-    force: Force = False,
-    notation: Notation = None,
+    ],
+    output: Output,
+    force: Force,
+    notation: Notation,
 ) -> None:
     """Make a corpus for `evaluate` from public collections: versions labelled, and copies removed."""
     chosen_format(None, output, "jsonl")
-    found = located(places, only or (), partial(complain, kind="warning"))
+    found = located(places, only, partial(complain, kind="warning"))
     with Inputs(None, output, force, notation) as inputs:
 
         def read(paths: list[str]) -> Iterator[tuple[Song, str]]:

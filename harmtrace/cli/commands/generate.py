@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import accumulate
 from random import Random
-from typing import Annotated, Literal
+from typing import Annotated
 
 import attrs
-import typer
+import click
 
 from harmtrace import compose
 from harmtrace.cli.compose_options import Devices, Seed, chosen_seed, write_songs
@@ -23,24 +23,33 @@ _DRILL_BARS = 4  # for each device
 
 
 def generate(
-    key: Annotated[str, typer.Option("--key", metavar="KEY")] = "C",
-    model: ModelName = None,
-    form: Annotated[str | None, typer.Option(metavar="|".join(forms.FORMS))] = None,
+    key: Annotated[str, click.option("--key", default="C", metavar="KEY")],
+    model: ModelName,
+    form: Annotated[str | None, click.option("--form", metavar="|".join(forms.FORMS))],
     bars: Annotated[
         int | None,
-        typer.Option(
-            min=1, max=forms.MAX_BARS, metavar="N", help="[default: the form's, 4 for a drill, or 16]"
+        click.option(
+            "--bars",
+            type=click.IntRange(1, forms.MAX_BARS),
+            metavar="N",
+            help="[default: the form's, 4 for a drill, or 16]",
         ),
-    ] = None,
-    devices: Devices = None,
-    drill: Annotated[bool, typer.Option("--drill", help="Take each piece through all twelve keys.")] = False,
-    count: Annotated[int, typer.Option(min=1, metavar="N")] = 1,
-    seed: Seed = None,
+    ],
+    devices: Devices,
+    drill: Annotated[
+        bool, click.option("--drill", is_flag=True, help="Take each piece through all twelve keys.")
+    ],
+    count: Annotated[int, click.option("--count", type=click.IntRange(1), default=1, metavar="N")],
+    seed: Seed,
     format: Annotated[
-        Literal["chart", "text", "json", "midi"] | None,
-        typer.Option(help="[default: by the suffix of -o, or chart]"),
-    ] = None,
-    output: Output = None,
+        str | None,
+        click.option(
+            "--format",
+            type=click.Choice(["chart", "text", "json", "midi"]),
+            help="[default: by the suffix of -o, or chart]",
+        ),
+    ],
+    output: Output,
 ) -> None:
     """Write pieces with a form, or a drill in all twelve keys."""
     grammar = usage("--model", lambda: load_model(model))
@@ -51,7 +60,7 @@ def generate(
     usage("--bars", lambda: forms.parts_of(form, bars))
     shown = chosen_format(format, output, "chart", "json", "midi")
     if shown == "midi" and (output is None or count > 1):
-        raise typer.BadParameter("MIDI needs -o FILE, and holds one piece", param_hint="--format")
+        raise click.BadParameter("MIDI needs -o FILE, and holds one piece", param_hint="--format")
     random = Random(seed := chosen_seed(seed))
 
     def piece(number: int) -> list[Song]:

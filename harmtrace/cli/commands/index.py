@@ -1,9 +1,10 @@
 """The command `harmtrace index`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
-import typer
+import click
 
 from harmtrace import retrieval
 from harmtrace.cli.corpus_options import (
@@ -20,33 +21,47 @@ from harmtrace.retrieval.indexing import check_index_place
 
 
 def index(
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="FILE")],
-    sources: Annotated[list[str] | None, typer.Argument(metavar="SOURCE...")] = None,
+    output: Annotated[
+        Path,
+        click.option(
+            "-o", "--output", type=click.Path(path_type=Path, readable=False), required=True, metavar="FILE"
+        ),
+    ],
+    sources: Annotated[Sequence[str], click.argument("sources", metavar="SOURCE...", nargs=-1)],
     add: Annotated[
-        bool, typer.Option("--add", help="Keep what FILE holds, and bring it up to date.")
-    ] = False,
+        bool, click.option("--add", is_flag=True, help="Keep what FILE holds, and bring it up to date.")
+    ],
     replace: Annotated[
-        bool, typer.Option("--replace", help="With --add, a song replaces one with its id from any file.")
-    ] = False,
+        bool,
+        click.option(
+            "--replace", is_flag=True, help="With --add, a song replaces one with its id from any file."
+        ),
+    ],
     measure: Annotated[
-        list[str] | None, typer.Option(metavar="S", help="Prepare for this measure too. Repeat for more.")
-    ] = None,
-    model: ModelName = None,
+        Sequence[str],
+        click.option(
+            "--measure", multiple=True, metavar="S", help="Prepare for this measure too. Repeat for more."
+        ),
+    ],
+    model: ModelName,
     search_only: Annotated[
-        bool, typer.Option("--search-only", help="Store no analyses for find and stats, which is quicker.")
-    ] = False,
-    force: Force = False,
-    from_: From = None,
-    notation: Notation = None,
-    jobs: Jobs = None,
+        bool,
+        click.option(
+            "--search-only", is_flag=True, help="Store no analyses for find and stats, which is quicker."
+        ),
+    ],
+    force: Force,
+    from_: From,
+    notation: Notation,
+    jobs: Jobs,
 ) -> None:
     """Prepare a corpus for fast search, find and stats."""
     if not sources and not add:
-        raise typer.BadParameter("give the songs to index", param_hint="SOURCE...")
+        raise click.BadParameter("give the songs to index", param_hint="SOURCE...")
     if replace and not add:
-        raise typer.BadParameter("it replaces single songs, so it needs --add", param_hint="--replace")
+        raise click.BadParameter("it replaces single songs, so it needs --add", param_hint="--replace")
     check_output(output, "index", check_index_place)
-    measures = measures_named([DEFAULT_MEASURE, *(measure or ())], [model])
+    measures = measures_named([DEFAULT_MEASURE, *(measure)], [model])
     with Inputs(from_, output, force, notation) as inputs:
         read = inputs.with_sources(sources) if sources else [(retrieval.Index(output), "", None)]
         songs = (Sourced(item, origin) if isinstance(item, Song) else item for item, _, origin in read)

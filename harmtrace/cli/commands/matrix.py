@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
+import click
 
 from harmtrace import retrieval
 from harmtrace.cli.corpus_options import (
@@ -23,16 +23,25 @@ from harmtrace.retrieval.matrix_file import check_matrix_place
 
 def matrix(
     corpus: Corpora,
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="FILE.npy")],
-    queries: Annotated[str | None, typer.Option(metavar="SOURCE", help="[default: every song]")] = None,
-    measure: MeasureName = None,
-    model: ModelName = None,
-    key: Keys = None,
-    scheduler: Scheduler = None,
-    force: Force = False,
-    from_: From = None,
-    notation: Notation = None,
-    jobs: Jobs = None,
+    output: Annotated[
+        Path,
+        click.option(
+            "-o",
+            "--output",
+            type=click.Path(path_type=Path, readable=False),
+            required=True,
+            metavar="FILE.npy",
+        ),
+    ],
+    queries: Annotated[str | None, click.option("--queries", metavar="SOURCE", help="[default: every song]")],
+    measure: MeasureName,
+    model: ModelName,
+    key: Keys,
+    scheduler: Scheduler,
+    force: Force,
+    from_: From,
+    notation: Notation,
+    jobs: Jobs,
 ) -> None:
     """Write float32 similarities: a row for each query, and a column for each song.
 

@@ -1,9 +1,10 @@
 """The command `harmtrace reharmonise`."""
 
-from typing import Annotated, Literal
+from typing import Annotated, get_args
 
 import attrs
-import typer
+import click
+from click.exceptions import Exit
 
 from harmtrace import compose
 from harmtrace.cli.compose_options import Devices, Seed, chosen_seed, model_and_key, write_songs
@@ -24,24 +25,43 @@ _NOTHING = "found nothing to change that keeps the key and parses as well: try o
 
 
 def reharmonise(
-    source: Annotated[str, typer.Argument(metavar="SOURCE", help="A file, a folder, - or chords.")],
-    title: Title = None,
-    count: Annotated[int, typer.Option(min=1, max=reharmoniser.MAX_COUNT, metavar="N")] = 3,
-    seed: Seed = None,
-    devices: Devices = None,
-    bars: Annotated[str | None, typer.Option(metavar="FIRST-LAST", help="Change only these bars.")] = None,
-    section: Annotated[str | None, typer.Option(metavar="NAME", help="Change only this section.")] = None,
-    amount: Annotated[reharmoniser.Amount, typer.Option(help="How far to go.")] = "medium",
-    simplify: Annotated[bool, typer.Option("--simplify", help="Take devices out, and add none.")] = False,
-    key: Annotated[str | None, typer.Option(metavar="KEY|auto")] = None,
-    model: ModelName = None,
+    source: Annotated[str, click.argument("source", metavar="SOURCE", help="A file, a folder, - or chords.")],
+    title: Title,
+    count: Annotated[
+        int, click.option("--count", type=click.IntRange(1, reharmoniser.MAX_COUNT), default=3, metavar="N")
+    ],
+    seed: Seed,
+    devices: Devices,
+    bars: Annotated[str | None, click.option("--bars", metavar="FIRST-LAST", help="Change only these bars.")],
+    section: Annotated[
+        str | None, click.option("--section", metavar="NAME", help="Change only this section.")
+    ],
+    amount: Annotated[
+        reharmoniser.Amount,
+        click.option(
+            "--amount",
+            type=click.Choice(get_args(reharmoniser.Amount)),
+            default="medium",
+            help="How far to go.",
+        ),
+    ],
+    simplify: Annotated[
+        bool, click.option("--simplify", is_flag=True, help="Take devices out, and add none.")
+    ],
+    key: Annotated[str | None, click.option("--key", metavar="KEY|auto")],
+    model: ModelName,
     format: Annotated[
-        Literal["text", "chart", "json"] | None, typer.Option(help="[default: by the suffix of -o, or text]")
-    ] = None,
-    output: Output = None,
-    force: Force = False,
-    from_: From = None,
-    notation: Notation = None,
+        str | None,
+        click.option(
+            "--format",
+            type=click.Choice(["text", "chart", "json"]),
+            help="[default: by the suffix of -o, or text]",
+        ),
+    ],
+    output: Output,
+    force: Force,
+    from_: From,
+    notation: Notation,
 ) -> None:
     """Write other changes for a tune or passage, and say what changed where."""
     grammar, choice = model_and_key(model, key)
@@ -69,7 +89,7 @@ def reharmonise(
             for number, version in enumerate(versions, 1):
                 found.append(attrs.evolve(version, id=f"{song.id or 'song'}-seed-{seed}-{number}"))
         if not found:
-            raise typer.Exit(1)
+            raise Exit(1)
         if shown == "text":
             with text_output(output, penned=True) as stream:
                 stream.write("\n".join(reharmonisation_text(song, pen_for(output)) for song in found))

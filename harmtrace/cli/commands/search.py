@@ -1,10 +1,11 @@
 """The command `harmtrace search`."""
 
 import json
-from typing import Annotated, Literal
+from collections.abc import Sequence
+from typing import Annotated
 
 import attrs
-import typer
+import click
 
 from harmtrace.analysis import as_key
 from harmtrace.cli.corpus_options import MeasureName, Scheduler, execution, measures_named
@@ -21,33 +22,36 @@ from harmtrace.retrieval import Corpus
 
 
 def search(
-    query: Annotated[str, typer.Argument(metavar="QUERY")],
+    query: Annotated[str, click.argument("query", metavar="QUERY")],
     corpus: Annotated[
-        list[str] | None, typer.Argument(metavar="[CORPUS...]", help="[default: the built-in examples]")
-    ] = None,
-    title: Title = None,
-    section: SectionName = None,
-    bars: BarRange = None,
+        Sequence[str],
+        click.argument("corpus", metavar="[CORPUS...]", nargs=-1, help="[default: the built-in examples]"),
+    ],
+    title: Title,
+    section: SectionName,
+    bars: BarRange,
     sections: Annotated[
         bool | None,
-        typer.Option(
+        click.option(
             "--sections/--anywhere",
+            default=None,
             help="Match whole sections, or any bars. [default: sections with --section]",
         ),
-    ] = None,
-    top: Annotated[int, typer.Option(min=1, metavar="N")] = 10,
+    ],
+    top: Annotated[int, click.option("--top", type=click.IntRange(1), default=10, metavar="N")],
     key: Annotated[
-        str | None, typer.Option(metavar="KEY|auto", help="The query's key, for the paper's measures.")
-    ] = None,
-    measure: MeasureName = None,
-    model: ModelName = None,
-    format: Literal["text", "json", "html"] | None = None,
-    scheduler: Scheduler = None,
-    output: Output = None,
-    force: Force = False,
-    from_: From = None,
-    notation: Notation = None,
-    jobs: Jobs = None,
+        str | None,
+        click.option("--key", metavar="KEY|auto", help="The query's key, for the paper's measures."),
+    ],
+    measure: MeasureName,
+    model: ModelName,
+    format: Annotated[str | None, click.option("--format", type=click.Choice(["text", "json", "html"]))],
+    scheduler: Scheduler,
+    output: Output,
+    force: Force,
+    from_: From,
+    notation: Notation,
+    jobs: Jobs,
 ) -> None:
     """Find the songs whose harmony is most like the query's.
 
@@ -58,7 +62,7 @@ def search(
     choice = usage("--key", lambda: as_key(key, load_model(model)))
     if choice and choice != "auto" and isinstance(chosen, Cover):
         cause = "cover tries every key, so it takes none: leave it out, or choose another --measure"
-        raise typer.BadParameter(cause, param_hint="--key")
+        raise click.BadParameter(cause, param_hint="--key")
     shown = chosen_format(format, output, "text", "json", "html")
     with Inputs(from_, output, force, notation) as inputs:
         song = selection.one(inputs, inputs.readings([query]))

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-import typer
+import click
 
 from harmtrace import retrieval
 from harmtrace.cli.corpus_options import (
@@ -21,18 +21,28 @@ from harmtrace.render.text.stats import TOP, counts_csv, counts_json, counts_tex
 
 
 def stats(
-    corpus: CorporaOrExamples = None,
+    corpus: CorporaOrExamples,
     by: Annotated[
-        str | None, typer.Option(metavar="FIELD", help="tune, or any field: source, composer, mode ...")
-    ] = None,
-    top: Annotated[int, typer.Option(min=1, metavar="N", help="Rows of each table in text and HTML.")] = TOP,
-    model: ModelName = None,
-    format: ReportFormat = None,
-    output: Output = None,
-    force: Force = False,
-    from_: From = None,
-    notation: Notation = None,
-    jobs: Jobs = None,
+        str | None,
+        click.option("--by", metavar="FIELD", help="tune, or any field: source, composer, mode ..."),
+    ],
+    top: Annotated[
+        int,
+        click.option(
+            "--top",
+            type=click.IntRange(1),
+            default=TOP,
+            metavar="N",
+            help="Rows of each table in text and HTML.",
+        ),
+    ],
+    model: ModelName,
+    format: ReportFormat,
+    output: Output,
+    force: Force,
+    from_: From,
+    notation: Notation,
+    jobs: Jobs,
 ) -> None:
     """Count how often each device, numeral and key change occurs."""
     usage("--model", lambda: load_model(model))

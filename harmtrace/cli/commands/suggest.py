@@ -1,9 +1,9 @@
 """The command `harmtrace suggest`."""
 
 import json
-from typing import Annotated, Literal
+from typing import Annotated
 
-import typer
+import click
 
 from harmtrace import compose
 from harmtrace.cli.compose_options import model_and_key
@@ -15,15 +15,15 @@ from harmtrace.render.text.suggestions import suggestions_text
 
 
 def suggest(
-    source: Annotated[str, typer.Argument(metavar="SOURCE", help='Such as "Dm7 ? Cmaj7".')],
-    top: Annotated[int, typer.Option(min=1, metavar="N")] = 5,
-    key: Annotated[str | None, typer.Option(metavar="KEY|auto")] = None,
-    model: ModelName = None,
-    format: Literal["text", "json"] | None = None,
-    output: Output = None,
-    force: Force = False,
-    from_: From = None,
-    notation: Notation = None,
+    source: Annotated[str, click.argument("source", metavar="SOURCE", help='Such as "Dm7 ? Cmaj7".')],
+    top: Annotated[int, click.option("--top", type=click.IntRange(1), default=5, metavar="N")],
+    key: Annotated[str | None, click.option("--key", metavar="KEY|auto")],
+    model: ModelName,
+    format: Annotated[str | None, click.option("--format", type=click.Choice(["text", "json"]))],
+    output: Output,
+    force: Force,
+    from_: From,
+    notation: Notation,
 ) -> None:
     """Rank the chords that fit each ?, with a reason for each."""
     grammar, choice = model_and_key(model, key)
