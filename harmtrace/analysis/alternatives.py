@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from heapq import heappop, heappush
 
-from harmtrace.analysis.analysis import Analysis
 from harmtrace.analysis.evidence import Hearing, Masks, Veto
+from harmtrace.analysis.result import Analysis
 from harmtrace.analysis.trees import analyses
 from harmtrace.generic import Node
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from harmtrace.analysis.alternatives import MAX_CHORDS_TRIED, alternatives
-from harmtrace.analysis.analysis import Analysis
 from harmtrace.analysis.evidence import Masks, hear
 from harmtrace.analysis.home import KeyLike
 from harmtrace.analysis.pins import PinsLike, given_pins, obeying
+from harmtrace.analysis.result import Analysis
 from harmtrace.analysis.trees import analyses
 from harmtrace.errors import expect_count
 from harmtrace.formats.arguments import SongLike, SongsLike, as_song, as_songs

@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeAlias
 
 import attrs
 
-from harmtrace.analysis.annotation import AnnotatedChord
-from harmtrace.analysis.later import Later
+from harmtrace.analysis.annotated_chord import AnnotatedChord
+from harmtrace.analysis.lazy import Lazy
 from harmtrace.generic import Derivation, Node, locate
 from harmtrace.keys import number_of, spelled
 from harmtrace.model import Model, chord_for
@@ -71,7 +71,7 @@ def annotate(
     chords = []
     for at, role in enumerate(chord_roles):
         key, found = keys[role.region], leaf_of.get(at)
-        sure = confidence and Later(confidence, at, numbers[role.region])
+        sure = confidence and Lazy(confidence, at, numbers[role.region])
         goal = None if found is None else targets[found]
         while goal is not None and not leaves[goal]:  # it leads on through chords that are only implied
             goal = targets[goal]

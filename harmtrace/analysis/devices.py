@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import attrs
 
-from harmtrace.analysis.reading import Reading
 from harmtrace.generic import Node, Place, Type, memoised
 from harmtrace.model import devices_of, name_of
 from harmtrace.music import Key
+
+if TYPE_CHECKING:
+    from harmtrace.analysis.result import Analysis
 
 
 @attrs.frozen
@@ -24,16 +27,16 @@ class Device:
     node: int
 
 
-def devices(reading: Reading) -> list[Device]:
+def devices(analysis: Analysis) -> list[Device]:
     """In the order in which they start. Where two rules of one name share chords, the outer one counts."""
     found: list[Device] = []
     taken: dict[str, list[Device]] = {}
-    for place in reading.places:
+    for place in analysis.places:
         for rule, name in _named_in(place.rule):
-            leaves = list(_asked_for(place, rule, reading))
-            chords = [at for leaf in leaves if leaf is not None for at in reading.leaves[leaf]]
+            leaves = list(_asked_for(place, rule, analysis))
+            chords = [at for leaf in leaves if leaf is not None for at in analysis.leaves[leaf]]
             if chords and None not in leaves:
-                device = Device(name, rule, chords[0], chords[-1], reading.key_of(place), place.number)
+                device = Device(name, rule, chords[0], chords[-1], analysis.key_of(place), place.number)
                 if not _within(device, taken.setdefault(device.name, [])[-1:]):
                     taken[device.name].append(device)
                     found.append(device)
@@ -49,7 +52,7 @@ def _within(inner: Device, others: Sequence[Device]) -> bool:
     return any(o.rule is not inner.rule and o.first <= inner.first and inner.last <= o.last for o in others)
 
 
-def _asked_for(place: Place, rule: type[Node], reading: Reading) -> Iterator[int | None]:
+def _asked_for(place: Place, rule: type[Node], analysis: Analysis) -> Iterator[int | None]:
     """The leaves that the rule itself asks for. Of a whole phrase, only the chord next to the others.
 
     None stands for a last part that does not start with the chord that the rule promises.
@@ -59,21 +62,21 @@ def _asked_for(place: Place, rule: type[Node], reading: Reading) -> Iterator[int
         if len(place.children) == 1 or child.is_leaf:
             yield from range(start, stop)
         elif named := child.named_by(rule):
-            yield from _of_named_rule(child, named, reading)
+            yield from _of_named_rule(child, named, analysis)
         elif child is place.children[-1] and head is not None:
-            opening, goal = reading.leaf_chords[start], reading.leaf_chords[head]
+            opening, goal = analysis.leaf_chords[start], analysis.leaf_chords[head]
             arrives = opening.degree == goal.degree or opening.own_function == goal.own_function
             yield start if arrives else head if stop - start <= 2 else None
         else:
             yield head
 
 
-def _of_named_rule(place: Place, rule: type[Node], reading: Reading) -> Iterator[int | None]:
+def _of_named_rule(place: Place, rule: type[Node], analysis: Analysis) -> Iterator[int | None]:
     """An only child that could be any of its category counts with its head alone."""
     while len(place.children) == 1 and (named := place.children[0].named_by(rule)):
         place, rule = place.children[0], named
     if len(place.children) > 1:
-        yield from _asked_for(place, rule, reading)
+        yield from _asked_for(place, rule, analysis)
     elif place.main and place.main.opens_frame:
         yield from range(place.start, place.stop)
     else:

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from math import log2
 from typing import Literal, NamedTuple, TypeAlias
 
-from harmtrace.analysis.reading import KeySource
 from harmtrace.errors import expect
 from harmtrace.generic import COST_PER_BIT, Setting, parse
 from harmtrace.keys import HOMES_KEPT, KeyFinder, KeyGuess, number_of
@@ -19,6 +18,7 @@ from harmtrace.music import Key, Song
 from harmtrace.music.held import Held
 
 KeyLike: TypeAlias = Key | str | None
+KeySource: TypeAlias = Literal["given", "file", "estimated"]
 KeyChoice: TypeAlias = Key | Literal["auto"] | None
 
 _TONICS_TRIED = 4  # for each mode

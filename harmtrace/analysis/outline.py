@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from itertools import groupby
 from operator import attrgetter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from harmtrace.analysis.annotation import AnnotatedChord
-from harmtrace.analysis.reading import Reading
+from harmtrace.analysis.annotated_chord import AnnotatedChord
 from harmtrace.generic import Labelled, Node, Place, label, outline
 from harmtrace.generic import brackets as tree_in_brackets
+
+if TYPE_CHECKING:
+    from harmtrace.analysis.result import Analysis
 
 
 class Line(NamedTuple):
@@ -23,7 +25,7 @@ class Line(NamedTuple):
         return self.branch + "  ".join(filter(None, self[1:]))
 
 
-def lines(analysis: Reading) -> Iterator[Line]:
+def lines(analysis: Analysis) -> Iterator[Line]:
     """The tree, with the key of each modulation, and each leaf's numeral and chords."""
     runs = list(_runs(analysis))
 
@@ -46,7 +48,7 @@ def lines(analysis: Reading) -> Iterator[Line]:
         yield Line(branch, function, rules, "  ".join(words))
 
 
-def repairs(analysis: Reading) -> Iterator[str]:
+def repairs(analysis: Analysis) -> Iterator[str]:
     chords, notes = analysis.chords, []
     following = None
     for own, assumed in reversed(list(zip(analysis.leaves, analysis.leaf_chords, strict=True))):
@@ -65,7 +67,7 @@ def repairs(analysis: Reading) -> Iterator[str]:
         yield f"Bar {bars[at]}: {words}."
 
 
-def brackets(analysis: Reading) -> str:
+def brackets(analysis: Analysis) -> str:
     def word(leaf: Node, status: str, text: str) -> str:
         own = f"[{label(leaf)} {text or '*'}]"
         return own if status in ("parsed", "inserted") else f"[{status} {text}]"
@@ -76,7 +78,7 @@ def brackets(analysis: Reading) -> str:
     )
 
 
-def labelled(analysis: Reading) -> list[Labelled]:
+def labelled(analysis: Analysis) -> list[Labelled]:
     """The tree for export: categories above numerals, and every chord of the song as a word under those."""
     found, depths, runs = [], list[int](), list(_runs(analysis, attrgetter("chord.symbol")))
     for place in analysis.places:
@@ -93,7 +95,7 @@ def labelled(analysis: Reading) -> list[Labelled]:
 
 
 def _runs(
-    analysis: Reading, word: Callable[[AnnotatedChord], str] = attrgetter("word")
+    analysis: Analysis, word: Callable[[AnnotatedChord], str] = attrgetter("word")
 ) -> Iterator[list[tuple[str, str]]]:
     """For each leaf, its chords and the deleted and skipped ones up to the next, grouped by status."""
     chords, stop = analysis.chords, 0

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from harmtrace.analysis.alternatives import rules_near
-from harmtrace.analysis.analysis import Analysis
 from harmtrace.analysis.annotate import Pinned
 from harmtrace.analysis.evidence import Hearing, Masks
 from harmtrace.analysis.home import Home
+from harmtrace.analysis.result import Analysis
 from harmtrace.analysis.trees import analyses
 from harmtrace.errors import HarmTraceError, expect
 from harmtrace.keys import KeyFinder, number_of

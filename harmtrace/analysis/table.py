@@ -1,12 +1,18 @@
 """An analysis as a table, with a row for each chord."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from harmtrace.analysis.devices import Device, devices
-from harmtrace.analysis.reading import Reading
-from harmtrace.analysis.record import chord_data
+from harmtrace.analysis.json import chord_data
 from harmtrace.music.metre import TOLERANCE
 
+if TYPE_CHECKING:
+    from harmtrace.analysis.result import Analysis
 
-def records(analysis: Reading) -> list[dict[str, object]]:
+
+def records(analysis: Analysis) -> list[dict[str, object]]:
     song, rules, named = analysis.song, _rules(analysis), _devices(analysis)
     starts, sections, section = song.bar_starts() or (0.0,), list(reversed(song.sections)), None
     rows = []
@@ -25,7 +31,7 @@ def records(analysis: Reading) -> list[dict[str, object]]:
                 "end_seconds": end,
                 "section": section,
                 "symbol": event.chord.symbol,
-                **chord_data(chord, analysis.version),
+                **chord_data(chord),
                 "guide_tones": " ".join(map(str, chord.guide_tones)) or None,
                 "rule": rules.get(at),
                 "device": named[at][0].name if named[at] else None,
@@ -35,13 +41,13 @@ def records(analysis: Reading) -> list[dict[str, object]]:
     return rows
 
 
-def _rules(analysis: Reading) -> dict[int, str]:
+def _rules(analysis: Analysis) -> dict[int, str]:
     """For each chord in the tree, the rule just above its leaf."""
     leaves = zip(analysis.leaf_places, analysis.leaves, strict=True)
     return {at: (place.parent or place).cls.__name__ for place, own in leaves for at in own}
 
 
-def _devices(analysis: Reading) -> list[list[Device]]:
+def _devices(analysis: Analysis) -> list[list[Device]]:
     """For each chord, those that span it, from the lowest in the tree upwards."""
     found: list[list[Device]] = [[] for _ in analysis.chords]
     for device in sorted(devices(analysis), key=lambda device: -device.node):

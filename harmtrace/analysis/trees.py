@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from harmtrace.analysis.analysis import Analysis
 from harmtrace.analysis.annotate import annotate
 from harmtrace.analysis.chances import Chances
 from harmtrace.analysis.evidence import Hearing, Masks, Veto
-from harmtrace.analysis.later import Later
-from harmtrace.analysis.reading import MadeBy
+from harmtrace.analysis.lazy import Lazy
+from harmtrace.analysis.made_by import MadeBy
+from harmtrace.analysis.result import Analysis
 from harmtrace.generic import Derivation
 
 
@@ -29,5 +29,5 @@ def analysis_of(tree: Derivation, hearing: Hearing, masks: Masks) -> Analysis:
         held.written, model.name, home.key, home.source, tree, tree.cost,
         len(hearing.tokens), len(tree.deleted),
         *said, model.functions, home.guesses, home.centred,
-        made_by=MadeBy(model, chances), probabilities=Later(chances.of_nodes),
+        made_by=MadeBy(model, chances), probabilities=Lazy(chances.of_nodes),
     )  # fmt: skip

@@ -7,7 +7,7 @@ from typing import Literal
 
 import attrs
 
-from harmtrace.analysis.later import Later, now
+from harmtrace.analysis.lazy import Lazy, value_of
 from harmtrace.model import Ton
 from harmtrace.model.chord_scales import chord_scale
 from harmtrace.model.numerals import bass_degree
@@ -40,13 +40,13 @@ class AnnotatedChord:
     numeral: str | None = None
     also: str | None = None  # a second numeral, where it has two roles
     own_function: str | None = None  # towards its own goal; `function` is that of its phrase
-    _confidence: float | Later[float | None] | None = attrs.field(default=None, eq=now)
+    _confidence: float | Lazy[float | None] | None = attrs.field(default=None, eq=value_of)
     pinned: bool = False  # whether a pin holds it
 
     @property
     def confidence(self) -> float | None:
         """The chance that it is in this key."""
-        return now(self._confidence)
+        return value_of(self._confidence)
 
     @property
     def label(self) -> str:

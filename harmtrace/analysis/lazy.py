@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 T = TypeVar("T")
 
 
-class Later(Generic[T]):
+class Lazy(Generic[T]):
     """Stands for the result of a call. It is pickled as that result."""
 
     __slots__ = ("_arguments", "_function")
@@ -18,12 +18,12 @@ class Later(Generic[T]):
         return self._function(*self._arguments)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return now, (self.get(),)
+        return value_of, (self.get(),)
 
     def __repr__(self) -> str:
         return repr(self.get())
 
 
-def now(value: T | Later[T]) -> T:
+def value_of(value: T | Lazy[T]) -> T:
     """Gives the value, and works it out if need be."""
-    return value.get() if isinstance(value, Later) else value
+    return value.get() if isinstance(value, Lazy) else value

@@ -1,4 +1,7 @@
-"""The song that an edited tree stands for. It keeps its length, its bars, and every chord that it can."""
+"""The analysis of an edited tree. Nothing is parsed: the song is made to follow the tree.
+
+The song keeps its length, its bars, and every chord that it can.
+"""
 
 from __future__ import annotations
 
@@ -7,17 +10,22 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate, groupby, pairwise
 from operator import attrgetter
-from typing import Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import attrs
 
-from harmtrace.analysis.reading import Reading
+from harmtrace.analysis.annotate import annotate, spellings_in
+from harmtrace.analysis.made_by import MadeBy, model_named
 from harmtrace.errors import HarmTraceError
-from harmtrace.generic import Node, Place, fits, locate, tokens_of
-from harmtrace.model import Model
+from harmtrace.generic import Node, Place, check, cost_of, fits, locate, tokens_of
+from harmtrace.model import Model, ModelLike
 from harmtrace.model.realise import chord_of, spelt
 from harmtrace.music import Chord, Event, NoChord, Song
+from harmtrace.music.held import Held
 from harmtrace.music.metre import TOLERANCE
+
+if TYPE_CHECKING:
+    from harmtrace.analysis.result import Analysis
 
 # Leaves are lined up by each of these in turn, the surest first.
 _LIKENESSES: list[Callable[[Any], Hashable]] = [
@@ -25,7 +33,7 @@ _LIKENESSES: list[Callable[[Any], Hashable]] = [
 ]
 
 
-class EditedSong(NamedTuple):
+class _EditedSong(NamedTuple):
     song: Song
     leaves: list[list[int]]  # the chords of each leaf of the new tree
     sources: list[int]  # for each chord, the old one whose time it has
@@ -52,7 +60,47 @@ class _Piece:
     removed: bool = False
 
 
-def song_for(before: Reading, edited: Node, checked: Node, model: Model) -> EditedSong:
+def with_tree(before: Analysis, tree: Node, given: ModelLike) -> Analysis:
+    """Gives the new analysis. A chord that stays in its key keeps its confidence."""
+    model = model_named(before.model, given or before.made_by.model)
+    checked = check(model, tree, model.start(before.key))
+    song, leaves, sources, explained = _song_for(before, tree, checked, model)
+    said = annotate(
+        Held.apart(song), before.key, model, checked, leaves, spellings_in(before.chords, before.key)
+    )
+    chords = tuple(
+        attrs.evolve(new, confidence=old.confidence, pinned=old.pinned)
+        if (old.chord, old.key, old.status) == (new.chord, new.key, new.status)
+        else new
+        for new, old in zip(said.chords, map(before.chords.__getitem__, sources), strict=True)
+    )
+    deleted = max(before.deleted - explained, 0)
+    cost = _cost(model, checked, len(said.implied), deleted) - _cost(
+        model, before.tree, before.inserted, before.deleted
+    )
+    return attrs.evolve(
+        before,
+        song=song,
+        model=before.model if given is None else model.name,
+        tree=checked,
+        cost=before.cost + cost,
+        tokens=len(leaves) - len(said.implied) + deleted,
+        deleted=deleted,
+        leaves=said.leaves,
+        chords=chords,
+        implied=said.implied,
+        node_keys=said.node_keys,
+        functions=model.functions,
+        made_by=MadeBy(model),
+        probabilities=(),
+    )
+
+
+def _cost(model: Model, tree: Node, inserted: int, deleted: int) -> int:
+    return cost_of(model, tree) + inserted * model.insertion + deleted * model.deletion
+
+
+def _song_for(before: Analysis, edited: Node, checked: Node, model: Model) -> _EditedSong:
     """`edited` shares subtrees with the old tree, which `checked` has lost in getting its types."""
     old = _old_units(before, model)
     new = list(map(_Unit, tokens_of(checked), _holders(locate(edited))))
@@ -81,10 +129,10 @@ def song_for(before: Reading, edited: Node, checked: Node, model: Model) -> Edit
         if piece.leaf is not None:
             leaves[piece.leaf].append(at)
     explained = sum(unit.deleted for unit in matched.values())
-    return EditedSong(_song(kept, before.song), leaves, [piece.source for piece in kept], explained)
+    return _EditedSong(_song(kept, before.song), leaves, [piece.source for piece in kept], explained)
 
 
-def _old_units(before: Reading, model: Model) -> list[_Unit]:
+def _old_units(before: Analysis, model: Model) -> list[_Unit]:
     """In the order of the song. A leaf that was inserted stands just after the one before it."""
     leaves = list(map(_Unit, tokens_of(before.tree), _holders(before.places), before.leaves))
     ends = accumulate([unit.chords[-1] if unit.chords else -1 for unit in leaves], max)
@@ -140,7 +188,7 @@ def _common_blocks(first: list[Hashable], second: list[Hashable]) -> list[tuple[
     return [(0, 0, head), *inner, (len(first) - tail, len(second) - tail, tail)]
 
 
-def _chords(new: Sequence[_Unit], voiced: dict[Node, Chord], before: Reading, model: Model) -> list[Chord]:
+def _chords(new: Sequence[_Unit], voiced: dict[Node, Chord], before: Analysis, model: Model) -> list[Chord]:
     """A chord for each leaf: as the song already has it, or else the plainest, spelt by where it leads."""
     found: list[Chord] = []
     for unit in reversed(new):
