@@ -35,7 +35,7 @@ def scores(
         raise ValueError("the sizes do not agree")
     cdef array.array sums = array.clone(DOUBLES, before.shape[0] + 1, True)  # an empty one has no memory to clear
     cdef array.array result = array.clone(INTS, before.shape[0], False)
-    cdef double* own
+    cdef double* cell
     cdef const int* row
     cdef Py_ssize_t hit, position, number, anchor, ring, at
     cdef double strength, share = blend / 100.0
@@ -44,11 +44,11 @@ def scores(
         if not (0 <= position < before.shape[0] // STATES and number < weights.shape[0] // (2 * STATES) and 0 <= anchor < SIZE):
             raise ValueError("a hit is out of range")
         for ring in range(2 if number >= 0 else 0):
-            row, own = &weights[number * 2 * STATES + ring * SIZE], sums.data.as_doubles + position * STATES + ring * SIZE
+            row, cell = &weights[number * 2 * STATES + ring * SIZE], sums.data.as_doubles + position * STATES + ring * SIZE
             for at in range(anchor + 1):
-                own[at] += strength * (row[anchor - at] + row[STATES + anchor - at] * share)
+                cell[at] += strength * (row[anchor - at] + row[STATES + anchor - at] * share)
             for at in range(anchor + 1, SIZE):
-                own[at] += strength * (row[SIZE + anchor - at] + row[STATES + SIZE + anchor - at] * share)
+                cell[at] += strength * (row[SIZE + anchor - at] + row[STATES + SIZE + anchor - at] * share)
     for at in range(before.shape[0]):
         result.data.as_ints[at] = <int>max(min(kept * before[at] + sums.data.as_doubles[at], MOST), -MOST)
     return result

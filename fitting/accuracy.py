@@ -100,8 +100,11 @@ def shuffled(song: Song) -> Song:
 def noise() -> Iterator[str]:
     pairs = [(analyse(song), analyse(shuffled(song))) for song in corpus("jazz")]
     for name, side in zip(("jazz charts", "shuffled"), zip(*pairs, strict=True), strict=True):
-        tokens = sum(own.tokens for own in side)
-        deleted, inserted = sum(own.deleted for own in side), sum(own.inserted for own in side)
+        tokens = sum(analysis.tokens for analysis in side)
+        deleted, inserted = (
+            sum(analysis.deleted for analysis in side),
+            sum(analysis.inserted for analysis in side),
+        )
         aimless = sum(
             chords != () and not c.function
             for o in side
@@ -130,7 +133,7 @@ def stability() -> Iterator[str]:
     songs = [attrs.evolve(song, bars=(), sections=()) for song in corpus("jazz")[::8]]
     usual = list(map(reading, songs))
     for name, change in changes.items():
-        changed = fmean(reading(change(song)) != own for song, own in zip(songs, usual, strict=True))
+        changed = fmean(reading(change(song)) != before for song, before in zip(songs, usual, strict=True))
         yield f"{name}: {changed:.1%} of {len(songs)} jazz charts are read differently"
     groups = []
     for song in songs:

@@ -17,7 +17,7 @@ class HarmTraceError(Exception):
         return f"{self.place}: {self.cause}" if self.place else self.cause
 
     def at(self, place: str) -> "HarmTraceError":
-        """The same error inside a wider place: a file around a line, or a line around a chord."""
+        """Gives the same error inside a wider place: a file around a line, or a line around a chord."""
         return type(self)(self.cause, f"{place}, {self.place}" if self.place else place)
 
 
@@ -28,6 +28,7 @@ def expect(name: str, value: object, kind: type | UnionType, wanted: str) -> Non
 
 
 def expect_count(name: str, value: object, most: float = inf) -> None:
+    """Refuses an argument that is no whole number from 1 up to `most`."""
     if not (isinstance(value, Integral) and 1 <= int(value) <= most):
         wanted = "1 or more" if most == inf else f"from 1 to {most}"
         raise HarmTraceError(f"{name} must be {wanted}, not {value!r:.40}")

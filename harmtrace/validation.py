@@ -17,16 +17,17 @@ def in_field(whole: str) -> Explain:
 
 
 def validated(shape: type[T], value: object, explain: Explain) -> T:
-    """`value` as a `shape`: a dataclass, a pydantic model, or any other type that pydantic knows."""
+    """Gives `value` as a `shape`, which is any type that pydantic knows."""
     return guarded(lambda: cast(T, _adapter(cast(Hashable, shape)).validate_python(value)), explain)
 
 
 def parsed(shape: type[T], text: str | bytes, explain: Explain) -> T:
-    """The same, from JSON text."""
+    """Reads JSON text as a `shape`."""
     return guarded(lambda: cast(T, _adapter(cast(Hashable, shape)).validate_json(text)), explain)
 
 
 def guarded(validate: Callable[[], T], explain: Explain) -> T:
+    """Makes a call that validates, and raises the first fault that pydantic finds as our own error."""
     try:
         return validate()
     except _pydantic().ValidationError as error:

@@ -19,7 +19,16 @@ _PARSES_PER_READING = 50
 
 
 def analyse(song: SongLike, key: KeyLike = None, model: ModelLike = None, pins: PinsLike = None) -> Analysis:
-    """Explains one song. `key="auto"` ignores the file's key, and `pins` such as "5-8=F" are obeyed."""
+    """Explains one song: its key, its tree, and what each chord does.
+
+    `song` is a `Song`, or chords as text or in a list. `key` fixes the home key. Without it the file's key
+    counts as evidence, and with "auto" it does not. `model` is a model or its name. By default the chords
+    choose one.
+    `pins` fix the key of some bars, as in "5-8=F", or the numeral of a chord, as in "12=V7/ii".
+
+    >>> [chord.numeral for chord in analyse("Dm7 G7 Cmaj7").chords]
+    ['ii7', 'V7', 'Imaj7']
+    """
     return next(readings(song, key, model, pins))
 
 

@@ -24,7 +24,12 @@ Status = Literal["parsed", "deleted", "skipped"]
 
 @attrs.frozen(slots=False)  # a frozen class with slots takes twice as long to make
 class AnnotatedChord:
-    """A chord of the input with the paper's quintuple. `degree` is in semitones above `key`, the local key.
+    """A chord of the song, with what the analysis says of it.
+
+    `key` is its local key, and `numeral` counts from there. `also` is a second numeral, if it has two roles.
+    `function` is that of its phrase, and `own_function` is what it does towards its own goal.
+    `target` is the index of the chord that it leads to.
+    `status` says whether the tree holds it, deletes it, or skips it as a silence.
 
     `target` is the index of the chord that this one leads to.
     """
@@ -45,68 +50,72 @@ class AnnotatedChord:
 
     @property
     def confidence(self) -> float | None:
-        """The chance that it is in this key."""
+        """This is the chance that the chord is in this key."""
         return value_of(self._confidence)
 
     @property
     def label(self) -> str:
+        """This is the chord in Harte syntax, such as "D:min7"."""
         return self.chord.harte
 
     @property
     def word(self) -> str:
-        """The user's spelling, unless it would not stand as one word."""
+        """This is the user's spelling, or the usual symbol if that would not stand as one word."""
         text = self.chord.text
         return text if text.isprintable() and " " not in text else self.chord.symbol
 
     @property
     def reading(self) -> tuple[object, ...]:
-        """What a musician sees of the analysis of this chord."""
+        """This holds what a musician sees: the key, the numeral, the function and the status."""
         return self.key, self.numeral, self.function, self.status
 
     @property
     def degree(self) -> int | None:
+        """This counts the semitones from the local tonic up to the root. A silence has None."""
         return (self.chord.root.pc - self.key.tonic.pc) % 12 if isinstance(self.chord, Chord) else None
 
     @property
     def shown_function(self) -> str | None:
-        """Its own, or in an analysis from before that was known, that of its phrase."""
+        """This is the chord's own function or, where it has none, that of its phrase."""
         return self.own_function or self.function
 
     @property
     def shown_numeral(self) -> str:
-        """With its bass."""
+        """This is the numeral with the degree of its bass, such as "I/3"."""
         bass, numeral = self.bass, self.numeral or ""
-        own = isinstance(self.chord, Chord) and sounding(self.chord) == self.chord
-        return f"{numeral}/{bass}" if bass and own and _PLAIN.fullmatch(numeral) else numeral
+        as_written = isinstance(self.chord, Chord) and sounding(self.chord) == self.chord
+        return f"{numeral}/{bass}" if bass and as_written and _PLAIN.fullmatch(numeral) else numeral
 
     @property
     def doubtful(self) -> bool:
+        """This tells whether the chord's key is so unsure that a reader should be told."""
         return self.confidence is not None and self.confidence < DOUBTFUL
 
     @property
     def at_rest(self) -> bool:
-        """Whether it is the tonic chord of its key, and acts as that."""
+        """This tells whether the chord is the tonic of its key, and acts as that."""
         return self.degree == 0 and self.own_function == Ton.function
 
     @property
     def bass(self) -> str | None:
-        """As a degree of the key, where it is not the root."""
+        """This is the bass as a degree of the key, or None where the bass is the root."""
         return bass_degree(self.chord, self.degree or 0) if isinstance(self.chord, Chord) else None
 
     @property
     def inversion(self) -> int | None:
-        """From 0 to 3, or None where the bass is no note of the chord."""
+        """This runs from 0 to 3, and is None where the bass is no note of the chord."""
         if not isinstance(chord := self.chord, Chord) or chord.bass_semitones not in chord.semitones:
             return None
         return {1: 0, 3: 1, 5: 2, 7: 3}.get(chord.bass.number)
 
     @property
     def chord_class(self) -> ChordClass | None:
+        """This is the paper's class of the chord: "maj", "min", "dom7" or "dim"."""
         return self.chord.chord_class if isinstance(self.chord, Chord) else None
 
     @property
     def chord_scale(self) -> ChordScale | None:
-        """The scale that its key, role and tensions imply, with its `root`, `name` and `notes`."""
+        """This is the scale that its key, role and tensions imply, with a `root`, `name` and `notes`."""
         if not isinstance(self.chord, Chord):
             return None
         numerals = tuple(filter(None, (self.numeral, self.also)))
@@ -114,10 +123,10 @@ class AnnotatedChord:
 
     @property
     def scale(self) -> str | None:
-        """Such as "F lydian"."""
+        """This names the chord-scale, as in "F lydian"."""
         return str(scale) if (scale := self.chord_scale) else None
 
     @property
     def guide_tones(self) -> tuple[Pitch, ...]:
-        """Its third and seventh, or what stands in for them."""
+        """These are its third and its seventh, or the notes that stand in for them."""
         return guide_tones(self.chord) if isinstance(self.chord, Chord) else ()

@@ -46,7 +46,7 @@ class Chances:
 
     @cached_property
     def _stretches(self) -> list[Stretch | None]:
-        """For each node of the tree, its rule and its tokens, or None if it reads none."""
+        """This has each node's rule and tokens, or None for a node that reads none."""
         if not self._tree:
             return []
         read = [at for at in self._tree.positions if at is not None]
@@ -88,7 +88,7 @@ class Chances:
 
     @cached_property
     def _in_keys(self) -> dict[int, list[float]]:
-        """By key and token, the chance that the trees put it there."""
+        """This has, by key and token, the chance that the trees put the token in the key."""
         found: dict[int, list[float]] = {}
         for context, chances in self._expected.contexts.items():
             key = self._hearing.key_of(context)
@@ -126,7 +126,7 @@ class Chances:
 
 
 def _rounded(chance: float) -> float:
-    """`round` with digits goes by way of text, which is slow."""
+    """Rounds a chance. `round` with digits goes by way of text, which is slow."""
     return round(chance * _STEPS) / _STEPS
 
 

@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 
 @attrs.frozen
 class Device:
-    """`first` and `last` are indices of chords, and `node` an index of `nodes()`."""
+    """A place where the song uses something that has a name, such as a backdoor or a turnaround.
+
+    `first` and `last` are indices of chords, and `node` is an index of the analysis's `nodes()`.
+    """
 
     name: str
     rule: type[Node]
@@ -28,7 +31,7 @@ class Device:
 
 
 def devices(analysis: Analysis) -> list[Device]:
-    """In the order in which they start. Where two rules of one name share chords, the outer one counts."""
+    """Lists the devices as they start. Where two rules of one name share chords, the outer one counts."""
     found: list[Device] = []
     taken: dict[str, list[Device]] = {}
     for place in analysis.places:
@@ -53,7 +56,7 @@ def _within(inner: Device, others: Sequence[Device]) -> bool:
 
 
 def _asked_for(place: Place, rule: type[Node], analysis: Analysis) -> Iterator[int | None]:
-    """The leaves that the rule itself asks for. Of a whole phrase, only the chord next to the others.
+    """Gives the leaves that the rule itself asks for. Of a whole phrase, that is one chord.
 
     None stands for a last part that does not start with the chord that the rule promises.
     """
@@ -72,7 +75,7 @@ def _asked_for(place: Place, rule: type[Node], analysis: Analysis) -> Iterator[i
 
 
 def _of_named_rule(place: Place, rule: type[Node], analysis: Analysis) -> Iterator[int | None]:
-    """An only child that could be any of its category counts with its head alone."""
+    """Does the same for a part whose rule is named. A part that could be any rule gives its head."""
     while len(place.children) == 1 and (named := place.children[0].named_by(rule)):
         place, rule = place.children[0], named
     if len(place.children) > 1:

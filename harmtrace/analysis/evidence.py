@@ -106,6 +106,7 @@ class Hearing:
 
     @property
     def has_a_choice_of_keys(self) -> bool:
+        """This tells whether any key but the home key is likely enough to be charted."""
         return self.follows_keys and bool(self._centres.keys() - {number_of(self.home.key)})
 
     def leaves(self, tree: Derivation) -> Leaves:
@@ -121,7 +122,7 @@ class Hearing:
 
     @cached_property
     def _edges(self) -> list[int]:
-        """The first chord of each token."""
+        """These are the first chords of the tokens."""
         return [token.chords[0] for token in self.tokens]
 
     def _stretches_without(self, brackets: Collection[tuple[int, int]]) -> set[tuple[int, int]]:
@@ -139,7 +140,7 @@ class Hearing:
 
     @cached_property
     def surprises(self) -> array[int]:
-        """By span and key, minus the log of its chance before the grammar has had its say."""
+        """This has, by span and key, minus the log of the key's chance before the grammar is heard."""
         return self.finder.local(self.homes)
 
     @cached_property

@@ -26,6 +26,7 @@ _STATED_BITS, _STRAY_BITS = 4, 1  # for the file's key, and for each chord from 
 
 
 def as_key(key: KeyLike, model: Model) -> KeyChoice:
+    """Reads a user's choice of key, which may be "auto" or None. It must be in a mode of the model."""
     expect("key", key, Key | str | None, "a Key, its name or 'auto'")
     if key is None:
         return None
@@ -48,7 +49,7 @@ class Home(NamedTuple):
 
 
 def default_model(song: Song) -> Model:
-    """Jazz has a sixth or a seventh on half its chords or more."""
+    """Gives `jazz` if half the chords or more have a sixth or a seventh, and otherwise `pop`."""
     return JAZZ if jazziness(song) >= 0.5 else POP
 
 
@@ -59,7 +60,7 @@ def home_key(song: Song, key: KeyLike, model: Model) -> Key:
 
 
 def find_home(song: Song, key: KeyChoice, model: Model, finder: KeyFinder) -> Home:
-    """The file's key counts as evidence, unless `key` is "auto"."""
+    """Finds the home key, unless `key` gives it. The file's key is evidence, unless `key` is "auto"."""
     if isinstance(key, Key):
         return Home(key, "given")
     stated = None if key else song.key
@@ -88,13 +89,13 @@ def _in_own_modes(song: Song, stated: Key | None, model: Model, finder: KeyFinde
             strays = sum(not home.holds(chord.root.pc, chord.semitones) for chord in finder.distinct)
             bits[home] = log2(guess.confidence + 1e-9) - cost / COST_PER_BIT - _STRAY_BITS * strays
             bits[home] += _STATED_BITS * (home == stated)
-    odds = {home: 2 ** (own - max(bits.values())) for home, own in bits.items()}
+    odds = {home: 2 ** (score - max(bits.values())) for home, score in bits.items()}
     kept = sorted(odds, key=lambda home: -odds[home])[:HOMES_KEPT]
     return tuple(KeyGuess(home, odds[home] / sum(odds.values())) for home in kept)
 
 
 def _with_its_mode(guesses: Sequence[KeyGuess], stated: Key | None, model: Model, finder: KeyFinder) -> Key:
-    """The first key goes by the name of its mode, where the file gives one or the chords keep to one."""
+    """Gives the first key in its church mode, where the file names one or the chords keep to one."""
     key = guesses[0].key
     if stated and stated != stated.plain and number_of(stated) == number_of(key) and model.knows(stated):
         return stated

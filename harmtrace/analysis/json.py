@@ -47,7 +47,7 @@ def _analysis_data(analysis: Analysis) -> AnalysisData:
         "key_source": analysis.key_source,
         "key_confidence": analysis.key_confidence,
         "keys": [{"key": str(key), "confidence": confidence} for key, confidence in analysis.keys],
-        "file_key": analysis.song.key and str(analysis.song.key),
+        "file_key": str(analysis.song.key) if analysis.song.key else None,
         "key_changes": analysis.key_changes,
         "functional": analysis.functional,
         "centred": analysis.centred,

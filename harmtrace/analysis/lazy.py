@@ -15,6 +15,7 @@ class Lazy(Generic[T]):
         self._function, self._arguments = function, arguments
 
     def get(self) -> T:
+        """Makes the call, and gives its result."""
         return self._function(*self._arguments)
 
     def __reduce__(self) -> tuple[Any, ...]:

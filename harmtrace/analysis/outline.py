@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 
 class Line(NamedTuple):
+    """One line of the drawn tree."""
+
     branch: str
     function: str | None
     rules: str
@@ -26,7 +28,7 @@ class Line(NamedTuple):
 
 
 def lines(analysis: Analysis) -> Iterator[Line]:
-    """The tree, with the key of each modulation, and each leaf's numeral and chords."""
+    """Draws the tree, with the key of each modulation, and each leaf's numeral and chords."""
     runs = list(_runs(analysis))
 
     def rule(place: Place) -> str:
@@ -37,11 +39,11 @@ def lines(analysis: Analysis) -> Iterator[Line]:
         words, end = [], chain[-1]
         function = next(filter(None, (getattr(place.node, "function", None) for place in chain[::-1])), None)
         if end.is_leaf:
-            own = analysis.leaf_chords[end.start]
-            function = own.shown_function
-            words.append(own.shown_numeral + (f" = {own.also}" if own.also else ""))
+            chord = analysis.leaf_chords[end.start]
+            function = chord.shown_function
+            words.append(chord.shown_numeral + (f" = {chord.also}" if chord.also else ""))
             words += [
-                text if kind == "parsed" else f"({kind} {text or own.chord})"
+                text if kind == "parsed" else f"({kind} {text or chord.chord})"
                 for kind, text in runs[end.start]
             ]
         rules = " › ".join(rule(place) for place in chain if not place.is_leaf)
@@ -49,11 +51,12 @@ def lines(analysis: Analysis) -> Iterator[Line]:
 
 
 def repairs(analysis: Analysis) -> Iterator[str]:
+    """Describes each deleted or inserted chord in a sentence, in the order of the song."""
     chords, notes = analysis.chords, []
     following = None
-    for own, assumed in reversed(list(zip(analysis.leaves, analysis.leaf_chords, strict=True))):
-        following = own[0] if own else following
-        if not own and analysis.tokens:
+    for leaf, assumed in reversed(list(zip(analysis.leaves, analysis.leaf_chords, strict=True))):
+        following = leaf[0] if leaf else following
+        if not leaf and analysis.tokens:
             place = "at the end" if following is None else f"before {chords[following].chord.symbol}"
             words = f"{assumed.chord.symbol} ({assumed.numeral}) is implied {place}, but not played"
             notes.append((len(chords) - 1 if following is None else following, words))
@@ -68,9 +71,11 @@ def repairs(analysis: Analysis) -> Iterator[str]:
 
 
 def brackets(analysis: Analysis) -> str:
+    """Gives the tree in labelled brackets, with the song's chords at its leaves."""
+
     def word(leaf: Node, status: str, text: str) -> str:
-        own = f"[{label(leaf)} {text or '*'}]"
-        return own if status in ("parsed", "inserted") else f"[{status} {text}]"
+        bracket = f"[{label(leaf)} {text or '*'}]"
+        return bracket if status in ("parsed", "inserted") else f"[{status} {text}]"
 
     pairs = zip((place.node for place in analysis.leaf_places), _runs(analysis), strict=True)
     return tree_in_brackets(
@@ -79,7 +84,7 @@ def brackets(analysis: Analysis) -> str:
 
 
 def labelled(analysis: Analysis) -> list[Labelled]:
-    """The tree for export: categories above numerals, and every chord of the song as a word under those."""
+    """Gives the tree for export: categories above numerals, and each chord as a word under its numeral."""
     found, depths, runs = [], list[int](), list(_runs(analysis, attrgetter("chord.symbol")))
     for place in analysis.places:
         depths.append(depth := depths[place.parent.number] + 1 if place.parent else 0)
@@ -97,15 +102,15 @@ def labelled(analysis: Analysis) -> list[Labelled]:
 def _runs(
     analysis: Analysis, word: Callable[[AnnotatedChord], str] = attrgetter("word")
 ) -> Iterator[list[tuple[str, str]]]:
-    """For each leaf, its chords and the deleted and skipped ones up to the next, grouped by status."""
+    """Gives each leaf's chords, and the deleted and skipped ones up to the next leaf, grouped by status."""
     chords, stop = analysis.chords, 0
-    starts = [*(own[0] for own in analysis.leaves if own), len(chords)]
+    starts = [*(leaf[0] for leaf in analysis.leaves if leaf), len(chords)]
     read = 0
-    for own in analysis.leaves:
-        read += bool(own)
+    for leaf in analysis.leaves:
+        read += bool(leaf)
         start, stop = stop, starts[read]
         runs = [(status, " ".join(map(word, run))) for status, run in groupby(chords[start:stop], _status)]
-        yield runs if own else [("inserted", ""), *runs]
+        yield runs if leaf else [("inserted", ""), *runs]
 
 
 def _status(chord: AnnotatedChord) -> str:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 
 def records(analysis: Analysis) -> list[dict[str, object]]:
+    """Gives a row for each chord, with its place in the song, its JSON fields and its devices."""
     song, rules, named = analysis.song, _rules(analysis), _devices(analysis)
     starts, sections, section = song.bar_starts() or (0.0,), list(reversed(song.sections)), None
     rows = []
@@ -42,13 +43,13 @@ def records(analysis: Analysis) -> list[dict[str, object]]:
 
 
 def _rules(analysis: Analysis) -> dict[int, str]:
-    """For each chord in the tree, the rule just above its leaf."""
+    """Gives, for each chord in the tree, the rule just above its leaf."""
     leaves = zip(analysis.leaf_places, analysis.leaves, strict=True)
-    return {at: (place.parent or place).cls.__name__ for place, own in leaves for at in own}
+    return {at: (place.parent or place).cls.__name__ for place, leaf in leaves for at in leaf}
 
 
 def _devices(analysis: Analysis) -> list[list[Device]]:
-    """For each chord, those that span it, from the lowest in the tree upwards."""
+    """Gives, for each chord, the devices that span it, from the lowest in the tree upwards."""
     found: list[list[Device]] = [[] for _ in analysis.chords]
     for device in sorted(devices(analysis), key=lambda device: -device.node):
         for at in range(device.first, device.last + 1):

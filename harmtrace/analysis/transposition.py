@@ -15,7 +15,7 @@ from harmtrace.music.spelling import spelt_by_key
 
 
 def transposed(song: SongLike, semitones: int, model: ModelLike = None) -> Song:
-    """The song so many semitones higher, with each key area spelt readably. Its key and pins follow."""
+    """Gives the song so many semitones higher, each key area spelt readably. Its key and pins follow."""
     expect("semitones", semitones, Integral, "a whole number")
     song = as_song(song)
     if semitones % 12 == 0:

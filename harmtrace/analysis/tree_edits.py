@@ -101,7 +101,7 @@ def _cost(model: Model, tree: Node, inserted: int, deleted: int) -> int:
 
 
 def _song_for(before: Analysis, edited: Node, checked: Node, model: Model) -> _EditedSong:
-    """`edited` shares subtrees with the old tree, which `checked` has lost in getting its types."""
+    """Gives the new song. `edited` shares subtrees with the old tree, and its copy `checked` does not."""
     old = _old_units(before, model)
     new = list(map(_Unit, tokens_of(checked), _holders(locate(edited))))
     matched = dict(_lined_up(old, new, range(len(old)), range(len(new)), _LIKENESSES))
@@ -133,7 +133,7 @@ def _song_for(before: Analysis, edited: Node, checked: Node, model: Model) -> _E
 
 
 def _old_units(before: Analysis, model: Model) -> list[_Unit]:
-    """In the order of the song. A leaf that was inserted stands just after the one before it."""
+    """Lists them in the order of the song. An inserted leaf stands just after the one before it."""
     leaves = list(map(_Unit, tokens_of(before.tree), _holders(before.places), before.leaves))
     ends = accumulate([unit.chords[-1] if unit.chords else -1 for unit in leaves], max)
     units = list(zip(ends, leaves, strict=True))
@@ -161,7 +161,7 @@ def _lined_up(
     news: Sequence[int],
     likenesses: Sequence[Callable[[Any], Hashable]],
 ) -> Iterator[tuple[int, _Unit]]:
-    """Some new leaves, each with the old unit whose place it takes."""
+    """Pairs some of the new leaves, each with the old unit whose place it takes."""
     if not likenesses:  # chords lead on, so what is left pairs from the end
         played = [old[at] for at in olds if old[at].chords and not old[at].deleted]
         yield from zip(reversed(news), reversed(played), strict=False)
@@ -177,7 +177,7 @@ def _lined_up(
 
 
 def _common_blocks(first: list[Hashable], second: list[Hashable]) -> list[tuple[int, int, int]]:
-    """The start in each and the length of the runs that they share. The last reaches both ends."""
+    """Gives the start in each list, and the length, of each shared run. The last reaches both ends."""
     shorter, head, tail = min(len(first), len(second)), 0, 0
     while head < shorter and first[head] == second[head]:  # difflib is slow on long songs that hardly differ
         head += 1
@@ -189,7 +189,7 @@ def _common_blocks(first: list[Hashable], second: list[Hashable]) -> list[tuple[
 
 
 def _chords(new: Sequence[_Unit], voiced: dict[Node, Chord], before: Analysis, model: Model) -> list[Chord]:
-    """A chord for each leaf: as the song already has it, or else the plainest, spelt by where it leads."""
+    """Gives each leaf a chord: as the song has it, or else the plainest, spelt by where it leads."""
     found: list[Chord] = []
     for unit in reversed(new):
         following = found[-1] if found else None
@@ -225,7 +225,7 @@ def _room(piece: _Piece) -> tuple[bool, float]:
 
 
 def _shares(beats: float, count: int) -> list[float]:
-    """Whole beats where there are enough, with those that are left over for the first."""
+    """Divides a length, in whole beats where there are enough. The first share gets what is left over."""
     each = beats // count or beats / count
     return [beats - each * (count - 1), *[each] * (count - 1)]
 
@@ -268,7 +268,7 @@ def _song(pieces: Sequence[_Piece], song: Song) -> Song:
 def _seconds(
     old: Sequence[Event], onsets: Sequence[float], start: float, end: float
 ) -> tuple[float, float] | None:
-    """When these beats sound in a recording, taking the tempo to be steady within each old chord."""
+    """Tells when these beats sound in a recording, if the tempo is steady within each old chord."""
     times = []
     for beat, nudge in (start, TOLERANCE), (end, -TOLERANCE):
         event = old[at := max(bisect_right(onsets, beat + nudge) - 1, 0)]

@@ -23,6 +23,7 @@ def analyses(hearing: Hearing, masks: Masks, without: frozenset[Veto] = frozense
 
 
 def analysis_of(tree: Derivation, hearing: Hearing, masks: Masks) -> Analysis:
+    """Annotates one tree. Its probabilities are worked out when they are asked for."""
     held, model, home, chances = hearing.held, hearing.model, hearing.home, Chances(hearing, masks, tree)
     said = annotate(held, home.key, model, tree, hearing.leaves(tree), masks.pins, chances.confidence)
     return Analysis(

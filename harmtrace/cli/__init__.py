@@ -8,6 +8,7 @@ _OBJECTS_PER_COLLECTION = 100_000
 
 
 def main() -> None:
+    """Runs the command line."""
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     atexit.register(gc.freeze)  # and so Python does not take them apart one by one as it ends
     gc.disable()  # until the command is imported

@@ -35,16 +35,19 @@ class Job(NamedTuple):
     jobs: int | None
 
     def parts(self, analysis: Analysis) -> list[Part]:
+        """Gives the analysis as each of the instruments reads it."""
         return [part_for(analysis, name) for name in self.instruments] or [Part(analysis)]
 
     def best_parts(self, songs: Sequence[Song]) -> Iterator[Part]:
+        """Gives the parts of each song's best analysis."""
         return (part for song in songs for part in self.parts(self.read(song)[0]))
 
     def bars(self, songs: Sequence[Song]) -> list[int]:
-        """Of each part that is to be written."""
+        """Counts the bars of each part that is to be written."""
         return [len(song.bar_starts()) for song in songs] * max(len(self.instruments), 1)
 
     def each(self, show: Callable[[Job, Song], T], songs: Sequence[Song]) -> Generator[T, None, None]:
+        """Gives what `show` makes of each song, in order, and uses several processes for many songs."""
         return map_in_order(partial(show, self), songs, self.jobs)
 
 
@@ -78,7 +81,7 @@ def _trees(job: Job, song: Song) -> str:
 
 
 def _forest(job: Job, songs: Sequence[Song]) -> Pieces:
-    """A whole document, in which each tree has a page of its own size."""
+    """Writes a whole LaTeX document, in which each tree has a page of its own size."""
     yield "\\documentclass[tikz,border=8pt]{standalone}\n\\usepackage{forest}\n\\begin{document}\n"
     yield from _lines(_trees, job, songs)
     yield "\\end{document}\n"

@@ -31,16 +31,18 @@ Devices = Annotated[
 
 
 def model_and_key(model: str | None, key: str | None) -> tuple[Model | None, KeyLike]:
-    """Without a model, each song's chords choose one."""
+    """Reads `--model` and `--key`. Without a model, each song's chords choose one."""
     grammar = usage("--model", lambda: load_model(model))
     return grammar if model else None, usage("--key", lambda: as_key(key, grammar))
 
 
 def chosen_seed(given: int | None) -> int:
+    """Gives the seed of `--seed`, or else a new one."""
     return Random().randrange(10**6) if given is None else given
 
 
 def write_songs(songs: Iterable[Song], format: str, output: Path | None) -> None:
+    """Writes songs as JSON Lines or as charts."""
     with text_output(output) as stream:
         for number, song in enumerate(songs):
             stream.write(

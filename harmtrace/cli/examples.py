@@ -22,6 +22,7 @@ LabelledSources = Annotated[
 
 
 def read_examples(sources: Sequence[str], inputs: Inputs, model: Model | None) -> list[Analysis | Song]:
+    """Reads the stored analyses among the sources, and then the songs."""
     stored = [source for source in sources if holds_analyses(source)]
     others = [source for source in sources if source not in stored]
     analyses = [each for source in stored for each in _analyses(Path(source), model)]
@@ -29,6 +30,7 @@ def read_examples(sources: Sequence[str], inputs: Inputs, model: Model | None) -
 
 
 def holds_analyses(source: str) -> bool:
+    """Tells whether a source is a file of analysis JSON."""
     try:
         with Path(source).open("rb") as stream:
             return {"version", "leaves", "song"} <= set(json.loads(stream.readline(2**26)).keys())

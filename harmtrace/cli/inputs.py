@@ -34,7 +34,7 @@ class Inputs:
         notation: str | None = None,
         key: object = None,
     ) -> None:
-        """`key` is that of any numerals."""
+        """Checks the options. Chords that are written as numerals are read in `key`."""
         usage("--notation", lambda: scan("C", notation=notation))
         self._notation, self._key = notation, key if isinstance(key, Key) else None
         if format:
@@ -44,7 +44,7 @@ class Inputs:
         self._warned: set[Notice] = set()
 
     def stream(self, sources: Iterable[str]) -> Iterator["Song | harmtrace.retrieval.Index"]:
-        """Songs as they are read, and indexes unread."""
+        """Gives songs as they are read, and indexes unread."""
         return (item for item, _, _ in self.with_sources(sources))
 
     def with_sources(
@@ -64,6 +64,7 @@ class Inputs:
             self._warn(notices)
 
     def songs(self, sources: Iterable[str]) -> list[Song]:
+        """Gives all the songs, those of indexes too."""
         return [
             song for item in self.stream(sources) for song in ([item] if isinstance(item, Song) else item)
         ]
@@ -80,6 +81,7 @@ class Inputs:
         return found
 
     def warn_of(self, found: Iterable[Reading]) -> None:
+        """Shows the warnings that reading these songs gave."""
         self._warn([notice for reading in found for notice in reading.notices])
 
     def _warn(self, notices: Sequence[Notice]) -> None:
@@ -130,7 +132,7 @@ class Inputs:
 
 
 def _reads(source: str, file: Path) -> bool:
-    """Whether reading a source opens a file: by its name, in a folder, as a key file, or as `- < file`."""
+    """Tells whether reading a source opens a file: by name, in a folder, as a key file, or as `- < file`."""
     if source == "-":
         try:
             return os.path.samestat(os.fstat(sys.stdin.fileno()), file.stat())

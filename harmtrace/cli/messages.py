@@ -13,10 +13,12 @@ _WORTH_A_BAR = 100  # songs
 
 
 def complain(message: str, kind: str = "error") -> None:
+    """Writes an error or a warning to standard error."""
     print(f"harmtrace: {kind}: {inert(message)}", file=sys.stderr)
 
 
 def warn_of(notices: Iterable[Notice]) -> None:
+    """Writes warnings, and sums up those that are repeated."""
     for line in summed_up(notices):
         complain(line, "warning")
 
@@ -33,6 +35,7 @@ def summed_warnings() -> Iterator[Callable[[str], None]]:
 
 @contextmanager
 def progress_bar(task: str, steps: int) -> Iterator[Callable[[int], None]]:
+    """Gives a function that advances a bar. The bar is shown only for a long job, on a terminal."""
     if steps < _WORTH_A_BAR or not sys.stderr.isatty():
         yield lambda done: None
         return

@@ -24,16 +24,18 @@ class Text:
         self._write, self._control = write, re.compile(control)
 
     def write(self, text: str) -> None:
+        """Writes some text."""
         self._write(self._control.sub(lambda code: f"\\u{ord(code[0]):04x}", text))
 
     def writelines(self, lines: Iterable[str]) -> None:
+        """Writes each piece of text as it comes."""
         for line in lines:
             self.write(line)
 
 
 @contextmanager
 def text_output(path: Path | None, *, penned: bool = False) -> Iterator[Text]:
-    """`penned` text was drawn with `pen_for(path)`, and keeps its colours."""
+    """Opens the file, or standard output. `penned` text is from `pen_for(path)`, and keeps its colours."""
     if path is None:
         yield Text(sys.stdout.write, _CONTROL_BUT_COLOUR if penned and pen_for(path).colour else _CONTROL)
         sys.stdout.flush()
@@ -43,7 +45,7 @@ def text_output(path: Path | None, *, penned: bool = False) -> Iterator[Text]:
 
 
 def binary_output(path: Path) -> AbstractContextManager[IO[bytes]]:
-    """`-o` may not name the code of a `--model`, or anything that it imports."""
+    """Opens the file, unless it is the code of a `--model`, or anything that this imports."""
     if path.is_file() and path.resolve().suffix == ".py":
         files = (getattr(module, "__file__", None) for module in list(sys.modules.values()))
         if is_among(path, (Path(file) for file in files if isinstance(file, str))):
@@ -52,12 +54,15 @@ def binary_output(path: Path) -> AbstractContextManager[IO[bytes]]:
 
 
 def pen_for(path: Path | None) -> Pen:
+    """Gives a pen that writes in colour only to a terminal."""
     return Pen(path is None and sys.stdout.isatty() and not os.environ.get("NO_COLOR"))
 
 
 def is_among(file: Path, paths: Iterable[Path]) -> bool:
+    """Tells whether a file is one of these, under any name."""
     return any(path.exists() and file.samefile(path) for path in paths)
 
 
 def is_an_input(output: Path) -> click.BadParameter:
+    """Gives the error for an output that would replace an input."""
     return click.BadParameter(f"{inert(str(output))} is one of the inputs", param_hint="-o")

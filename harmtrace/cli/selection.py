@@ -20,12 +20,15 @@ BarRange = Annotated[str | None, click.option("--bars", metavar="FIRST-LAST", he
 
 
 class Selection(NamedTuple):
+    """The tune and the passage that a user asks for."""
+
     title: str | None
     section: str | None
     bars: tuple[int, int] | None
 
     @classmethod
     def parse(cls, title: str | None, section: str | None, bars: str | None) -> "Selection":
+        """Reads `--title`, `--section` and `--bars`."""
         if bars is None:
             return cls(title, section, None)
         if section is not None:
@@ -39,7 +42,7 @@ class Selection(NamedTuple):
         return pick([picked(found, self.title, inputs.warn_of)], None, self.section, self.bars)
 
     def among(self, inputs: Inputs, sources: Iterable[str]) -> list[Song]:
-        """All the songs, unless something was picked."""
+        """Gives what was picked from the sources, or else all their songs."""
         if self == Selection(None, None, None):
             return inputs.songs(sources)
         return [self.one(inputs, inputs.readings(sources))]

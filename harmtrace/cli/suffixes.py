@@ -39,11 +39,12 @@ _NEVER_WRITTEN = """
 
 
 def is_web_page(output: Path | None) -> bool:
+    """Tells whether the output is named as an HTML file."""
     return output is not None and output.suffix.lower() in _WRITTEN["html"]
 
 
 def chosen_format(given: str | None, output: Path | None, *formats: str) -> str:
-    """What was asked for, or else the one of `formats` that the suffix names, or else the first."""
+    """Gives the format that was asked for, or else the one that the suffix names, or else the first."""
     suffix = output.suffix.lower() if output else ""
     if given or not suffix:
         return given or formats[0]

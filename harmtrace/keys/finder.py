@@ -37,15 +37,20 @@ HOMES_KEPT = 5  # the likeliest home keys, which an analysis lists
 
 
 class KeyGuess(NamedTuple):
+    """A key that may be the home key, with the chance that it is."""
+
     key: Key
     confidence: float
 
 
 def number_of(key: Key) -> int:
+    """Numbers the 24 keys: 0 to 11 are major, from C, and 12 to 23 minor. A mode counts as one of those."""
     return 12 * key.is_minor + key.tonic.pc
 
 
 class KeyFinder:
+    """The evidence that one song gives for each key. Scores and surprises are hundredths of a nat."""
+
     def __init__(self, song: Song, weights: KeyWeights | None = None) -> None:
         """Nothing is worked out until it is asked for, as a model without time may ask for nothing."""
         self._song, self._given = song, weights
@@ -57,28 +62,32 @@ class KeyFinder:
 
     @cached_property
     def metre(self) -> Hypermetre:
+        """This has the time and the strength of each chord's onset."""
         return hypermetre(self._song)
 
     @cached_property
     def spans(self) -> list[Span]:
+        """These are the song's chords, with equal neighbours as one."""
         return spans_of(self._song, self.metre)
 
     @cached_property
     def style(self) -> float:
-        """From -1 for pop to 1 for jazz."""
+        """This runs from -1 for pop to 1 for jazz."""
         return 2 * jazziness(self._song) - 1
 
     @cached_property
     def chords(self) -> list[Chord]:
+        """These are the chords of the spans."""
         return [span.chord for span in self.spans]
 
     @cached_property
     def distinct(self) -> list[Chord]:
+        """These are the different chords, in the order in which they first sound."""
         return list(dict.fromkeys(self.chords))
 
     @cached_property
     def span_at(self) -> list[int]:
-        """By chord. A silence belongs to the span before it, if there is one."""
+        """This has the span of each chord. A silence belongs to the span before it, if there is one."""
         starts = [0] * len(self._song.chords)
         for span in self.spans[1:]:
             starts[span.first] = 1
@@ -90,27 +99,30 @@ class KeyFinder:
 
     @property
     def discount(self) -> float:
-        """What the chords' own evidence counts for beside the home key. It is less where it repeats."""
+        """This is how much the chords' evidence counts beside the home key. Repeated evidence counts less."""
         return 1 - _REPEATED * self._repetitiveness
 
     def local_hits(self) -> Hits:
+        """Gives the features that speak for a key at each span."""
         return local_features(self.spans, (self.style + 1) / 2)
 
     def given_home_hits(self, homes: Sequence[tuple[int, float]]) -> Hits:
+        """Gives the features that the likely home keys add, from their numbers and chances."""
         return given_home_features(self.spans, homes, (self.style + 1) / 2, self._repetitiveness)
 
     @cached_property
     def local_scores(self) -> array[int]:
+        """This has, by span and key, what the chords say for the key there."""
         return self._weights.local.scores(self.local_hits(), self.style, no_scores(len(self.spans)))
 
     @cached_property
     def unbiased(self) -> array[int]:
-        """As `local`, before the home key is known."""
+        """This is what `local` would give if nothing were known of the home key."""
         return self._chain(self.local_scores, self._weights.changes.blended(self.style))
 
     @staticmethod
     def likeliest(surprises: array[int]) -> list[int]:
-        """The key of each span."""
+        """Gives the least surprising key of each span."""
         return likeliest(surprises)
 
     @cached_property
@@ -123,7 +135,7 @@ class KeyFinder:
         return [(whole * score + as_area * local) / SCALE for score, local in pairs]
 
     def ranked(self, stated: Key | None = None, top: int = KEYS) -> list[KeyGuess]:
-        """The likeliest home keys first. `stated`, such as the file's key, counts as evidence."""
+        """Gives the likeliest home keys first. A `stated` key, such as the file's, counts as evidence."""
         scores = list(self._home_scores)
         if stated:
             scores[number_of(stated)] += log(_STATED)
@@ -135,11 +147,11 @@ class KeyFinder:
         total, order = sum(odds), sorted(range(KEYS), key=odds.__getitem__, reverse=True)[:top]
         roots = {(chord.root.pc, str(chord.chord_class)): chord.root for chord in reversed(self.distinct)}
         named = [(at % 12, MINOR if at // 12 else MAJOR) for at in order]
-        keys = (_spelled(*own, (), roots.get(own), stated) for own in named)
+        keys = (_spelled(*key, (), roots.get(key), stated) for key in named)
         return [KeyGuess(key, odds[at] / total) for key, at in zip(keys, order, strict=True)]
 
     def local(self, homes: Sequence[KeyGuess]) -> array[int]:
-        """By span and key, minus the log of its chance, where the first of `homes` is the home key."""
+        """Gives, by span and key, minus the log of the key's chance. The first of `homes` is the home key."""
         if not self.spans:
             return array("i")
         known = tuple([(number_of(key), chance) for key, chance in homes])
@@ -152,10 +164,12 @@ class KeyFinder:
 
     @property
     def calibration(self) -> Sequence[int]:
+        """These are the weights by which the signs that a key is right add up to a confidence."""
         return self._weights.calibration
 
     @cached_property
     def twins(self) -> list[list[Twin]]:
+        """These are the groups of spans that have the same place in a passage that comes back."""
         return twins(self.spans)
 
     def _chain(self, scores: array[int], changes: tuple[list[int], list[int]]) -> array[int]:
@@ -164,14 +178,14 @@ class KeyFinder:
 
 
 def stated_key(song: Song) -> Key:
-    """The file's key, or else the likeliest."""
+    """Gives the file's key, or else the likeliest."""
     return song.key or KeyFinder(Held.of(song).heard).ranked(top=1)[0].key
 
 
 def spelled(
     tonic: int, mode: str, chords: Iterable[Chord], stated: Key | None = None, scale: Scale = ()
 ) -> Key:
-    """The key as the file or its tonic chord spells it, where that is a key with a signature."""
+    """Gives the key as the file or its tonic chord spells it, where that is a key with a signature."""
     roots = (
         chord.root for chord in chords if chord.root.pc == tonic and chord.chord_class == _third(mode, scale)
     )
@@ -188,5 +202,5 @@ def _spelled(tonic: int, mode: str, scale: Scale, root: Pitch | None, stated: Ke
     usual = Key.of(tonic, mode, scale)
     if stated and number_of(stated) == number_of(usual):
         return Key(stated.tonic, mode, scale)
-    own = root and Key(root, mode, scale)
-    return own if own and abs(own.sharps) <= 7 else usual
+    on_root = root and Key(root, mode, scale)
+    return on_root if on_root and abs(on_root.sharps) <= 7 else usual

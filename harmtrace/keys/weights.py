@@ -44,6 +44,7 @@ class Table:
 
 
 def no_scores(positions: int) -> "array[int]":
+    """Gives a score of 0 for each key at each position."""
     return array("i", [0]) * (KEYS * positions)
 
 
@@ -60,6 +61,8 @@ class Changes:
 
 
 class Weights(NamedTuple):
+    """All of a model's weights for keys, ready for use."""
+
     local: Table  # the chords' own evidence
     changes: Changes
     home: Table
@@ -69,6 +72,7 @@ class Weights(NamedTuple):
 
     @classmethod
     def of(cls, data: Mapping[str, Any]) -> "Weights":
+        """Makes them from the plain numbers that a model holds."""
         local, home, given_home = (Table(data[name]) for name in ("local", "home", "given_home"))
         return cls(
             local,

@@ -32,7 +32,7 @@ class Chain(NamedTuple):
     known: Array | None = None  # scores that are already fixed
 
     def cut(self, length: int) -> list["Chain"]:
-        """In pieces of about this length."""
+        """Cuts it into pieces of about this length."""
         edges = np.linspace(0, len(self.strengths), max(round(len(self.strengths) / length), 1) + 1).astype(
             int
         )
@@ -47,6 +47,8 @@ class Chain(NamedTuple):
 
 
 class Fitted(NamedTuple):
+    """What a fit finds: the weights to add for each feature, and the new weights of changes of key."""
+
     rows: dict[str, list[int]]
     changes: list[list[list[int]]]
 

@@ -45,13 +45,14 @@ class Tally(NamedTuple):
 
 @attrs.frozen(repr=False)
 class Accuracy:
-    """`figures` has those for which the songs have labels. `print` says what each means."""
+    """How well a model agrees with the labels of some songs. Printing it says what each figure means."""
 
     ids: tuple[str | None, ...]
     tallies: tuple[dict[str, Tally], ...]
 
     @property
     def figures(self) -> dict[str, float]:
+        """This has each figure for which the songs have labels, by its name."""
         return {
             name: sum(t.part for t in some) / sum(t.whole for t in some)
             for name, some in self._by_figure().items()
@@ -59,7 +60,7 @@ class Accuracy:
 
     @property
     def songs(self) -> dict[str, int]:
-        """How many songs each figure rests on."""
+        """This has the number of songs that each figure rests on."""
         return {name: len(some) for name, some in self._by_figure().items()}
 
     def records(self) -> list[dict[str, object]]:

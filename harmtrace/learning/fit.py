@@ -124,6 +124,7 @@ def fit_examples(
 
 
 def checked_parts(only: Collection[str]) -> set[str]:
+    """Gives the named parts of a model as a set, and refuses a name that is no part."""
     parts = {only} if isinstance(only, str) else set(only)
     if unknown := parts - set(PARTS):
         raise HarmTraceError(

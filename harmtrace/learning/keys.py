@@ -37,6 +37,7 @@ class Heard:
 
     @cached_property
     def home(self) -> Chain:
+        """This is the song as a chain of one position, labelled with its home key."""
         label = np.full((1, KEYS), _WRONG)
         label[0, list(self.example.homes)] = 1
         weight = _UNSURE if self.example.song.extra.get("home_keys") else 1
@@ -44,6 +45,7 @@ class Heard:
 
     @cached_property
     def local(self) -> Chain:
+        """This is the song as a chain of spans, labelled with their local keys."""
         finder = self.finder
         label = np.full((len(finder.spans), KEYS), _LOCALLY_WRONG)
         for row, span in zip(label, finder.spans, strict=True):

@@ -46,6 +46,7 @@ class Example(NamedTuple):
 
     @property
     def is_labelled(self) -> bool:
+        """This tells whether anything at all is known to be right about the song."""
         return bool(self.homes or self.keys or self.numerals or self.cadences or self.brackets)
 
 
@@ -141,7 +142,7 @@ def _cadence(label: Any) -> str:
 
 
 def _in_both_modes(song: Song, tonics: Sequence[int | None]) -> list[list[int]]:
-    """The tonic chord tells which mode is the likelier."""
+    """Gives the major and the minor key on each tonic. The tonic chord tells which comes first."""
     time = Counter[int]()
     for event, tonic in zip(song.chords, tonics, strict=False):
         if isinstance(event.chord, Chord) and event.chord.root.pc == tonic:

@@ -50,6 +50,7 @@ class Lesson(NamedTuple):
 
     @classmethod
     def of(cls, example: Example, hearing: Hearing) -> Lesson:
+        """Turns the example's keys and brackets into masks on its heard chords."""
         runs, heard_at = hearing.held.runs, hearing.held.heard_at
         keys = {at: right for at, run in enumerate(runs) if example.keys and (right := example.keys[run[0]])}
         brackets = {(heard_at(first), heard_at(last)) for first, last in example.brackets}
@@ -60,10 +61,12 @@ class Lesson(NamedTuple):
         )
 
     def under(self, model: Model) -> Lesson:
+        """Gives the same lesson for a model with other costs."""
         return self._replace(hearing=self.hearing.under(model))
 
     @property
     def teaches_costs(self) -> bool:
+        """This tells whether the labels prefer some of the song's trees to others."""
         return bool(self.masks.keys or self.masks.brackets or self.example.numerals or self.example.cadences)
 
 

@@ -23,7 +23,7 @@ _HEAVIEST = 100_000
 
 @attrs.frozen(eq=False, repr=False, slots=False)
 class KeyWeights:
-    """Whole numbers, in hundredths of a nat."""
+    """A model's weights for keys. They are whole numbers, in hundredths of a nat."""
 
     data: Mapping[str, Any]
 
@@ -54,6 +54,7 @@ class KeyWeights:
 
     @cached_property
     def text(self) -> str:
+        """This is the weights as JSON, with a line for each feature."""
         return json.dumps(self.data, separators=(",", ":"), ensure_ascii=False).replace('],"', '],\n"')
 
     def __eq__(self, other: object) -> bool:
@@ -74,5 +75,5 @@ def _believed(weights: Mapping[str, int]) -> dict[str, list[int]]:
 
 @cache
 def shipped() -> KeyWeights:
-    """The weights of a model that has none of its own."""
+    """Gives the weights of a model that has none of its own."""
     return KeyWeights(json.loads(FILE.read_bytes()))

@@ -24,10 +24,10 @@ def test_scores_equal_the_reference(seed, blend, share):
     known, before = [hit for hit in hits if hit[1] >= 0], array("i", random.sample(range(-99, 99), 48))
 
     def score(position, ring, place):
-        own = [
+        terms = [
             (48 * row + 12 * ring + (root - place) % 12, s) for at, row, root, s in known if at == position
         ]
-        return sum(strength * (weights[at] + weights[at + 24] * blend / 100) for at, strength in own)
+        return sum(strength * (weights[at] + weights[at + 24] * blend / 100) for at, strength in terms)
 
     expected = [
         share * was + score(*state)

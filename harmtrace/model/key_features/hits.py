@@ -11,24 +11,28 @@ Feature: TypeAlias = tuple[Any, ...]
 
 
 def name_of(feature: Feature) -> str:
+    """Gives the name under which a feature's weights are stored."""
     return str(feature[0]).format(*feature[1:])
 
 
 @attrs.define(eq=False, repr=False)
 class Hits:
+    """Where features occur. Each hit has a position, a feature, a root to count from, and a strength."""
+
     positions: list[int] = attrs.Factory(list)
     features: list[Feature] = attrs.Factory(list)
     roots: list[int] = attrs.Factory(list)
     strengths: list[float] = attrs.Factory(list)
 
     def add(self, position: int, feature: Feature, root: int, strength: float = 1.0) -> None:
+        """Adds one hit."""
         self.positions.append(position)
         self.features.append(feature)
         self.roots.append(root)
         self.strengths.append(strength)
 
     def add_row(self, features: Iterable[Feature], roots: Sequence[int], strengths: Iterable[float]) -> None:
-        """One at each position."""
+        """Adds a hit at each position."""
         self.positions += range(len(roots))
         self.features += features
         self.roots += roots

@@ -46,7 +46,7 @@ def home_features(spans: list[Span]) -> Hits:
 
 
 def centre(spans: list[Span], likeliest: int) -> Key | None:
-    """Where the likeliest key has no tonic and no dominant, gives the chord that the others circle."""
+    """Gives the key on the chord that the others circle, if the likeliest key lacks its I and its V."""
     if any(s.tonic_of == likeliest or is_dominant(s.chord, (s.root - likeliest) % 12) for s in spans):
         return None
     time = Counter[int]({span.root: 1 for span in spans[:1]})
@@ -63,7 +63,7 @@ def _is_fragment(spans: list[Span]) -> bool:
 
 
 def _add_time(found: Features, spans: list[Span]) -> None:
-    """How long each chord sounds: in all, at the edges, and at the start of a phrase."""
+    """Adds how long each chord sounds: in all, at the edges, and at the start of a phrase."""
     total, alike = spans[-1].end, defaultdict[tuple[int, str], list[Span]](list)
     for span in spans:
         alike[span.root, span.kind.sign].append(span)
@@ -87,7 +87,7 @@ def _add_time(found: Features, spans: list[Span]) -> None:
 
 
 def _add_motion(found: Features, spans: list[Span]) -> tuple[list[Span], list[Span]]:
-    """Which chords are approached, and how. Gives the arrivals from a fifth above, and those of a ii-V."""
+    """Adds how chords are approached. Gives those that are reached from a fifth above, and by a ii-V."""
     arrivals = []
     for before, after in pairwise([*spans, spans[0]]):
         step, can_rest = (before.root - after.root) % 12, after.family.can_rest
@@ -104,7 +104,7 @@ def _add_motion(found: Features, spans: list[Span]) -> tuple[list[Span], list[Sp
 
 
 def _add_landmarks(found: Features, spans: list[Span], arrivals: list[Span], closes: list[Span]) -> None:
-    """The single chords that tend to be the tonic, or to point at it."""
+    """Adds the single chords that tend to be the tonic, or to point at it."""
 
     def sounding(time: float) -> list[Span]:
         at = bisect_right(spans, time + 0.01, key=_START)

@@ -54,7 +54,7 @@ def local_features(spans: Sequence[Span], jazziness: float) -> Hits:
 
 
 def _turned(row: list[T], by: int) -> list[T]:
-    """A tune goes round."""
+    """Rotates a row, since a tune's end leads back to its start."""
     return row[by:] + row[:by]
 
 
