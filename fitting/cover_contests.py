@@ -13,7 +13,7 @@ from fitting.folds import fold_of
 from harmtrace import Song
 from harmtrace.measures import Cover, Encoded
 from harmtrace.measures.cover.folding import transposed
-from harmtrace.measures.cover.outline import CHORDS, PASSAGE, TUNE, Outline, outline_all
+from harmtrace.measures.cover.outline import CHORDS, PASSAGE, TUNE, Outline, outline
 from harmtrace.measures.cover.packing import unpack
 from harmtrace.measures.cover.rarity import traits
 from harmtrace.measures.cover.weights import CASES, FAMILIES, PAIRS, chord_terms, mark_terms
@@ -42,10 +42,7 @@ class Collection:
     @classmethod
     def named(cls, name: str) -> "Collection":
         songs = corpus(name)
-        batches = (songs[at : at + _BATCH] for at in range(0, len(songs), _BATCH))
-        return cls(
-            songs, [each for batch in batches for each in outline_all(batch, Cover().model, fold=False)]
-        )
+        return cls(songs, [outline(song, "jazz") for song in songs])
 
     def versions(self, query: int) -> list[int]:
         return self.works[self.songs[query].work]

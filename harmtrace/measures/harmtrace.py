@@ -8,13 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from harmtrace.analysis import AnnotatedChord, analyse
+from harmtrace.analysis import Analysis, AnnotatedChord, analyse
+from harmtrace.keys import stated_key
 from harmtrace.measures.alignment import MAX_SETTING, Alignment
+from harmtrace.measures.beats import per_beat
 from harmtrace.measures.encoding import Codes
 from harmtrace.measures.modelled import Modelled, ModelSetting
 from harmtrace.model import Model
 from harmtrace.music import Key, Song
 from harmtrace.music.kinds import CLASSES
+from harmtrace.music.pins import FIELD as PINS
 
 
 class HarmTrace(Alignment, Modelled):
@@ -43,9 +46,29 @@ class HarmTrace(Alignment, Modelled):
         return copy
 
     def symbols(self, song: Song, key: Key) -> list[int | None]:
-        """The paper's quintuple without the function, which its score does not use."""
-        model = self.grammar
-        preparations, transformations = _marks(model)
+        """Gives each chord the paper's quintuple without the function, which its score does not use."""
+        return self._symbols(analyse(song, self._home(key), self.grammar))
+
+    def encode_analysis(self, analysis: Analysis) -> Codes:
+        """Encodes the song, and parses it again only if the analysis may differ from the measure's."""
+        song, model = analysis.song, self.grammar
+        # With changes of key, a home key that is only likely gives other trees than one that is given.
+        if (
+            type(self) is HarmTrace
+            and analysis.made_by.model is model
+            and not model.modulations
+            and PINS not in song.extra
+            and analysis.key == self._home(stated_key(song))
+        ):
+            return per_beat(song, self._symbols(analysis))
+        return self.encode(song)
+
+    def _home(self, key: Key) -> Key | None:
+        """Gives None if the model has no such mode, so that the analysis chooses among those it has."""
+        return next((each for each in (key, key.plain) if self.grammar.knows(each)), None)
+
+    def _symbols(self, analysis: Analysis) -> list[int | None]:
+        preparations, transformations = _marks(self.grammar)
 
         def symbol(chord: AnnotatedChord) -> int | None:
             if chord.degree is None:
@@ -53,13 +76,11 @@ class HarmTrace(Alignment, Modelled):
             kind, target = (
                 (chord.preparation.kind, chord.preparation.target) if chord.preparation else (None, 0)
             )
-            own = 12 * CLASSES.index(chord.chord_class) + chord.degree
-            own = (own * len(preparations) + preparations.index(kind)) * 12 + target
-            return own * len(transformations) + transformations.index(chord.transformation)
+            code = 12 * CLASSES.index(chord.chord_class) + chord.degree
+            code = (code * len(preparations) + preparations.index(kind)) * 12 + target
+            return code * len(transformations) + transformations.index(chord.transformation)
 
-        # A grammar of modes of its own takes the one that the chords support.
-        home = next((each for each in (key, key.plain) if model.knows(each)), None)
-        return [symbol(chord) for chord in analyse(song, home, model).chords]
+        return list(map(symbol, analysis.chords))
 
     def points(self, a: Codes, b: Codes) -> NDArray[np.int8]:
         (chord_a, kind_a, target_a, change_a), (chord_b, kind_b, target_b, change_b) = map(

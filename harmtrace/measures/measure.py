@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
+from harmtrace.analysis import Analysis
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats import examples
 from harmtrace.measures.comparison import Comparison, Passage
@@ -20,7 +21,7 @@ from harmtrace.validation import Location, guarded
 Scores: TypeAlias = NDArray[np.float64]  # a row per query, a column per target
 
 # Raise it when a change of code alters encodings in a way that the sample in `fingerprint` may not show.
-ENCODING_REVISION = 5
+ENCODING_REVISION = 6
 _SAMPLE = slice(None, None, 6)
 
 
@@ -49,6 +50,10 @@ class Measure(BaseModel):
     @abstractmethod
     def encode(self, song: Song) -> Codes:
         """All that scoring needs to know of a song. It depends on no other song."""
+
+    def encode_analysis(self, analysis: Analysis) -> Codes:
+        """Gives `encode(analysis.song)`, and may save work by reading the result of `analyse(song)`."""
+        return self.encode(analysis.song)
 
     def encode_all(self, songs: Sequence[Song]) -> Encoded:
         """The same for several songs, which a measure may do more cheaply at once."""

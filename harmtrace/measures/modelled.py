@@ -11,13 +11,15 @@ from harmtrace.model.digest import digest
 from harmtrace.model.loader import as_it_is_now, is_built_in
 
 
-def _known(model: Any) -> Model | str:
+def _known(model: Any) -> Model | str | None:
     """A name stays a name, so that another process loads the model for itself."""
+    if model is None:
+        return None
     loaded = load_model(model := as_it_is_now(model))
     return loaded.name if is_built_in(loaded) else model
 
 
-ModelSetting = Annotated[Model | str, PlainValidator(_known), Field(repr=False)]
+ModelSetting = Annotated[Model | str | None, PlainValidator(_known), Field(repr=False)]
 
 
 class Modelled(Measure):
@@ -27,12 +29,12 @@ class Modelled(Measure):
     def grammar(self) -> Model:
         return load_model(self.model)
 
-    def with_model(self, model: Model | str) -> Self:
+    def with_model(self, model: Model | str | None) -> Self:
         return self.model_copy(update={"model": _known(model)})
 
     @property
     def fingerprint(self) -> str:
-        own = f"{super().fingerprint} {digest(self.grammar)}".encode()
+        own = f"{super().fingerprint} {self.model and digest(self.grammar)}".encode()
         return sha256(own + key_weights.FILE.read_bytes()).hexdigest()
 
     def for_scoring(self) -> Self:

@@ -190,7 +190,7 @@ def test_each_further_changed_bar_of_a_blues_costs_about_as_much():
 
 def test_a_bar_of_two_beats_has_two_halves():
     in_two = attrs.evolve(stretched(THINGS, 0.5), beats_per_bar=2)
-    assert np.array_equal(outline(in_two, "jazz").symbols % CHORDS, outline(THINGS, "jazz").symbols % CHORDS)
+    assert np.array_equal(outline(in_two).symbols % CHORDS, outline(THINGS).symbols % CHORDS)
 
 
 def test_a_common_form_is_less_rare_than_an_unusual_one():
@@ -228,7 +228,7 @@ BALLAD = "C | Em | F | G7 | C | Am | Dm | G7 | C | C7 | F | Fm | C | G7 | C | C 
 def test_choruses_in_higher_keys_are_folded_away(steps):
     ballad = ht.pick(BALLAD)
     lifted = ht.Song([event for step in (0, *steps) for event in ballad.transpose(step).chords])
-    folded, plain = outline(lifted, "jazz"), outline(ballad, "jazz")
+    folded, plain = outline(lifted).folded(), outline(ballad).folded()
     assert folded.tonic == plain.tonic
     assert np.array_equal(folded.symbols % CHORDS, plain.symbols % CHORDS)
     assert 1 > ht.similarity(lifted, ballad) > 0.9
@@ -244,7 +244,7 @@ def test_a_vamp_in_another_key_is_no_repeat():
 @pytest.mark.parametrize("intro", ["G7 |", "F | G7 |", "Dm | F | G7 |"])
 def test_two_bar_lines_are_counted_from_the_start_of_a_section(intro):
     def strong(chart):
-        return (outline(ht.pick(chart), "jazz").symbols[-32:] // CHORDS % LEVELS == STRONG_CHANGE).tolist()
+        return (outline(ht.pick(chart)).symbols[-32:] // CHORDS % LEVELS == STRONG_CHANGE).tolist()
 
     assert strong(f"[Intro]\n{intro}\n[A]\n{BALLAD}") == strong(BALLAD)
     assert sum(strong(BALLAD)) == 8

@@ -3,9 +3,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import harmtrace as ht
 from harmtrace._ext.align import BACKENDS
 from harmtrace.errors import HarmTraceError
-from harmtrace.measures import MEASURES, HarmTrace, TriadAlign, backend, similarity
+from harmtrace.measures import MEASURES, Cover, HarmTrace, TriadAlign, backend, similarity
+from harmtrace.measures.registry import label_of
 from harmtrace.music import Chord
 from tests.measures.songs import song, songs
 
@@ -115,3 +117,24 @@ def test_a_back_end_that_the_machine_lacks_is_refused(monkeypatch):
     monkeypatch.setenv("HARMTRACE_BACKEND", "altivec")
     with pytest.raises(HarmTraceError, match=r"HARMTRACE_BACKEND.*'altivec'.*portable"):
         similarity(song("C"), song("C"))
+
+
+@pytest.mark.parametrize("model", [None, "jazz", "paper"])
+@pytest.mark.parametrize(
+    "measure", [*MEASURES.values(), Cover(model="jazz"), HarmTrace(model="jazz")], ids=label_of
+)
+def test_an_analysis_is_encoded_as_its_song_is(measure, model):
+    chords = "C | C | A7 | N.C. | Dm7 | Dm7 | G7 | C | F | Fm | C | G7 | C"
+    charts = (chords, f"Key: F\n{chords}", f"Pin: 1-2=C\n{chords}", "N.C.")
+    for tune in (*ht.examples()[::8], *map(ht.pick, charts), ht.Song([])):
+        analysis = ht.analyse(tune, model=model)
+        for each in (analysis, ht.Analysis.from_json(analysis.to_json())):
+            assert measure.encode_analysis(each).tolist() == measure.encode(each.song).tolist()
+
+
+@pytest.mark.parametrize("model", [None, "jazz"])
+@pytest.mark.parametrize("header", ["Key: F#m", "Pin: 1-6=F"])
+def test_cover_ignores_the_key_and_the_pins_of_a_file(model, header):
+    chords = 2 * "C | A7 | Dm7 | Dm7 | G7 | C | F | G7 |"
+    measure, marked = Cover(model=model), ht.analyse(f"{header}\n{chords}", model=model)
+    assert measure.encode_analysis(marked).tolist() == measure.encode(ht.pick(chords)).tolist()

@@ -74,7 +74,7 @@ def test_the_model_changes_what_a_measure_encodes(measure):
     assert mine.fingerprint == measure(model=NAME).fingerprint != usual.fingerprint
     assert ht.similarity(song, song.transpose(2), mine) == pytest.approx(1)
     assert b"my_vocabulary" not in pickle.dumps(mine.for_scoring())
-    assert measure(model=usual.grammar) == usual
+    assert measure(model=usual.grammar) == measure(model=usual.grammar.name)
 
 
 def test_every_command_that_measures_takes_the_model(run, tmp_path):

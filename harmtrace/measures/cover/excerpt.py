@@ -6,8 +6,8 @@ half bar as it is played, and is step + 14 * kind. The step is the semitones up 
 that the chord is held over, or that it opens the song. The kind is a hash of the chord's notes and bass.
 """
 
-from functools import cache
-from itertools import groupby
+import zlib
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 
 from harmtrace._ext.align import Aligner
 from harmtrace.measures.backends import backend
-from harmtrace.measures.cover.identity import UNLIKE, notes_above_root
 from harmtrace.measures.encoding import Codes
 from harmtrace.measures.measure import Scores
 from harmtrace.music import Chord, Song
-from harmtrace.music.metre import half_bar
+
+UNLIKE = 0.01  # what two songs lose for any difference in their chords or lengths
 
 _HELD, _OPENING, _STEPS = 12, 13, 14
 _KINDS = 101
@@ -36,21 +36,55 @@ class Played(NamedTuple):
     stops: NDArray[np.int64]
 
 
-def as_played(song: Song) -> Codes:
-    """Gives each chord at least one symbol. Silences are left out, and equal neighbours are one chord."""
-    sounding = (
-        (chord.root.pc, notes_above_root(chord), event.beats)
-        for event in song.chords
-        if isinstance(chord := event.chord, Chord)
-    )
+class Runs(NamedTuple):
+    """A song's chords and their lengths. Silences are left out, and equal neighbours are one chord."""
+
+    sounds: list[int]  # root + 12 * a number for the notes and the bass above it
+    beats: list[float]
+
+
+def chord_runs(song: Song) -> Runs:
+    """Gives the song's chords as they sound, whatever their spelling."""
+    sounds: list[int] = []
+    beats: list[float] = []
+    for event in song.chords:
+        if isinstance(chord := event.chord, Chord):
+            sound = _sound(chord)
+            if sounds and sounds[-1] == sound:
+                beats[-1] += event.beats
+            else:
+                sounds.append(sound)
+                beats.append(event.beats)
+    return Runs(sounds, beats)
+
+
+@lru_cache(maxsize=4096)
+def _sound(chord: Chord) -> int:
+    return chord.root.pc + 12 * (chord.bass_semitones + 12 * sum(1 << tone for tone in chord.semitones))
+
+
+def identity(runs: Runs) -> int:
+    """Gives a hash that is equal for the same chords and lengths, in any key and any number of choruses."""
+    sounds = [sound - sound % 12 + (sound - runs.sounds[0]) % 12 for sound in runs.sounds]
+    lengths = list(runs.beats) if len(sounds) > 1 else [0.0] * len(sounds)  # one chord has no chorus length
+    opening = lengths[0] if sounds else 0
+    if sounds[1:] and sounds[0] == sounds[-1]:  # The last chord runs on into the next chorus.
+        sounds.pop()
+        lengths[0] += lengths.pop()
+    text = (np.array([sounds, lengths], float).T * (1, 100)).round().astype("<i8").tobytes()
+    chorus = text[: (text + text).find(text, 1)]
+    return zlib.crc32(f"{opening:.2f}".encode() + chorus) >> 1
+
+
+def as_played(runs: Runs, half_bar: float) -> Codes:
+    """Gives a symbol for each half bar of so many beats, and at least one for each chord."""
     symbols: list[int] = []
-    unit, before = half_bar(song.beats_per_bar), None
-    for (root, notes), run in groupby(sounding, lambda event: event[:2]):
-        kind = _STEPS * (notes % _KINDS)
-        half_bars = int(sum([event[2] for event in run]) / unit + 0.501)
-        symbols.append(kind + (_OPENING if before is None else (root - before) % 12))
-        symbols += [kind + _HELD] * (half_bars - 1)
-        before = root
+    before = None
+    for sound, beats in zip(*runs, strict=True):
+        kind = _STEPS * (sound // 12 % _KINDS)
+        symbols.append(kind + (_OPENING if before is None else (sound - before) % 12))
+        symbols += [kind + _HELD] * (int(beats / half_bar + 0.501) - 1)
+        before = sound
     return np.array(symbols, np.int32)
 
 

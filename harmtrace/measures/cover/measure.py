@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from pydantic import ConfigDict, Field
 
 from harmtrace._ext.align import Aligner
+from harmtrace.analysis import Analysis
 from harmtrace.measures.backends import backend
 from harmtrace.measures.comparison import Comparison, Passage
-from harmtrace.measures.cover.excerpt import Overlap, excerpt_aligner
-from harmtrace.measures.cover.identity import UNLIKE
+from harmtrace.measures.cover.excerpt import UNLIKE, Overlap, excerpt_aligner
 from harmtrace.measures.cover.matching import (
     VARIANTS,
     Floats,
@@ -24,7 +24,7 @@ from harmtrace.measures.cover.matching import (
     shares,
     weighted_alike,
 )
-from harmtrace.measures.cover.outline import PASSAGE, Outline, outline, outline_all
+from harmtrace.measures.cover.outline import PASSAGE, Outline, outline
 from harmtrace.measures.cover.packing import HEADER, UNIT, Unpacked, packed, unpack
 from harmtrace.measures.cover.plugged import ChordScore, shape_of
 from harmtrace.measures.cover.rarity import MOST, traits
@@ -33,7 +33,6 @@ from harmtrace.measures.cover.weights import Weights, fitted, table
 from harmtrace.measures.encoding import Codes, Encoded
 from harmtrace.measures.measure import Scorer, Scores
 from harmtrace.measures.modelled import Modelled, ModelSetting
-from harmtrace.model.loader import DEFAULT
 from harmtrace.music import Chord, Song
 
 # Two usual tunes score a half at this share. The last number only brings the two ends to 0 and 1.
@@ -51,7 +50,7 @@ class Cover(Modelled):
     symmetric: ClassVar[bool] = True
     max_cells: ClassVar[int] = 25 * 10**8  # each pair is aligned in many variants
 
-    model: ModelSetting = DEFAULT
+    model: ModelSetting = None
     weights: Weights = Field(default_factory=fitted, repr=False)
     label: str = ""  # tells it from other weights in an evaluation
     fold: bool = True
@@ -71,12 +70,19 @@ class Cover(Modelled):
         return Aligner(table(self.weights), self.weights.gap_points, False, backend())
 
     def encode(self, song: Song) -> Codes:
-        return self.encode_outlines([outline(song, self.model, fold=self.fold)]).codes
+        return self._encode(song, None)
 
-    def encode_all(self, songs: Sequence[Song]) -> Encoded:
-        if type(self).encode is not Cover.encode or not songs:
-            return super().encode_all(songs)
-        return self.encode_outlines(outline_all(songs, self.model, fold=self.fold))
+    def encode_analysis(self, analysis: Analysis) -> Codes:
+        if type(self).encode is not Cover.encode:  # a subclass has its own encoding
+            return self.encode(analysis.song)
+        return self._encode(analysis.song, analysis)
+
+    def _encode(self, song: Song, analysis: Analysis | None) -> Codes:
+        return self.encode_outlines([self._outline(song, analysis)]).codes
+
+    def _outline(self, song: Song, analysis: Analysis | None) -> Outline:
+        whole = outline(song, self.model, analysis)
+        return whole.folded() if self.fold else whole
 
     def encode_outlines(self, songs: Sequence[Outline]) -> Encoded:
         own = self.outlines(songs)
@@ -182,7 +188,7 @@ class OwnCover(Cover):
         return sha256(f"{super().fingerprint} {self.score.digest}".encode()).hexdigest()
 
     def encode(self, song: Song) -> Codes:
-        own = outline(song, self.model, fold=self.fold)
+        own = self._outline(song, None)
         shapes = [
             (e.chord.root.pc - own.tonic) % 12 + 12 * shape_of(e.chord) if isinstance(e.chord, Chord) else 0
             for e in song.chords

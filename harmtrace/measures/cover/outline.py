@@ -5,22 +5,25 @@ is onset + 3 * (prominence + 3 * role), where the role is 1 if the tree makes th
 A passage has no context to speak of: its mark is BARE, and 1 more if the chord is held over.
 """
 
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from harmtrace.analysis import Gist, gists
-from harmtrace.measures.cover.excerpt import as_played
+from harmtrace.analysis import Analysis, analyse
+from harmtrace.keys import HOMES_KEPT, KeyFinder
+from harmtrace.measures.cover.excerpt import as_played, chord_runs, identity
 from harmtrace.measures.cover.folding import transposed, unrepeated
-from harmtrace.measures.cover.identity import identity
 from harmtrace.measures.encoding import Codes
-from harmtrace.model import Model
+from harmtrace.model import Model, load_model
 from harmtrace.music import Chord, NoChord, Song
+from harmtrace.music.held import Held
+from harmtrace.music.hypermetre import SECTION
 from harmtrace.music.kinds import SONORITIES, sonority, sounding
 from harmtrace.music.metre import half_bar
+from harmtrace.music.pins import FIELD as PINS
 
 CHORDS = 12 * len(SONORITIES)
 LEVELS = 3
@@ -88,25 +91,49 @@ class Outline(NamedTuple):
         )
 
 
-def outline(song: Song, model: Model | str, *, fold: bool = True) -> Outline:
-    return outline_all([song], model, fold=fold)[0]
+def outline(song: Song, model: Model | str | None = None, analysis: Analysis | None = None) -> Outline:
+    """Gives a song's outline, not yet folded. It has roles only if a model is given.
 
-
-def outline_all(songs: Sequence[Song], model: Model | str, *, fold: bool = True) -> list[Outline]:
+    The result of `analyse(song)` saves work, and changes nothing in the result.
+    """
+    held, finder = _key_finder(song, analysis)
     # The key comes from the chords alone, so that two charts of a tune agree on it whatever their files say.
-    whole = list(map(_unfolded, songs, gists(songs, "auto", model)))
-    return [each.folded() for each in whole] if fold else whole
-
-
-def _unfolded(song: Song, gist: Gist) -> Outline:
-    tonic = gist.key.tonic.pc
+    homes = finder.ranked(top=HOMES_KEPT)
+    if model is None:
+        tonic, preparations = homes[0].key.tonic.pc, []
+    else:
+        analysis = _from_chords_alone(song, load_model(model), analysis)
+        tonic = analysis.key.tonic.pc
+        preparations = [at for at, chord in enumerate(analysis.chords) if chord.preparation]
     codes = np.array([_code(event.chord, tonic) for event in song.chords], np.int32)
-    codes[gist.preparations] += _ROLE
+    codes[preparations] += _ROLE
     chords = _sampled(song, codes)
-    sections = np.array(gist.sections).searchsorted(chords, "right")
+    heard = np.searchsorted([run.stop for run in held.runs], chords, "right")
+    sections = (np.array(finder.metre.strengths) >= SECTION).cumsum()[heard]
+    keys = np.array(finder.likeliest(finder.local(homes)), np.intp)
+    tonics = (keys[np.array(finder.span_at, np.intp)[heard]] - tonic) % 12
     symbols = _marked(codes[chords], sections, bare=len(chords) < TUNE)
-    tonics = np.array(gist.tonics, np.intp)[chords]
-    return Outline(tonic, symbols, chords, tonics, sections, identity(song), as_played(song))
+    runs = chord_runs(song)
+    played = as_played(runs, half_bar(song.beats_per_bar))
+    return Outline(tonic, symbols, chords, tonics, sections, identity(runs), played)
+
+
+def _key_finder(song: Song, analysis: Analysis | None) -> tuple[Held, KeyFinder]:
+    """Gives the song's held chords and their key finder: those of the analysis, if it has the same."""
+    if analysis and analysis.made_by.chances and PINS not in song.extra:
+        hearing = analysis.made_by.chances._hearing
+        if hearing.held.written is song and hearing.model.key_weights is None:
+            return hearing.held, hearing.finder
+    held = Held.of(song)
+    return held, KeyFinder(held.heard)
+
+
+def _from_chords_alone(song: Song, model: Model, analysis: Analysis | None) -> Analysis:
+    """Gives an analysis that ignores the file's key and pins: the given one, if the file has neither."""
+    if analysis and analysis.made_by.model is model and not song.key and PINS not in song.extra:
+        return analysis
+    extra = {name: value for name, value in song.extra.items() if name != PINS}
+    return analyse(attrs.evolve(song, extra=extra), "auto", model)
 
 
 def _marked(symbols: Codes, sections: NDArray[np.intp], *, bare: bool) -> Codes:
