@@ -24,6 +24,7 @@ WHOLE_SCORES = 60  # that music21 parses, as it is slow
 
 
 def read_back(songs: Sequence[Song]) -> None:
+    """Counts the songs that read back the same from iReal Pro and MusicXML, and the warnings of each kind."""
     for name in ("ireal", "musicxml"):
         counts, kinds = Counter[str](), Counter[str]()
         for song in songs:
@@ -38,7 +39,7 @@ def read_back(songs: Sequence[Song]) -> None:
 
 
 def numerals(analyses: Sequence[Analysis]) -> None:
-    """Each distinct figure is given to music21 once in each key, with the rules of its RomanText reader."""
+    """Counts the chords whose RomanText figure music21 reads rightly. Each is tried once in each key."""
     uses = Counter[tuple[str, Key, tuple[int, int, frozenset[int]]]](
         (figure(each), each.key.plain, sounds(each.chord))
         for analysis in analyses
@@ -56,7 +57,7 @@ def numerals(analyses: Sequence[Analysis]) -> None:
 
 
 def whole_scores(analyses: Sequence[Analysis]) -> None:
-    """A chord is right if one with its root and bass starts on its beat."""
+    """Counts the chords of whole files that music21 puts on their beat, with the right root and bass."""
     total, right = 0, Counter[str]()
     for analysis in analyses:
         song = analysis.song
@@ -76,7 +77,7 @@ def whole_scores(analyses: Sequence[Analysis]) -> None:
 
 
 def spelling(songs: Sequence[Song]) -> None:
-    """Each chart is moved by one of the eleven intervals in turn."""
+    """Counts the chords that are hard to read after each chart is moved by one of the eleven intervals."""
 
     def hard(song: Song) -> int:
         chords = (event.chord for event in song.chords if isinstance(event.chord, Chord))
@@ -91,6 +92,7 @@ def spelling(songs: Sequence[Song]) -> None:
 
 
 def main() -> None:
+    """Runs the four checks on the jazz corpus."""
     songs = corpus("jazz")[:: int(sys.argv[1]) if sys.argv[1:] else 1]
     read_back(songs)
     analyses = [ht.analyse(song) for song in songs]

@@ -1,4 +1,4 @@
-"""What the public functions take for a song: a `Song`, chords as text or in a list, or a path."""
+"""Makes songs of what the public functions take: a `Song`, chords as text or in a list, or a path."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -26,7 +26,10 @@ SongsLike: TypeAlias = Song | Source | Iterable[SongLike]
 
 
 def as_song(song: SongLike, key: object = None) -> Song:
-    """In a list, a chord lasts a bar unless it comes with its beats. `key` is that of any numerals."""
+    """Gives the one song that an argument stands for.
+
+    In a list, a chord lasts a bar unless it comes with its beats. Any numerals count from `key`.
+    """
     if isinstance(song, Song | str | PathLike):
         return one_song(song, key=None if isinstance(song, Song) else _for_numerals(key))
     expect("a song", song, list | tuple, "a Song, a path, or chords as text or in a list")
@@ -40,12 +43,14 @@ def _for_numerals(key: object) -> Key | None:
 
 
 def as_songs(songs: SongsLike) -> Iterator[Song]:
+    """Yields all the songs that an argument stands for, after the warnings about their source."""
     for found in readings_by_source(songs):
         warn_of(found)
         yield from songs_of(found)
 
 
 def readings_by_source(songs: SongsLike) -> Iterator[list[Reading]]:
+    """Yields the readings of each source in turn, and raises the first error among them."""
     if isinstance(songs, Song | str | PathLike):
         songs = [songs]
     expect("songs", songs, Iterable, "a source, or several songs")
@@ -60,7 +65,11 @@ def pick(
     section: str | None = None,
     bars: tuple[int, int] | None = None,
 ) -> Song:
-    """One tune by its title or id, whole or cut to a section or to its first and last bar, counted from 1."""
+    """Gives one song, whole or cut to a passage.
+
+    `title` chooses among several songs by title or id. `section` names the section to keep, and `bars` gives
+    the first and the last bar to keep, counted from 1.
+    """
     expect("title", title, str | None, "text")
     expect("section", section, str | None, "text")
     match bars:
@@ -75,7 +84,7 @@ def pick(
 
 
 def picked(found: Sequence[Reading], title: str | None, warn: Callable[[list[Reading]], None]) -> Song:
-    """Gives the song with this title, or the only song. Of the songs, `warn` is told of that one alone."""
+    """Gives the song with this title, or the only song. `warn` is not told about the other songs."""
     skipped = [reading for reading in found if reading.result is None]
     try:
         song = excerpts.pick(songs_of(found), title)

@@ -1,4 +1,4 @@
-"""What a reader is given, and what it has to provide."""
+"""Defines what a format's reader is given, and what it has to provide."""
 
 import re
 from codecs import BOM_UTF8
@@ -14,22 +14,27 @@ from harmtrace.music.notation import Notation
 from harmtrace.music.scanner import quoted
 
 MAX_LINE_LENGTH = 20_000_000
-# What a terminal obeys, what ends a line, and what cannot be encoded. No writer lets these through.
+# No writer lets through characters that a terminal obeys, that end a line or that cannot be encoded.
 CONTROLS = r"[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 
 
 def one_line(text: str) -> str:
-    """Text on one line, with whatever a terminal would obey written out, as Python writes it."""
+    """Puts text on one line, with any control codes written as Python's escapes."""
     return re.sub(CONTROLS, lambda control: ascii(control[0])[1:-1], " ".join(text.split()))
 
 
+def warn_at(place: str, warn: Callable[[str], None]) -> Callable[[str], None]:
+    """Gives a function that puts `place` in front of each warning and passes it on to `warn`."""
+    return lambda message: warn(f"{place}: {message}")
+
+
 class ForeignFile(HarmTraceError):
-    """A file that holds no songs in any format that is read. In a folder it is skipped."""
+    """This is raised for a file that holds no songs in any known format. In a folder it is skipped."""
 
 
 @frozen
 class Document:
-    """The content of a file, of standard input or of an inline source."""
+    """A document is the content of a file, of standard input or of inline text."""
 
     content: bytes | str
     name: str  # the id of its song, or the start of each id if it holds many
@@ -41,15 +46,17 @@ class Document:
 
     @property
     def suffix(self) -> str:
+        """Gives the file's suffix in lower case, or "" if there is no file."""
         return self.path.suffix.lower() if self.path else ""
 
     @property
     def text(self) -> str:
+        """Gives the content as text, in the encoding that it seems to have."""
         return self._decoded[0]
 
     @cached_property
     def _decoded(self) -> tuple[str, str]:
-        """The text and its encoding."""
+        """Gives the text and its encoding."""
         if isinstance(self.content, str):
             return self.content, "utf-8"
         from ftfy import guess_bytes  # slow to import, and inline chords do without it
@@ -61,7 +68,7 @@ class Document:
             raise HarmTraceError(f"{cause}: save it as UTF-8") from None
 
     def doubt_about_encoding(self, song: Song) -> str:
-        """A warning, or "", for a song with letters that are only right if the encoding was guessed right."""
+        """Gives a warning if some of a song's text depends on a guessed encoding, and otherwise ""."""
         for text in (song.title, *song.extra.values(), *(section.name for section in song.sections)):
             if isinstance(text, str) and not text.isascii():
                 encoding = self._decoded[1].removeprefix("sloppy-")
@@ -72,8 +79,13 @@ class Document:
                     )
         return ""
 
+    def check_length(self, limit: int, what: str) -> None:
+        """Refuses a text of more than `limit` characters. `what` names it, as in "an ABC file"."""
+        if len(self.text) > limit:
+            raise HarmTraceError(f"{what} may have at most {limit:,} characters")
+
     def lines(self) -> Iterator[tuple[int, str]]:
-        """The lines that are not blank, each with its number."""
+        """Yields the lines that are not blank, each with its number."""
         for number, line in enumerate(re.finditer(r"([^\r\n]*)(?:\r\n?|\n|\Z)", self.text), 1):
             if line.end() - line.start() > MAX_LINE_LENGTH:  # before it is copied
                 raise HarmTraceError(
@@ -85,7 +97,10 @@ class Document:
 
 @frozen
 class Format:
-    """`read` yields an error for a bad song that it can go on from, and raises one otherwise."""
+    """A format has a name, the suffixes that it owns, a test of content and a reader.
+
+    `read` yields an error for a bad song that it can go on from, and raises one otherwise.
+    """
 
     name: str
     suffixes: tuple[str, ...]

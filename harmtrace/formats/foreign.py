@@ -1,4 +1,4 @@
-"""Names the files that lie beside songs and are none, so that they are never read as chords."""
+"""Recognises the files that lie beside songs and are not songs, so that they are never read as chords."""
 
 import re
 from pathlib import Path
@@ -51,25 +51,24 @@ _BY_TEXT = {
 
 
 def refuse_by_suffix(path: Path) -> None:
+    """Raises `ForeignFile` if the suffix is that of a picture, a program or the like."""
     if kind := _BY_SUFFIX.get(path.suffix.lower()):
         raise _refusal(kind)
 
 
 def has_foreign_suffix(path: Path) -> bool:
+    """Tells whether the suffix is that of a picture, a program or the like."""
     return path.suffix.lower() in _BY_SUFFIX
 
 
-def _refuse_binary(document: Document) -> None:
-    if isinstance(document.content, bytes):
-        for kind, pattern in _BY_BYTES.items():
-            if re.match(pattern, document.content[:4096], re.DOTALL):
-                raise _refusal(kind)
-
-
 def refuse_by_content(document: Document) -> None:
-    _refuse_binary(document)
+    """Raises `ForeignFile` if the start of a document shows that it holds something other than chords."""
+    if isinstance(document.content, bytes):
+        for kind, signature in _BY_BYTES.items():
+            if re.match(signature, document.content[:4096], re.DOTALL):
+                raise _refusal(kind)
     start = document.text[:4096].replace("\r", "\n")
-    if re.search(r"[\n<\\]", start):  # which a line of chords has none of
+    if re.search(r"[\n<\\]", start):  # a single line of chords has none of these
         for kind, pattern in _BY_TEXT.items():
             if re.search(pattern, start, re.MULTILINE):
                 raise _refusal(kind)

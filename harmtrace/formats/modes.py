@@ -1,4 +1,4 @@
-"""The key of a song whose file names a tonic with no mode, or with one that is not known."""
+"""Finds the key of a song whose file names a tonic with no mode, or with an unknown one."""
 
 import re
 from collections.abc import Callable
@@ -26,12 +26,12 @@ def stated_key(text: str, song: Song, warn: Callable[[str], None]) -> Key:
 
 
 def mode_in(name: str) -> str | None:
-    """The known mode that a longer name holds, as "harmonic minor" does."""
+    """Finds a known mode within a longer name, such as "harmonic minor"."""
     return mode_named(word[0]) if (word := _MODE.search(name)) else None
 
 
 def mode_heard(tonic: Pitch, song: Song) -> str | None:
-    """Major or minor, by the third that the chords on the tonic have for longer. A tie gives None."""
+    """Chooses major or minor by the third that the tonic's chords have for longer. A tie gives None."""
     major = minor = 0.0
     for event in song.chords:
         if isinstance(chord := event.chord, Chord) and chord.root.pc == tonic.pc:

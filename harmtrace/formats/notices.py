@@ -1,4 +1,4 @@
-"""The warnings that reading gives, and how one that is repeated is summed up."""
+"""Defines the warnings that reading gives, and sums up those that are repeated."""
 
 import re
 from collections import defaultdict
@@ -16,7 +16,7 @@ _PARTICULARS = rf"{_QUOTED}|: .*|\d+|\b[A-H][b#]?(?: major| minor)?(?!\w)"
 
 
 class Notice(NamedTuple):
-    """A warning about a file. Its `message` starts with the place within the file, if it has one."""
+    """A notice is a warning about a file. Its `message` starts with the place in the file, if it has one."""
 
     file: str
     message: str

@@ -1,4 +1,4 @@
-"""The formats that can be read, and the choice between them."""
+"""Lists the formats that can be read, and detects which one a document is in."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -42,7 +42,7 @@ class _Formats(Mapping[str, Format]):
 def _on_demand(
     name: str, module: str, suffixes: tuple[str, ...], recognises: Callable[[Document], bool]
 ) -> Format:
-    """A format whose module, which has a function `read`, is too slow to import before a file needs it."""
+    """Makes a format whose module is imported only when a file needs its function `read`."""
 
     def read(document: Document) -> Iterator[Song | HarmTraceError]:
         yield from _load(module, "read")(document)
@@ -72,7 +72,7 @@ _ROMANTEXT = r"(?<!\S)m\d++\s++(?:b[\d.]++\s++)?[A-Ga-g][b#-]?:\s++[b#]?[IViv]"
 
 
 def _is_table(document: Document) -> bool:
-    return bool(_load("timed.table.recognising", "is_table")(document))
+    return bool(_load("timed.table.cells", "is_table")(document))
 
 
 # Content is tried in this order, and a chart is whatever is left. Typed text comes last, as it has the
@@ -81,36 +81,37 @@ FORMATS = _Formats(
     ("biab", "scores.biab:BIAB"),
     _on_demand("musescore", "scores.musescore", (".mscx", ".mscz"), _is_score(b".mscx", "<museScore ")),
     _on_demand(
-        "musicxml", "scores.musicxml", (".musicxml", ".mxl"), _is_score(b"", "<score-(part|time)wise")
+        "musicxml", "scores.musicxml.reader", (".musicxml", ".mxl"), _is_score(b"", "<score-(part|time)wise")
     ),
-    ("ireal", "scores.ireal:IREAL"),
+    ("ireal", "scores.ireal.reader:IREAL"),
     ("humdrum", "scores.humdrum:HUMDRUM"),
     ("jams", "timed.jams:JAMS"),
     ("treebank", "json.treebank:TREEBANK"),
     ("jsonl", "json.songs:JSONL"),
-    _on_demand("abc", "scores.abc", (".abc",), _shows(_ABC)),
-    _on_demand("romantext", "scores.romantext", (".rntxt",), _shows(_ROMANTEXT)),
+    _on_demand("abc", "scores.abc.reader", (".abc",), _shows(_ABC)),
+    _on_demand("romantext", "scores.romantext.reader", (".rntxt",), _shows(_ROMANTEXT)),
     ("billboard", "timed.billboard:BILLBOARD"),
     _on_demand("csv", "timed.table.reader", (".csv", ".tsv"), _is_table),
     ("lab", "timed.lab:LAB"),
     _on_demand("opensong", "text.opensong", (), _shows(r"\A[^<=]*+(?:<[?!][^>]*+>\s*+)*+<song\s*+>")),
-    ("harmtrace", "text.original:ORIGINAL"),
-    ("onsong", "text.chordpro:ONSONG"),
-    ("lyrics", "text.lyrics:LYRICS"),
-    ("chordpro", "text.chordpro:CHORDPRO"),
-    ("chart", "text.chart:CHART"),
+    ("harmtrace", "text.songbook:ORIGINAL"),
+    ("onsong", "text.songbook:ONSONG"),
+    ("lyrics", "text.songbook:LYRICS"),
+    ("chordpro", "text.songbook:CHORDPRO"),
+    ("chart", "text.songbook:CHART"),
 )
 _TYPED = ("onsong", "lyrics", "chordpro", "chart")
 
 
 def named(name: str) -> Format:
+    """Gives the format with this name, or raises an error that lists the names."""
     if name not in FORMATS:
         raise HarmTraceError(f"unknown format {name!r}: choose from {', '.join(FORMATS)}")
     return FORMATS[name]
 
 
 def detect(document: Document) -> Format:
-    """The format that owns the document's suffix. Where none or several do, the content decides."""
+    """Gives the format that owns the document's suffix. Where none or several do, the content decides."""
     if isinstance(document.content, str) and re.fullmatch(_ONLY_CHORDS, document.content):
         return FORMATS["chart"]
     candidates = [format for format in FORMATS.values() if document.suffix in format.suffixes]

@@ -1,4 +1,4 @@
-"""From a source (a file, a folder, "-" or inline chords) to its songs."""
+"""Reads the songs of a source, which is a file, a folder, "-" or inline chords."""
 
 import os
 import re
@@ -38,18 +38,21 @@ _PATH_SIGN = re.compile(
 
 
 class HarmTraceWarning(UserWarning):
-    """Input was read, but in a way that its author should know about."""
+    """This warns that input was read, but in a way that its author should know about."""
 
 
 class Origin(NamedTuple):
-    """The file that a song was read from, and the name that its default id starts with."""
+    """This names the file that a song was read from, and the start of the song's default id."""
 
     path: Path
     name: str
 
 
 class Reading(NamedTuple):
-    """A song, the error in its place, or nothing where a file or a tune was skipped, with its warnings."""
+    """This holds a song with its warnings.
+
+    `result` may be an error instead, or None for something skipped.
+    """
 
     result: Song | HarmTraceError | None
     notices: tuple[Notice, ...] = ()
@@ -69,7 +72,11 @@ def warn_of(found: Iterable[Reading]) -> None:
 def read(
     source: Source, format: str | None = None, *, notation: str | None = None, key: Key | str | None = None
 ) -> list[Song]:
-    """The songs in a source. The first fault raises a `HarmTraceError`."""
+    """Gives the songs in a source, and raises a `HarmTraceError` at the first fault.
+
+    `format` is a name in `FORMATS`, and is detected if it is not given. `notation` and `key` are as in
+    `scan`.
+    """
     warn_of(found := faultless(readings(source, format, notation=notation, key=key)))
     return songs_of(found)
 
@@ -86,6 +93,7 @@ def faultless(found: Iterable[Reading]) -> list[Reading]:
 
 
 def songs_of(found: Iterable[Reading]) -> list[Song]:
+    """Gives the songs among these readings."""
     return [reading.result for reading in found if isinstance(reading.result, Song)]
 
 
@@ -96,7 +104,7 @@ def one_song(
     notation: str | None = None,
     key: Key | str | None = None,
 ) -> Song:
-    """The song itself, or the only song in a source."""
+    """Gives the only song in a source, or the `Song` that it is given. The options are as in `read`."""
     if isinstance(source, Song):
         return source
     if not isinstance(source, str | os.PathLike):
@@ -115,10 +123,11 @@ def scan(
     key: Key | str | None = None,
     warn: Callable[[str], None] = _warn,
 ) -> Iterator[Song | HarmTraceError]:
-    """The songs in a source, with an error in the place of each one that cannot be read.
+    """Yields the songs in a source, with an error in the place of each one that cannot be read.
 
-    `notation`, such as "german, lower-minor", says how typed chords are spelled where a song leaves it open.
-    `key` is the one that numerals count from in a song that states none.
+    `format` is a name in `FORMATS`, and is detected if it is not given. `notation`, such as "german,
+    lower-minor", says how typed chords are spelled where a song leaves it open. Numerals count from `key` in
+    a song that states none. `warn` is called with each warning.
     """
 
     def results(found: Iterator[Reading]) -> Iterator[Song | HarmTraceError]:
@@ -136,7 +145,7 @@ def readings(
 ) -> Iterator[Reading]:
     """Gives what `scan` does, but each song comes with its file and its warnings, of which none is shown."""
     expect("a source", source, str | os.PathLike, "a path, or chords as text")
-    reader = _Reader(
+    reader = _SourceReader(
         registry.named(format) if format else None,
         Notation.parse(notation or ""),
         Key.parse(key) if isinstance(key, str) else key,
@@ -150,7 +159,7 @@ def readings(
 
 
 def examples() -> list[Song]:
-    """The model-written charts that ship in the package."""
+    """Gives the model-written charts that ship in the package."""
     return read(Path(__file__).parents[1] / "examples.jsonl")
 
 
@@ -164,8 +173,8 @@ def _names_a_path(text: str) -> bool:
     return len(words) < 2 or not any(all(map(Notation(names).reads, words)) for names in (NUMERALS, DO_RE_MI))
 
 
-class _Reader(NamedTuple):
-    """Each method yields its errors, with the place put in front, and raises none."""
+class _SourceReader(NamedTuple):
+    """This reads sources with the user's options. Its methods yield their errors and raise none."""
 
     format: Format | None
     notation: Notation
@@ -221,18 +230,18 @@ class _Reader(NamedTuple):
     def content(
         self, content: bytes | str, name: str, place: str, path: Path | None = None
     ) -> Iterator[Reading]:
-        """A format warns of a song just before it yields that song, and of skipped tunes at the end."""
-        said: list[str] = []
+        """Reads one document. A format warns of a song just before it yields it, and of skipped ones last."""
+        messages: list[str] = []
         origin, numbers = Origin(path, name) if path else None, count()
 
         def reading(result: Song | HarmTraceError | None) -> Reading:
             number = next(numbers)
-            notices = tuple([Notice(place, message, number) for message in said])
-            said.clear()
+            notices = tuple([Notice(place, message, number) for message in messages])
+            messages.clear()
             placed = result.at(place) if place and isinstance(result, HarmTraceError) else result
             return Reading(placed, notices, origin)
 
-        document = Document(content, name, said.append, path, self.notation, self.key, bool(self.format))
+        document = Document(content, name, messages.append, path, self.notation, self.key, bool(self.format))
         try:
             empty, room, faults, doubt = True, MAX_EXPANSION + len(content), 0, ""
             for result in (self.format or registry.detect(document)).read(document):
@@ -245,18 +254,18 @@ class _Reader(NamedTuple):
                     raise HarmTraceError(f"the rest is skipped after {MAX_FAULTS_IN_A_ROW:,} faults in a row")
                 if isinstance(result, Song) and not doubt:  # once is enough for a file
                     doubt = document.doubt_about_encoding(result)
-                    said += [doubt] if doubt else []
+                    messages += [doubt] if doubt else []
                 yield reading(result)
             if empty:
                 raise HarmTraceError("there are no chords to read")
         except HarmTraceError as error:
             yield reading(error)
-        if said:
+        if messages:
             yield reading(None)
 
 
 def _names(files: list[Path]) -> dict[Path, str]:
-    """Each file's name without its suffix, or with it where two songs would otherwise share an id."""
+    """Names each file without its suffix, or with it where two songs would otherwise share an id."""
     songs = [file for file in files if not foreign.has_foreign_suffix(file)]
     claims = Counter(name for file in songs for name in {file.stem, file.name})
     return {file: file.stem if claims[file.stem] < 2 else file.name for file in files}

@@ -1,4 +1,4 @@
-"""From an XML document to its tree, within limits."""
+"""Parses an XML document, within limits on its size and depth."""
 
 import re
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
@@ -19,7 +19,7 @@ _DECLARED = re.compile(rb"""\s*+<\?xml[^>]{0,80}?encoding\s*=\s*["'](?!utf|puny|
 
 
 def load_xml(document: Document) -> Element:
-    """The root element. Tags come without their namespace."""
+    """Gives the root element of a document. Tags come without their namespace."""
     if len(document.content) > MAX_XML_BYTES:
         raise HarmTraceError(f"a file may hold at most {MAX_XML_BYTES // 2**20} MiB of XML")
     text = _text(document)

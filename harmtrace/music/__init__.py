@@ -1,4 +1,4 @@
-"""Pitches, chords, keys and songs, as immutable values."""
+"""Defines pitches, chords, keys and songs as immutable values."""
 
 from harmtrace.music.chord import Chord, ChordClass, NoChord, Seventh, TriadKind
 from harmtrace.music.key import Key

@@ -1,4 +1,4 @@
-"""The scales that are played over chords, and the guide tones that are played through them."""
+"""Finds the scale that is played over a chord, and the chord's guide tones."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -38,12 +38,15 @@ _FIFTH, _ELEVENTH, _SHARP_ELEVENTH = Interval(5), Interval(11), Interval(11, 1)
 
 
 class ChordScale(NamedTuple):
+    """A chord scale is a named scale on the root of a chord."""
+
     root: Pitch
     name: str
     steps: Scale
 
     @property
     def notes(self) -> tuple[Pitch, ...]:
+        """Gives the notes from the root upwards, without double sharps or flats."""
         return tuple(self.root.up(step).readable for step in self.steps)
 
     def __str__(self) -> str:
@@ -52,20 +55,21 @@ class ChordScale(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def written_tones(chord: Chord) -> Tones:
-    """A thirteenth chord with a major third is not played with the eleventh that its name implies."""
+    """Gives the tones that are played. A thirteenth chord with a major third leaves out its eleventh."""
     implied = {_ELEVENTH} if {Interval(3), Interval(13)} <= chord.intervals else set()
     return frozenset(tone.semitones % 12 for tone in chord.intervals - implied)
 
 
 @lru_cache(maxsize=4096)
 def key_tones(key: Key, root: Pitch) -> Tones:
+    """Gives the notes of a key as semitones above a root."""
     return frozenset((key.tonic.pc + step - root.pc) % 12 for step in key.steps)
 
 
 def mode_of_key(key: Key, root: Pitch) -> ChordScale:
-    """The key's own notes, starting from one of them."""
+    """Gives the scale that has the notes of a key and starts on `root`, which is one of them."""
     tones, start = key_tones(key, root), key.steps.index((root.pc - key.tonic.pc) % 12)
-    name = next((name for name, own in TONES.items() if own == tones), None)
+    name = next((name for name, known in TONES.items() if known == tones), None)
     if key.own_scale and start == 0:
         return ChordScale(root, key.mode, key.scale)
     if name:
@@ -76,7 +80,7 @@ def mode_of_key(key: Key, root: Pitch) -> ChordScale:
 
 @lru_cache(maxsize=4096)
 def nearest_scale(chord: Chord, expected: Tones) -> ChordScale:
-    """Of the scales that hold the chord, that which keeps most of the expected notes."""
+    """Finds the scale that holds the chord and keeps most of the expected notes."""
     needed, barred = set(written_tones(chord)), set[int]()
     if chord.triad == "aug":
         barred.add(_FIFTH.semitones)
@@ -99,7 +103,10 @@ def nearest_scale(chord: Chord, expected: Tones) -> ChordScale:
 
 
 def guide_tones(chord: Chord) -> tuple[Pitch, ...]:
-    """The third and the seventh. A suspended note stands in for the one, and a sixth for the other."""
+    """Gives the third and the seventh.
+
+    A suspended note stands in for the third, and a sixth for the seventh.
+    """
     chord = sounding(chord)
     # Of b3 and 3, the first is a sharp ninth.
     by_number = {tone.number: tone for tone in sorted(chord.intervals)}

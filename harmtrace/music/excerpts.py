@@ -1,4 +1,4 @@
-"""Picking one tune of many, and one passage of a tune."""
+"""Picks one song from many, and cuts a passage from a song."""
 
 from collections.abc import Callable, Sequence
 
@@ -18,7 +18,7 @@ def pick(
     section: str | None = None,
     bars: tuple[int, int] | None = None,
 ) -> Song:
-    """The song with this title or id, cut to its first section of that name or to its first and last bar."""
+    """Gives the song with this title or id, cut to its first section of that name or to a range of bars."""
     if section is not None and bars is not None:
         raise HarmTraceError("give a section or bars, not both")
     found = songs if title is None else titled(songs, title)

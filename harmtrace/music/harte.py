@@ -1,4 +1,4 @@
-"""Harte syntax for the tones of a chord: the `min7(*5,11)` of `D:min7(*5,11)/b3`."""
+"""Reads and writes the tones of a chord in Harte syntax: the `min7(*5,11)` of `D:min7(*5,11)/b3`."""
 
 from harmtrace.music.pitch import DEGREE, Interval, intervals
 from harmtrace.music.scanner import Scanner
@@ -44,7 +44,10 @@ HARTE_AHEAD = rf"(?=(?:{'|'.join(_SHORTHANDS)})$|(?:{'|'.join(_SHORTHANDS)})?\()
 
 
 def omit(tones: set[Interval], degree: Interval) -> None:
-    """Takes a degree out. A plain number names the chord's own, so that 3 also takes out a minor third."""
+    """Removes a degree from `tones`.
+
+    A plain number matches any alteration, so 3 also removes a minor third.
+    """
     if degree in tones or degree.alter:
         tones.discard(degree)
     else:
@@ -52,6 +55,7 @@ def omit(tones: set[Interval], degree: Interval) -> None:
 
 
 def read_harte(scan: Scanner) -> frozenset[Interval]:
+    """Reads a shorthand and its list of degrees, up to the end of the scanner's text."""
     tones = set(_SHORTHANDS[scan.take(r"[^(]+") or "1"])
     added = set()
     if scan.take(r"\( ?"):
@@ -71,9 +75,9 @@ def read_harte(scan: Scanner) -> frozenset[Interval]:
 
 
 def write_harte(tones: frozenset[Interval]) -> str:
-    """The nearest shorthand that names the right third and seventh, with the differences in brackets."""
-    fitting = (name for name, own in _STRICT.items() if own - tones <= _OMISSIBLE)
+    """Writes the nearest shorthand that has the right third and seventh, with the differences in brackets."""
+    fitting = (name for name, named in _STRICT.items() if named - tones <= _OMISSIBLE)
     name = min(fitting, key=lambda name: len(_STRICT[name] ^ tones))
-    own = _STRICT[name]
-    changes = [f"*{tone}" for tone in sorted(own - tones)] + [str(tone) for tone in sorted(tones - own)]
+    named = _STRICT[name]
+    changes = [f"*{tone}" for tone in sorted(named - tones)] + [str(tone) for tone in sorted(tones - named)]
     return f"{name}({','.join(changes)})" if changes else name

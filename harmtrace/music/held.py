@@ -1,4 +1,4 @@
-"""A held chord may be written once or in each bar. It is heard as one chord either way."""
+"""Joins the repeats of a held chord, which is heard as one whether it is written once or in each bar."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -11,7 +11,10 @@ from harmtrace.music.song import Event, Song
 
 
 class Held(NamedTuple):
-    """A song as it is written and as it is heard, with the written chords that each heard one stands for."""
+    """This pairs a song as written with the song as heard.
+
+    `runs` has the written chords of each heard one.
+    """
 
     written: Song
     heard: Song
@@ -19,13 +22,16 @@ class Held(NamedTuple):
 
     @classmethod
     def apart(cls, song: Song) -> "Held":
-        """The song with every written chord heard by itself."""
+        """Gives the song with every written chord heard by itself."""
         count = len(song.chords)
         return cls(song, song, list(map(range, range(count), range(1, count + 1))))
 
     @classmethod
     def of(cls, song: Song, pins: Sequence[Pin] = ()) -> "Held":
-        """Pins count the chords as they are written, so those in and just after pinned bars stay apart."""
+        """Joins equal neighbours.
+
+        Chords in or just after pinned bars stay apart, as pins count written chords.
+        """
         events, bars = song.chords, song.chord_bars() if pins else ()
         apart = {at for at, bar in enumerate(bars) if any(pin.first <= bar <= pin.last + 1 for pin in pins)}
         labels = [event.chord.harte for event in events]  # which are quicker to compare than chords

@@ -1,7 +1,7 @@
-"""How strong each chord's onset is, from the beat up to the section.
+"""Finds how strong each chord's onset is, from the beat up to the section.
 
-Time is counted in units: bars, doubled or halved until a chord lasts about one. So a tune has the same
-hypermetre at any note values, and whatever silence comes before it.
+Time is counted in units, which are bars doubled or halved until a chord lasts about one. A tune therefore has
+the same hypermetre at any note values, and after any amount of silence.
 """
 
 from bisect import bisect_right
@@ -21,21 +21,23 @@ OFF_BEAT, HALF, UNIT, SECTION, DOUBLE_SECTION, EDGE = 0, 1, 2, 5, 6, 7
 _SHORTEST_MEAN = 0.62  # in units; the longest is twice that
 _NEAR = 0.07  # of a unit: a chord that is pushed by less is on the beat
 _MOTIF = 4  # units that must come back
-# What it takes to believe in a section of so many units, against the signs that one starts.
+# The cost of a section of so many units. Signs that a section starts are subtracted from it.
 _LENGTHS = {8: 0.0, 4: 1.0, 6: 2.2, 10: 2.2, 2: 2.6, 7: 2.7, 9: 2.5, 5: 3.2, 3: 3.2, 1: 3.4}
 _LONGEST = max(_LENGTHS)
 _PICKUP, _LEFT_OVER, _LATE = 1.5, 0.8, 0.01
+# The signs of a section are a change of chord, a repeated passage and the return of the opening.
 _CHANGE, _REPEAT, _RETURN = 0.4, 0.7, 3.0
 
 
 class Hypermetre(NamedTuple):
-    """For each chord's onset, and for the end."""
+    """This holds the time in units and the strength of each chord's onset, and then of the song's end."""
 
     times: list[float]
     strengths: list[int]
 
 
 def hypermetre(song: Song) -> Hypermetre:
+    """Finds the hypermetre of a song, from its marked sections or else from the passages that return."""
     sounds = [_sound(event.chord) for event in song.chords]
     sounding = [at for at, sound in enumerate(sounds) if sound]
     if not sounding:
@@ -53,12 +55,12 @@ def hypermetre(song: Song) -> Hypermetre:
 
 @lru_cache(maxsize=4096)
 def _sound(chord: Chord | NoChord) -> int:
-    """Its root and class as one number, which is 0 for a silence."""
+    """Encodes a chord's root and class as one number, which is 0 for a silence."""
     return 1 + chord.root.pc + 12 * CLASSES.index(chord.chord_class) if isinstance(chord, Chord) else 0
 
 
 def _in_bars(song: Song, first: int, stop: int) -> tuple[list[float], list[float]]:
-    """The onsets with the end, and the file's sections."""
+    """Gives two lists of times in bars: the onsets followed by the end, and the marked sections' starts."""
     beats = [*song.onsets(), song.beats]
     marked = sorted({section.beat for section in song.sections}) if len(song.sections) > 1 else []
     if song.bars:
@@ -87,7 +89,7 @@ def _in_bars(song: Song, first: int, stop: int) -> tuple[list[float], list[float
 
 
 def _sections(times: Sequence[float], sounds: Sequence[int], end: float) -> list[float]:
-    """Where sections start: mostly every eight units, and where the opening or another passage comes back."""
+    """Finds where sections start: mostly every eight units, and where an earlier passage comes back."""
     count = max(ceil(end - _NEAR), 1)
     last = len(sounds)
     heard = tuple([sounds[bisect_right(times, step / 2 + _NEAR, 0, last) - 1] for step in range(2 * count)])
@@ -108,9 +110,9 @@ def _sections(times: Sequence[float], sounds: Sequence[int], end: float) -> list
     for stop in range(1, count + 1):
         sign, late = (signs[stop] if stop < count else 0), _LATE * stop / count
         cheapest, limit, start = inf, inf, 0
-        for length, doubt, weight in _endings(min(stop, _LONGEST + 1), stop == count):
+        for length, length_cost, weight in _endings(min(stop, _LONGEST + 1), stop == count):
             # An odd bar more often ends a later section.
-            if (cost := costs[stop - length] + (doubt and doubt - late) - sign * weight) < limit:
+            if (cost := costs[stop - length] + (length_cost and length_cost - late) - sign * weight) < limit:
                 cheapest, limit, start = cost, cost - 1e-9, stop - length
         costs.append(cheapest)
         best.append(start)
@@ -122,17 +124,19 @@ def _sections(times: Sequence[float], sounds: Sequence[int], end: float) -> list
 
 @cache
 def _endings(stop: int, last: bool) -> list[tuple[int, float, float]]:
-    """The sections that can end after so many units: the length, the doubt, and what a sign counts for."""
+    """Lists the sections that can end after `stop` units, as their lengths, costs and signs' weights."""
     found = []
-    for length, doubt in _LENGTHS.items():
+    for length, length_cost in _LENGTHS.items():
         limits = [_PICKUP] * (length == stop) + [_LEFT_OVER] * last
         if length <= stop:
-            found.append((length, min([doubt, *limits]), 1.0 if length == stop else min(length / 8, 1.0)))
+            found.append(
+                (length, min([length_cost, *limits]), 1.0 if length == stop else min(length / 8, 1.0))
+            )
     return found
 
 
 def _section_strengths(starts: Sequence[float]) -> list[int]:
-    """Sections pair off, and a short one stands alone."""
+    """Gives the strength of each section's start. Sections pair off, but a short one stands alone."""
     levels = [DOUBLE_SECTION]
     for before, start in pairwise(starts):
         levels.append(SECTION if levels[-1] == DOUBLE_SECTION and 5 < start - before < 13 else DOUBLE_SECTION)

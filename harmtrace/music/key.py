@@ -1,4 +1,4 @@
-"""Keys: a tonic and a mode."""
+"""Defines a key, which is a tonic and a mode."""
 
 import re
 from collections.abc import Mapping
@@ -27,7 +27,10 @@ def _as_mode(mode: str) -> str:
 
 @frozen(cache_hash=True, repr=False, slots=False)
 class Key:
-    """`mode` is `maj`, `min`, a church mode such as `dorian`, or any name with its `own_scale`."""
+    """A key is a tonic and a mode.
+
+    `mode` is `maj`, `min`, a church mode such as `dorian`, or any other name if `own_scale` gives its scale.
+    """
 
     tonic: Pitch = field(converter=_as_pitch)
     mode: str = field(default=MAJOR, converter=_as_mode)
@@ -56,7 +59,7 @@ class Key:
 
     @classmethod
     def of(cls, pc: int, mode: str, scale: Scale = ()) -> "Key":
-        """The key on a pitch class, spelled with the fewest sharps or flats."""
+        """Gives the key on a pitch class, spelled with the fewest sharps or flats."""
         usual = cls(Pitch.of(pc), mode, scale)
         if usual.mode == MINOR:
             return cls(_MINOR_TONICS[pc % 12], mode, scale)
@@ -64,50 +67,56 @@ class Key:
 
     @property
     def scale(self) -> Scale:
+        """Gives the degrees of the key's scale, rising from the tonic."""
         return self.own_scale or SCALES[self.mode]
 
     @property
     def name(self) -> str:
+        """Gives the key in words, such as "Eb major"."""
         return f"{self.tonic} {WORDS.get(self.mode, self.mode)}"
 
     @cached_property
     def harte(self) -> str:
-        """As in Eb:maj. A mode that is not common knowledge has its scale, so that it reads back anywhere."""
-        own = f"({','.join(map(str, self.own_scale))})" if self.own_scale else ""
-        return f"{self.tonic}:{self.mode}{own}"
+        """Writes the key like `Eb:maj`.
+
+        A user's mode comes with its scale, so that it reads back anywhere.
+        """
+        degrees = f"({','.join(map(str, self.own_scale))})" if self.own_scale else ""
+        return f"{self.tonic}:{self.mode}{degrees}"
 
     @property
     def symbol(self) -> str:
-        """As a chart states it: Eb, F#m, D dorian."""
+        """Writes the key as a chart states it: Eb, F#m or D dorian."""
         if self.own_scale:
             return str(self)
         return {MAJOR: f"{self.tonic}", MINOR: f"{self.tonic}m"}.get(self.mode, self.name)
 
     @cached_property
     def is_minor(self) -> bool:
-        """Whether its third is, as in the Dorian mode too."""
+        """Tells whether the key's third is minor, as it is in the Dorian mode too."""
         return Interval(3, -1) in self.scale and Interval(3) not in self.scale
 
     @property
     def plain(self) -> "Key":
-        """The major or minor key with the same tonic and third."""
+        """Gives the major or minor key with the same tonic and third."""
         return self if self.mode in WORDS else Key(self.tonic, MINOR if self.is_minor else MAJOR)
 
     @cached_property
     def steps(self) -> tuple[int, ...]:
-        """The scale, in semitones above the tonic."""
+        """Gives the scale in semitones above the tonic."""
         return tuple(degree.semitones % 12 for degree in self.scale)
 
     @property
     def sharps(self) -> int:
-        """In the signature. Flats count as negative."""
+        """Counts the sharps in the key signature. Flats count as negative."""
         return self.tonic.fifths + sum(degree.alter for degree in self.scale)
 
     def holds(self, root: int, semitones: frozenset[int]) -> bool:
-        """Whether the scale has all these tones above a root, which is a pitch class."""
+        """Tells whether the scale has all these tones above a root, which is a pitch class."""
         return {(root + tone - self.tonic.pc) % 12 for tone in semitones} <= set(self.steps)
 
     def transpose(self, semitones: int) -> "Key":
+        """Gives the key so many semitones higher, spelled with the fewest sharps or flats."""
         return Key.of(self.tonic.pc + semitones, self.mode, self.own_scale) if semitones % 12 else self
 
     def __str__(self) -> str:

@@ -1,4 +1,4 @@
-"""Finer kinds of chord than the paper's four classes, for counting what charts usually do."""
+"""Sorts chords into finer kinds than the paper's four classes, for counting what charts usually do."""
 
 from functools import lru_cache
 from typing import NamedTuple, get_args
@@ -10,6 +10,8 @@ CLASSES: tuple[ChordClass, ...] = get_args(ChordClass)
 
 
 class Family(NamedTuple):
+    """A family is a group of kinds of chord that share their basic tones and can have the same functions."""
+
     sign: str
     tones: tuple[int, ...]
     can_rest: bool = False  # as a tonic
@@ -17,6 +19,8 @@ class Family(NamedTuple):
 
 
 class Kind(NamedTuple):
+    """A kind of chord, such as the minor seventh, has a short sign and belongs to a family."""
+
     sign: str
     family: Family
     at_rest: bool = False  # it is what a tonic usually is
@@ -42,6 +46,7 @@ SONORITIES = ("", "m7", "7", "dim7", "m7b5", "7sus4")
 
 @lru_cache(maxsize=4096)
 def kind_of(chord: Chord) -> Kind:
+    """Gives the kind of a chord, which its triad, its seventh and its sixth decide."""
     plain = chord.seventh == "none" and 9 not in chord.semitones
     match chord.chord_class, chord.triad:
         case "maj", "maj" | "aug":
@@ -56,7 +61,7 @@ def kind_of(chord: Chord) -> Kind:
 
 
 def sonority(chord: Chord) -> int:
-    """Its place in `SONORITIES`."""
+    """Gives the chord's index in `SONORITIES`."""
     if chord.triad == "sus":
         return 5
     return 4 if kind_of(chord) is HALF_DIMINISHED else CLASSES.index(chord.chord_class)
@@ -64,7 +69,7 @@ def sonority(chord: Chord) -> int:
 
 @lru_cache(maxsize=4096)
 def sounding(chord: Chord) -> Chord:
-    """F/G and Dm7/G are suspended dominants on G. Any other chord is what it says."""
+    """Gives the chord that is heard. F/G and Dm7/G are suspended dominants on G, and others are unchanged."""
     over = {2: _MAJOR, 5: _MINOR}.get(chord.bass_semitones)
     if kind_of(chord).family is not over or kind_of(chord) is THIRDLESS:
         return chord

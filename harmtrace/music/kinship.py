@@ -1,4 +1,4 @@
-"""Whether one chord can stand for another, and why. It depends on the two chords alone."""
+"""Tells whether one chord can stand for another, and why, from the two chords alone."""
 
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -10,6 +10,8 @@ Verdict = Literal["same", "related", "different"]
 
 
 class Kinship(NamedTuple):
+    """This says whether two chords are the same, related or different."""
+
     verdict: Verdict
     how: str | None = None  # for related chords
     close: bool = False  # whether they are one chord, in another voicing
@@ -17,7 +19,7 @@ class Kinship(NamedTuple):
 
 @lru_cache(maxsize=65536)
 def kinship(a: Chord | NoChord, b: Chord | NoChord, semitones: int = 0) -> Kinship:
-    """With `a` moved up by `semitones`. It is the same either way round."""
+    """Compares `a`, moved up by `semitones`, with `b`. The order of the two chords makes no difference."""
     if not (isinstance(a, Chord) and isinstance(b, Chord)):
         return Kinship("same" if a == b else "different")
     if not (a.root.pc + semitones - b.root.pc) % 12 and a.semitones == b.semitones:
@@ -45,7 +47,7 @@ def _on_one_root(a: Chord, b: Chord) -> Kinship:
 
 
 def _substitution(a: Chord, step: int, b: Chord) -> str | None:
-    """`b` lies `step` semitones above `a`."""
+    """Names the substitution that relates the chords, if any. The root of `b` is `step` semitones higher."""
     if kind_of(a) is SEVENTH and kind_of(b) is SEVENTH and step == 6:
         return "tritone substitute"
     if kind_of(a) is SEVENTH and kind_of(b) is DIMINISHED and step % 3 == 1:
@@ -56,7 +58,7 @@ def _substitution(a: Chord, step: int, b: Chord) -> str | None:
 
 
 def _shared_notes(a: Chord, step: int, b: Chord) -> str | None:
-    """Tensions aside, as with enough of them any two chords share notes."""
+    """Names the relation of chords that share notes. Tensions do not count, or nearly all chords would."""
     first, second = ({each.semitones % 12 for each in chord.intervals if each.number < 8} for chord in (a, b))
     shared = len(first & {(tone + step) % 12 for tone in second})
     if shared >= 3:

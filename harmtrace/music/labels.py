@@ -21,7 +21,7 @@ _COMMON_ENDINGS = (
 
 
 def parse_chord(text: str) -> Chord | NoChord:
-    """The chord that `text` names. Any other text is an error, with the likely correction if there is one."""
+    """Gives the chord that `text` names. Any other text is an error, which suggests a likely correction."""
     if not isinstance(text, str):
         raise HarmTraceError(f"a chord is text such as 'Dm7', not {type(text).__name__}")
     return _parsed(text)
@@ -67,7 +67,7 @@ def _read(text: str) -> Chord | NoChord:
 
 
 def _split_bass(label: str) -> tuple[str, Pitch | Interval]:
-    """The label without its bass, and the bass. Not every slash brings one: C6/9, Bm/maj7."""
+    """Splits a label into the chord and its bass. The slashes of C6/9 and Bm/maj7 bring no bass."""
     body, slash, bass = label.rpartition("/")
     bass = bass.strip()
     if slash and re.fullmatch(NOTE, bass.capitalize()):
@@ -79,7 +79,7 @@ def _split_bass(label: str) -> tuple[str, Pitch | Interval]:
 
 
 def _correction(label: str) -> str:
-    """What a label that does not read was probably meant to be, or "" if nothing comes close."""
+    """Guesses what an unreadable label was meant to be, and gives "" if nothing comes close."""
     capitalised = label[:1].upper() + label[1:]
     guesses = [capitalised, capitalised + ")", label.strip("()[]{}.,;:/'\"")]
     if parts := re.fullmatch(rf"({NOTE})(.*?)(/{NOTE})?", capitalised):
@@ -90,6 +90,7 @@ def _correction(label: str) -> str:
 
 @lru_cache(maxsize=16384)
 def is_chord(label: str) -> bool:
+    """Tells whether `parse_chord` can read a label."""
     try:
         _read(label)
     except HarmTraceError:

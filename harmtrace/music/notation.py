@@ -1,4 +1,4 @@
-"""The ways in which a whole song may spell its chords, and their translation into lead-sheet symbols."""
+"""Translates chords from the notation of a song, such as German or Do Re Mi, into lead-sheet symbols."""
 
 import re
 from functools import lru_cache
@@ -40,7 +40,10 @@ _MAJOR_WORDS = r"dur|majeure?|maggiore|mayor|maior|мажор"
 
 
 class Notation(NamedTuple):
-    """How notes are named, what lower case means, and what `7+` and `9` mean. An empty field is open."""
+    """A notation says how notes are named, and what lower case, `7+` and `9` mean.
+
+    An empty field is not decided yet.
+    """
 
     names: str = ""
     lower: str = ""
@@ -60,14 +63,15 @@ class Notation(NamedTuple):
         return cls(**chosen)
 
     def over(self, other: "Notation") -> "Notation":
-        """This notation, with what it leaves open taken from another."""
+        """Gives this notation, with its empty fields taken from another."""
         return Notation(*(ours or theirs for ours, theirs in zip(self, other, strict=True)))
 
     def reads(self, label: str) -> bool:
+        """Tells whether a label is a chord in this notation."""
         return is_chord(_spelled(self, label, _ANY_KEY))
 
     def chord(self, label: str, key: Key | None = None) -> Chord | NoChord:
-        """The chord, with `label` as its text. Numerals need a `key`."""
+        """Reads a chord, which keeps `label` as its text. Numerals need a `key`."""
         spelled = _spelled(self, label, key)
         return parse_chord(label) if spelled == label else evolve(parse_chord(spelled), text=label)
 
@@ -88,7 +92,7 @@ class Notation(NamedTuple):
         return Key.parse(text)
 
     def split(self, label: str) -> tuple[str, str]:
-        """The English name of the note that starts a label, or "", and the rest."""
+        """Splits a label into the English name of its first note, or "" if it has none, and the rest."""
         if self.names == DO_RE_MI:
             parts = re.fullmatch(_SYLLABLE, label.translate(_ACCENTS))
             return (_SYLLABLES[parts[1].lower()] + parts[2].lower(), parts[3]) if parts else ("", label)
@@ -108,18 +112,18 @@ _ANY_KEY = Key("C")
 
 
 def is_word_ending(ending: str) -> bool:
-    """Whether an ending makes a label look more like a word than a chord, as in Go, Ah and Halt."""
+    """Tells whether an ending makes a label look more like a word than a chord, as in Go, Ah and Halt."""
     return ending.isascii() and ending.isalpha() and ending not in _WORD_ENDINGS
 
 
 def leaves_third_open(ending: str) -> bool:
-    """Whether lower case can make a chord with this ending minor."""
+    """Tells whether lower case can make a chord with this ending minor."""
     return not re.match(r" ?(?:m(?!aj)|-|dim|aug|sus|[o°ø+5])", ending)
 
 
 @lru_cache(maxsize=16384)
 def _spelled(notation: Notation, label: str, key: Key | None) -> str:
-    """The label in English, or as it is if that is no chord. Harte labels are English wherever they stand."""
+    """Translates a label into English. One that is no chord, or is in Harte syntax, stays as it is."""
     if ":" in label or len(label) > MAX_LABEL_LENGTH:
         return label
     text = plain(label)

@@ -1,4 +1,4 @@
-"""Chords that are named by their place in a key: Roman numerals and Nashville numbers."""
+"""Spells the chords that Roman numerals and Nashville numbers name by their place in a key."""
 
 import re
 
@@ -13,12 +13,12 @@ _NAMES_ITS_THIRD = r"m(?!aj)|-|dim|[o°øh]|sus"
 
 
 def is_numeral(label: str) -> bool:
-    """Whether a label starts with a degree."""
+    """Tells whether a label starts with a degree."""
     return bool(re.match(_DEGREE, label))
 
 
 def spell_numeral(label: str, key: Key) -> str | None:
-    """The lead-sheet symbol for `vi7`, `V7/ii`, `6m` or `5/7`. Its ending may still be unreadable."""
+    """Gives the lead-sheet symbol for `vi7`, `V7/ii`, `6m` or `5/7`. Its ending may still be unreadable."""
     if not (parts := re.fullmatch(_NUMERAL, label)):
         return None
     degree, ending, bass, target = parts.groups("")
@@ -36,8 +36,8 @@ def spell_numeral(label: str, key: Key) -> str | None:
 
 
 def _note(degree: str, key: Key) -> Pitch:
-    """A plain degree is the key's own. A flat lowers the major scale's, so bVII is the same in any mode."""
+    """Gives the note on a degree of the key. A flat counts from the major scale, so bVII suits any mode."""
     name = degree.lstrip("b#").upper()
     number = int(name) if name.isdigit() else ROMAN.index(name) + 1
-    own = next((step.alter for step in key.scale if step.number == number), 0)
-    return key.tonic.up(Interval(number, {"b": -1, "#": min(own + 1, 1)}.get(degree[0], own)))
+    in_key = next((step.alter for step in key.scale if step.number == number), 0)
+    return key.tonic.up(Interval(number, {"b": -1, "#": min(in_key + 1, 1)}.get(degree[0], in_key)))

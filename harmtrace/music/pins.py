@@ -1,4 +1,4 @@
-"""Pins as a chart holds them: `5-8=F` for a key, `12=V7/ii` or `12.2=V7/ii` for a numeral."""
+"""Reads a chart's pins, which fix a key (`5-8=F`) or a numeral (`12=V7/ii`) for the analysis."""
 
 import re
 from collections.abc import Callable
@@ -12,10 +12,12 @@ from harmtrace.music.scanner import plain, quoted
 FIELD = "pins"  # of a song's `extra`
 
 _PIN = r"(\d{1,9})(?: ?- ?(\d{1,9})|\.([1-9]\d?))? ?= ?(\S.*)"
-_OWN_MODE = r"([A-H][b#]?)([-: ]+[^\W\d]\w*)"
+_TONIC_AND_MODE = r"([A-H][b#]?)([-: ]+[^\W\d]\w*)"
 
 
 class Pin(NamedTuple):
+    """A pin fixes the key or the numeral in `value` for the bars from `first` to `last`."""
+
     first: int
     last: int
     chord: int | None  # which of the bar's chords, from 1
@@ -26,18 +28,23 @@ class Pin(NamedTuple):
         return f"{self.first}{place}={self.value}"
 
     def transpose(self, semitones: int) -> "Pin":
+        """Gives the pin with its key, if it has one, so many semitones higher."""
         return self.with_key(lambda key: key.transpose(semitones))
 
     def with_key(self, change: Callable[[Key], Key]) -> "Pin":
-        """A numeral stays as it is. Of a mode that only some model knows, the tonic is changed."""
+        """Gives the pin with `change` applied to its key.
+
+        A numeral stays, and a user's mode keeps its name.
+        """
         with suppress(HarmTraceError):
             return self._replace(value=change(Key.parse(self.value)).symbol)
-        if own := re.fullmatch(_OWN_MODE, self.value):
-            return self._replace(value=f"{change(Key(own[1])).tonic}{own[2]}")
+        if parts := re.fullmatch(_TONIC_AND_MODE, self.value):
+            return self._replace(value=f"{change(Key(parts[1])).tonic}{parts[2]}")
         return self
 
 
 def pins_in(text: str) -> list[Pin]:
+    """Reads a list of pins that commas or semicolons separate."""
     pins = []
     for each in filter(None, map(str.strip, re.split(r"[,;](?![^()]*\))", text))):
         if not (parts := re.fullmatch(_PIN, plain(each))):
@@ -48,7 +55,7 @@ def pins_in(text: str) -> list[Pin]:
 
 
 def with_pins(extra: Any, change: Callable[[Pin], Pin | None]) -> Any:
-    """A song's `extra` with each pin changed, or dropped where `change` gives None."""
+    """Gives a song's `extra` with each pin changed, or dropped where `change` gives None."""
     if not isinstance(extra.get(FIELD), str):
         return extra
     kept = ", ".join(str(pin) for pin in map(change, pins_in(extra[FIELD])) if pin)

@@ -1,4 +1,4 @@
-"""Spelled notes and the intervals between them."""
+"""Defines spelled notes and the intervals between them."""
 
 import re
 from functools import cached_property, lru_cache
@@ -17,7 +17,7 @@ _USUAL_NAMES = ("C", "Db", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B")
 
 
 def _height(steps: int) -> int:
-    """The semitones in so many steps up a major scale."""
+    """Gives the semitones in so many steps up a major scale."""
     octaves, step = divmod(steps, 7)
     return 12 * octaves + _MAJOR_SCALE[step]
 
@@ -27,12 +27,13 @@ def _alteration(text: str) -> int:
 
 
 def accidentals(alter: int) -> str:
+    """Writes an alteration as sharps, or as flats if it is negative."""
     return "#" * alter + "b" * -alter
 
 
 @frozen(order=True)
 class Interval:
-    """A degree of the major scale, raised or lowered: `b7` is `Interval(7, -1)`."""
+    """An interval is a degree of the major scale, raised or lowered: `b7` is `Interval(7, -1)`."""
 
     number: int
     alter: int = 0
@@ -40,17 +41,19 @@ class Interval:
     @classmethod
     @lru_cache(maxsize=256)
     def parse(cls, text: str) -> "Interval":
+        """Reads a degree such as "3", "b7" or "#11"."""
         if not re.fullmatch(DEGREE, text):
             raise HarmTraceError(f"{quoted(text)} is not a degree such as 3, b7 or #11")
         return cls(int(text.lstrip("b#")), _alteration(text))
 
     @property
     def semitones(self) -> int:
+        """Gives the size in semitones, which may pass an octave."""
         return _height(self.number - 1) + self.alter
 
     @property
     def simple(self) -> "Interval":
-        """The same interval within an octave: a ninth becomes a second."""
+        """Gives the same interval within an octave, so that a ninth becomes a second."""
         return Interval((self.number - 1) % 7 + 1, self.alter)
 
     def __str__(self) -> str:
@@ -58,13 +61,13 @@ class Interval:
 
 
 def intervals(degrees: str) -> frozenset[Interval]:
-    """The intervals in a list such as "1 b3 5"."""
+    """Reads a list of intervals such as "1 b3 5"."""
     return frozenset(map(Interval.parse, degrees.split()))
 
 
 @frozen(cache_hash=True, slots=False)
 class Pitch:
-    """A note name without an octave. `letter` counts from C, and `alter` is sharps less flats."""
+    """A pitch is a note name without an octave. `letter` counts from C, and `alter` is sharps less flats."""
 
     letter: int
     alter: int = 0
@@ -79,38 +82,40 @@ class Pitch:
 
     @classmethod
     def of(cls, pc: int) -> "Pitch":
-        """The usual spelling of a pitch class: flats, but for F#."""
+        """Gives the usual spelling of a pitch class, which has flats except in F#."""
         return cls.parse(_USUAL_NAMES[pc % 12])
 
     @cached_property
     def pc(self) -> int:
+        """Gives the pitch class, from 0 for C to 11 for B."""
         return (_MAJOR_SCALE[self.letter] + self.alter) % 12
 
     @property
     def fifths(self) -> int:
-        """Its place on the line of fifths: 1 for G, and -2 for Bb."""
+        """Gives the place on the line of fifths, which is 1 for G and -2 for Bb."""
         return (2 * self.letter + 1) % 7 - 1 + 7 * self.alter
 
     @property
     def is_awkward(self) -> bool:
-        """Whether it is Cb, Fb, E# or B#, or has a double sharp or flat."""
+        """Tells whether it is Cb, Fb, E# or B#, or has a double sharp or flat."""
         return not -6 <= self.fifths <= 10
 
     @property
     def readable(self) -> "Pitch":
-        """The same note without a double sharp or flat."""
+        """Gives the same note without a double sharp or flat."""
         return self if abs(self.alter) < 2 else Pitch.of(self.pc)
 
     def transpose(self, semitones: int) -> "Pitch":
+        """Gives the note so many semitones higher, in its usual spelling."""
         return Pitch.of(self.pc + semitones) if semitones % 12 else self
 
     def up(self, interval: Interval) -> "Pitch":
-        """The note that lies `interval` above this one, spelled exactly."""
+        """Gives the note that lies `interval` above this one, spelled exactly."""
         steps = self.letter + interval.number - 1
         return Pitch(steps % 7, _height(self.letter) + self.alter + interval.semitones - _height(steps))
 
     def interval_to(self, other: "Pitch") -> Interval:
-        """The interval within an octave that leads up to `other`."""
+        """Gives the interval within an octave that leads up to `other`."""
         number = (other.letter - self.letter) % 7 + 1
         return Interval(number, other.alter - self.up(Interval(number)).alter)
 

@@ -1,4 +1,4 @@
-"""The modes that have a common name, with their scales."""
+"""Lists the modes that have a common name, with their scales."""
 
 from harmtrace.music.pitch import Interval
 
@@ -6,7 +6,7 @@ Scale = tuple[Interval, ...]
 
 
 def scale(degrees: str) -> Scale:
-    """The scale of a list such as "1 2 b3 4 5 6 b7", rising from its tonic."""
+    """Reads a list such as "1 2 b3 4 5 6 b7" as a scale that rises from its tonic."""
     return tuple(sorted({Interval.parse(each).simple for each in ("1", *degrees.replace(",", " ").split())}))
 
 
@@ -34,5 +34,8 @@ _SPELLINGS = {
 
 
 def mode_named(word: str) -> str:
-    """The one name of a mode: "Major" is `maj`, and "Dor" `dorian`. Any other word is only lowered."""
+    """Gives the standard name of a mode: `maj` for "Major", or `dorian` for "Dor".
+
+    Any other word is only put in lower case.
+    """
     return {"M": MAJOR, "m": MINOR, "-": MINOR}.get(word) or _SPELLINGS.get(word.lower(), word.lower())

@@ -1,4 +1,7 @@
-"""The sections of a song, by the bars on which they start: its file's, or else lettered as they return."""
+"""Finds the sections of a song.
+
+Where its file marks none, they are inferred from the passages that return.
+"""
 
 from __future__ import annotations
 
@@ -24,18 +27,22 @@ _Sounds = list[tuple[int, str]]  # a bar's chords, by root and class
 
 
 class Heading(NamedTuple):
+    """A heading is the name above a section. It is `inferred` if the file does not give it."""
+
     name: str
     inferred: bool = False
 
 
 class Passage(NamedTuple):
+    """A passage is a named range of bars."""
+
     name: str
     first: int  # bars, from 1
     last: int
 
 
 def sections_of(song: Song) -> list[Passage]:
-    """They cover the song. What stands under no heading has no name."""
+    """Cuts the whole song into its sections. Bars that stand under no heading get an empty name."""
     stop = len(song.bar_starts()) + 1
     names = {bar: heading.name for bar, heading in headings(song).items()} or {1 + _has_pickup(song): ""}
     names = {1: ""} | names
@@ -43,7 +50,7 @@ def sections_of(song: Song) -> list[Passage]:
 
 
 def headings(song: Song) -> dict[int, Heading]:
-    """By the number of the bar. They are the file's, and are inferred only where it has none."""
+    """Gives the heading of each bar that has one. They are inferred only if the file marks no sections."""
     metre = song.metre
     if not song.sections:
         return _inferred(song, _sounds(song, metre)) if len(metre.starts) >= _SHORTEST_TUNE else {}
@@ -60,8 +67,8 @@ def _has_pickup(song: Song) -> bool:
 
 
 def _inferred(song: Song, sounds: Sequence[_Sounds]) -> dict[int, Heading]:
-    """Even periods where the tune is made of them, or else where the analysis hears a section start."""
-    first = max(_has_pickup(song), next((at for at, own in enumerate(sounds) if own), 0))
+    """Letters equal periods if the tune is made of them, and otherwise the sections of its hypermetre."""
+    first = max(_has_pickup(song), next((at for at, chords in enumerate(sounds) if chords), 0))
     length = len(sounds) - first
     if length % _USUAL in (1, _USUAL - 1):  # a chart may stop on its last chord, or add the first again
         length = _USUAL * round(length / _USUAL)
@@ -81,16 +88,16 @@ def _inferred(song: Song, sounds: Sequence[_Sounds]) -> dict[int, Heading]:
 
 
 def _lettered(sounds: Sequence[_Sounds], starts: list[int]) -> dict[int, Heading]:
-    """A section that comes back keeps its letter, with a prime if it is in another key."""
+    """Gives each section a letter. One that comes back keeps its letter, with a prime in another key."""
     known: dict[str, Sequence[_Sounds]] = {}
     found = {}
     for start, stop in pairwise([*starts, len(sounds)]):
-        own = sounds[start:stop][: max(_PERIODS)]
+        section = sounds[start:stop][: max(_PERIODS)]
         likeness, name = max(
             (
-                (_likeness(own, other, shift) - _MOVED * bool(shift), letter + "′" * bool(shift))
+                (_likeness(section, other, shift) - _MOVED * bool(shift), letter + "′" * bool(shift))
                 for letter, other in known.items()
-                for shift in {0, _shift(own, other)}
+                for shift in {0, _shift(section, other)}
             ),
             key=lambda pair: pair[0],
             default=(0, ""),
@@ -98,7 +105,7 @@ def _lettered(sounds: Sequence[_Sounds], starts: list[int]) -> dict[int, Heading
         if likeness < _ALIKE:
             if len(known) == len(ascii_uppercase):  # it has no form that letters would show
                 return {}
-            known[name := ascii_uppercase[len(known)]] = own
+            known[name := ascii_uppercase[len(known)]] = section
         found[start + 1] = Heading(name, inferred=True)
     return found if len(found) > 1 else {}
 
@@ -108,7 +115,7 @@ def _shift(some: Sequence[_Sounds], others: Sequence[_Sounds]) -> int:
 
 
 def _likeness(some: Sequence[_Sounds], others: Sequence[_Sounds], shift: int = 0) -> float:
-    """The share of their bars that have a chord in common."""
+    """Gives the share of two passages' bars that have a chord in common."""
     moved = [[((root - shift) % 12, kind) for root, kind in bar] for bar in some] if shift else some
     common = [a == b or any(map(b.__contains__, a)) for a, b in zip(moved, others, strict=False)]
     return sum(common) / max(len(common), 1)

@@ -1,4 +1,4 @@
-"""A song: chords in time, and what its file says about them."""
+"""Defines a song, which is chords in time with whatever its file says about them."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -26,7 +26,7 @@ _SHOWN_BARS = 64
 
 
 def _plain_number(name: str, number: Any) -> float:
-    """An int or a float, as JSON takes no other, for any real number: a fraction, or one of numpy's."""
+    """Turns any real number, such as a fraction or one of numpy's, into an int or a float for JSON."""
     if type(number) is float or type(number) is int:
         return number
     expect(name, number, Real, "a number")
@@ -63,7 +63,7 @@ def _as_key(key: Key | str | None) -> Key | None:
 
 @frozen
 class Event:
-    """A chord, and how many beats it lasts. `seconds` is its start and end in a recording."""
+    """An event is a chord that lasts so many beats. `seconds` is its start and end in a recording."""
 
     chord: Chord | NoChord
     beats: float = field(converter=_as_beats)
@@ -76,13 +76,14 @@ class Event:
 
 @frozen
 class SectionStart:
-    """A named part of a song, which runs from its beat to the next section."""
+    """This starts a named section of a song, which runs from its beat to the next section."""
 
     name: str
     beat: float = field(converter=_as_beats)
 
 
 def check_beats(beats: float) -> None:
+    """Refuses a number of beats that no chord may last."""
     if not 0 < beats <= MAX_BEATS:
         raise HarmTraceError(f"beats must be above 0 and at most {MAX_BEATS:,}, not {beats:g}")
 
@@ -102,12 +103,12 @@ def _as_tuple(events: Iterable[Event]) -> tuple[Event, ...]:
 
 @frozen(repr=False)
 class Song(Displayed):
-    """`work` groups the versions of a tune, and `extra` holds whatever else the file said.
+    """A song is a sequence of chords with their lengths, and what its file says about them.
 
-    `bars` holds the beat at which each bar starts. It is emptied where `beats_per_bar` says the same.
-    `beat_unit` is the lower number of the time signature. Chords and `key` are as written, and sound `capo`
-    semitones higher. In a passage that was picked from a song, `first_bar` is the number that its
-    first bar had there.
+    `work` is the same for all versions of a tune, and `extra` holds whatever else the file said. `bars` holds
+    the beat at which each bar starts, and is emptied if `beats_per_bar` says the same. `beat_unit` is the
+    lower number of the time signature. The chords and `key` are as written, and sound `capo` semitones
+    higher. In a passage that was picked from a song, `first_bar` is the number that its first bar had there.
     """
 
     chords: tuple[Event, ...] = field(converter=_as_tuple)
@@ -140,30 +141,33 @@ class Song(Displayed):
 
     @property
     def beats(self) -> float:
+        """Gives the length of the song in beats."""
         return math.fsum([event.beats for event in self.chords])
 
     @property
     def sounding_key(self) -> Key | None:
+        """Gives the key that is heard with the capo, if the song has a key."""
         return self.key and self.key.transpose(self.capo)
 
     @property
     def metre(self) -> Metre:
+        """Gives the song's bar lines."""
         return Metre(self.bars, self.beats) if self.bars else Metre.regular(self.beats, self.beats_per_bar)
 
     def bar_starts(self) -> tuple[float, ...]:
-        """The beat at which each bar begins, counted from 0."""
+        """Gives the beat at which each bar begins, counted from 0."""
         return self.metre.starts
 
     def onsets(self) -> list[float]:
-        """The beat on which each chord starts."""
+        """Gives the beat on which each chord starts."""
         return list(accumulate([event.beats for event in self.chords], initial=0.0))[:-1]
 
     def chord_bars(self) -> list[int]:
-        """The bar in which each chord starts, counted from 1."""
+        """Gives the bar in which each chord starts, counted from 1."""
         return list(map(self.metre.bar_at, self.onsets()))
 
     def records(self) -> list[dict[str, object]]:
-        """A row for each chord, as `pandas.DataFrame` takes them."""
+        """Gives a row for each chord, in the form that `pandas.DataFrame` takes."""
         return [
             {"bar": bar, "onset": onset, "label": event.chord.harte, "beats": float(event.beats)}
             for bar, onset, event in zip(self.chord_bars(), self.onsets(), self.chords, strict=True)
@@ -180,7 +184,7 @@ class Song(Displayed):
         return f"<Song{name}{f' in {self.key.name}' if self.key else ''}: {chart}>"
 
     def _repr_pretty_(self, printer: Any, _: bool) -> None:
-        """For hypothesis and IPython, which would otherwise list the fields."""
+        """Shows the chart to hypothesis and IPython, which would otherwise list the fields."""
         printer.text(repr(self))
 
     def transpose(self, semitones: int) -> "Song":
@@ -202,6 +206,6 @@ class Song(Displayed):
 
 
 def _plainest_interval(semitones: int, roots: list[Pitch]) -> Interval:
-    """The spelling of an interval that leaves the fewest accidentals on the roots. Flats win a tie."""
+    """Spells an interval so that it leaves the fewest accidentals on the roots. Flats win a tie."""
     spellings = (Interval(number, semitones % 12 - Interval(number).semitones) for number in range(8, 0, -1))
     return min(spellings, key=lambda interval: sum(abs(root.up(interval).alter) for root in roots))

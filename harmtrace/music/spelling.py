@@ -1,4 +1,4 @@
-"""Transposing so that each key area, and each chord in it, is spelt as a player would want to read it.
+"""Transposes a song so that each key area, and each chord in it, is spelt as a player would want to read it.
 
 Notes are placed on the line of fifths, where C is 0, G is 1 and F is -1.
 """
@@ -24,7 +24,7 @@ _LEADING_NOTE = 4  # times as much: a diminished chord is named after where it g
 
 
 def spelt_by_key(song: Song, semitones: int, home: Key, keys: Sequence[Key]) -> Song:
-    """The song transposed, given its home key and the local key of each event."""
+    """Transposes a song, given its home key and the local key of each event."""
     placed = {at: event.chord for at, event in enumerate(song.chords) if isinstance(event.chord, Chord)}
     areas: dict[Key, list[Chord]] = {}
     for at, chord in placed.items():
@@ -68,7 +68,7 @@ def _usual(key: Key) -> Key:
 
 
 def _signatures(usual: Key) -> list[Key]:
-    """Only keys such as F# and Gb have two."""
+    """Gives the spellings of a key that have a usable signature. Only keys such as F# and Gb have two."""
     others = (evolve(usual, tonic=tonic) for tonic in _names(usual.tonic.pc))
     return [usual, *(key for key in others if abs(key.sharps) <= _MOST_IN_A_SIGNATURE)]
 
@@ -79,7 +79,7 @@ def _names(pc: int) -> list[Pitch]:
 
 @lru_cache(maxsize=4096)
 def _options(chord: Chord, semitones: int) -> tuple[Chord, ...]:
-    """A bass keeps its interval, unless that makes it hard to read."""
+    """Gives the spellings of a transposed chord. A bass keeps its interval unless that is hard to read."""
     options = []
     for root in _names((chord.root.pc + semitones) % 12):
         bass = root.up(chord.bass)
@@ -91,12 +91,12 @@ def _options(chord: Chord, semitones: int) -> tuple[Chord, ...]:
 
 @lru_cache(maxsize=16384)
 def _cost(chord: Chord, key: Key) -> int:
-    """A chord suggests a signature of its own: that in which it is I, V7, ii or vii."""
+    """Prices a spelling in a key, by the signature in which the chord would be I, V7, ii or vii."""
     signature = chord.root.fifths - {"min": 2, "dim": 4}.get(chord.triad, chord.chord_class == "dom7")
-    own = {note.pc: note for note in map(key.tonic.up, key.scale)}.get(chord.root.pc)
+    in_key = {note.pc: note for note in map(key.tonic.up, key.scale)}.get(chord.root.pc)
     cost = abs(signature - key.sharps) + _AWKWARD * chord.root.is_awkward
     cost += _PAST_ANY_SIGNATURE * max(abs(signature) - _MOST_IN_A_SIGNATURE, 0)
-    return cost + _NOT_THE_KEYS * (own not in (None, chord.root))
+    return cost + _NOT_THE_KEYS * (in_key not in (None, chord.root))
 
 
 def _move_cost(chord: Chord, then: Chord) -> int:
@@ -107,7 +107,7 @@ def _move_cost(chord: Chord, then: Chord) -> int:
 
 
 def _cheapest(choices: Sequence[dict[Chord, int]]) -> list[Chord]:
-    """One of each chord's spellings, so that a ii-V is never half in sharps and half in flats."""
+    """Chooses a spelling for each chord, so that a ii-V is never half in sharps and half in flats."""
     totals = [dict(costs) for costs in choices]
     for later, earlier in pairwise(reversed(totals)):
         for chord in earlier:

@@ -1,6 +1,6 @@
-"""Lead-sheet spelling for the tones of a chord: the `m7b5` of `Dm7b5/Ab`.
+"""Reads and writes the tones of a chord as on a lead sheet: the `m7b5` of `Dm7b5/Ab`.
 
-A symbol is a quality, a number, then any modifiers. Each part may be missing.
+A symbol is a quality, a number, and then any modifiers. Each part may be missing.
 """
 
 from functools import cache, lru_cache
@@ -43,6 +43,7 @@ _NAMES = (
 
 
 def read_symbol(scan: Scanner) -> frozenset[Interval]:
+    """Reads the part of a symbol that follows the root, up to the end of the scanner's text."""
     scan.take(" ")
     if scan.take(rf"{_MINOR}\+7"):
         raise AmbiguousLabel("some charts mean m(maj7) by it and others m7#5")
@@ -125,7 +126,7 @@ def _signed(text: str) -> Interval:
 
 @lru_cache(maxsize=4096)
 def write_symbol(tones: frozenset[Interval]) -> str:
-    """The common name that needs the fewest modifiers, followed by them."""
+    """Writes the common name that needs the fewest modifiers, followed by those modifiers."""
     for name in (*_NAMES, "7alt"):
         if tones == _tones_of(name):
             return name
@@ -136,11 +137,11 @@ def write_symbol(tones: frozenset[Interval]) -> str:
 
 
 def _changes(name: str, tones: frozenset[Interval]) -> list[str]:
-    """The modifiers that turn the chord called `name` into `tones`."""
-    own = _tones_of(name)
-    extra = sorted(tones - own)
+    """Gives the modifiers that turn the chord called `name` into `tones`."""
+    named = _tones_of(name)
+    extra = sorted(tones - named)
     altered = [tone for tone in extra if tone.number in _ALTERABLE and Interval(tone.number) not in tones]
-    omitted = own - tones - {Interval(tone.number) for tone in altered}
+    omitted = named - tones - {Interval(tone.number) for tone in altered}
     added = [tone for tone in extra if tone not in altered]
     return [
         *(f"no{tone}" for tone in sorted(omitted)),

@@ -1,4 +1,4 @@
-"""Telling the versions of a tune by their titles, and a title from a program's placeholder."""
+"""Groups the versions of a tune by their titles, and tells a title from a program's placeholder."""
 
 import re
 import unicodedata
@@ -29,7 +29,7 @@ _PLACEHOLDER = re.compile(
 
 
 def first_given(*names: str) -> str | None:
-    """The first of these titles or composers that is neither blank nor a placeholder such as "Untitled"."""
+    """Gives the first title or composer that is neither blank nor a placeholder such as "Untitled"."""
     stripped = (name.strip() for name in names)
     return next(
         (name for name in stripped if name and not _PLACEHOLDER.fullmatch(name.lower().strip("[]()<>"))), None
@@ -37,7 +37,7 @@ def first_given(*names: str) -> str | None:
 
 
 def normalised_title(title: str) -> str:
-    """The title without case, accents, punctuation, an outer article, brackets or a " - composer"."""
+    """Strips a title of case, accents, punctuation, an outer article, brackets and " - composer"."""
     text = unicodedata.normalize("NFKD", title).casefold().replace("&", " and ").replace("’", "'")
     text = _ASIDE.sub("", text).split(" - ")[0].strip() or text
     text = re.sub(r"^(?:the|an?) |, (?:the|an?)$", "", re.sub(r"in'(?!\w)", "ing", text))
@@ -45,10 +45,10 @@ def normalised_title(title: str) -> str:
 
 
 def tunes_of(titles: Sequence[str]) -> list[str]:
-    """A name for the tune of each title.
+    """Gives each title a name that it shares with the other versions of its tune.
 
-    A subtitle is often left off, so it counts only where two differ, as in "Blues (for Alice)" and
-    "Blues (in the Night)". Titles with one name always have one `normalised_title`.
+    A subtitle is often left off, so it counts only where two differ, as in "Blues (for Alice)" and "Blues (in
+    the Night)". Titles with the same name always have the same `normalised_title`.
     """
     split = [(normalised_title(title), _subtitle(title)) for title in titles]
     subtitles = defaultdict[str, set[str]](set)

@@ -1,4 +1,4 @@
-"""A chord as notes to play: in close position over its bass."""
+"""Turns a chord into notes to play, in close position over its bass."""
 
 from harmtrace.music.chord import Chord
 
@@ -6,7 +6,7 @@ _LOWEST_BASS, _LOWEST_TONE = 40, 55
 
 
 def voicing(chord: Chord) -> list[int]:
-    """MIDI notes. The upper ones stay within one octave, so that they move little from chord to chord."""
+    """Gives MIDI notes. The upper ones stay within one octave, so they move little between chords."""
     bass = _LOWEST_BASS + (chord.root.pc + chord.bass_semitones - _LOWEST_BASS) % 12
     return [
         bass,

@@ -8,14 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from harmtrace.errors import HarmTraceError
-from harmtrace.formats.form import Bar, mark_words, unroll
-from harmtrace.formats.form.playing import playing_order
+from harmtrace.formats.form import WrittenBar, mark_words, unroll
+from harmtrace.formats.form.playback import playing_order
 from harmtrace.music import parse_chord
 
 
 def written(text):
     """A capital is a bar. `{`, ending numbers, `$` and `@` come before it, and `}`, `]`, `<…>` after."""
-    bars, names, coming = [], [], Bar()
+    bars, names, coming = [], [], WrittenBar()
     for word in text.split():
         if word == "{":
             coming.opens = True
@@ -38,7 +38,7 @@ def written(text):
         else:
             bars.append(coming)
             names.append(word)
-            coming = Bar()
+            coming = WrittenBar()
     return bars, names
 
 
@@ -101,7 +101,7 @@ def test_every_bar_is_played_in_its_order(text, expected):
     ],
 )
 def test_words_that_only_speak_of_a_jump_are_none(words, jump):
-    mark_words(bar := Bar(), words)
+    mark_words(bar := WrittenBar(), words)
     assert bar.jump == jump
 
 
@@ -113,7 +113,7 @@ def test_a_dal_segno_without_its_sign_goes_to_the_start():
 
 def test_the_halves_of_a_bar_are_joined():
     def bar(beats, **marks):
-        return Bar(beats, [(0, parse_chord("C"))], signature=(6, 8), **marks)
+        return WrittenBar(beats, [(0, parse_chord("C"))], signature=(6, 8), **marks)
 
     song = unroll([bar(1, section="A"), bar(6), bar(5, closes=True), bar(1, section="B"), bar(6)])
     assert (song.bars, song.beats_per_bar, song.beat_unit) == ((0, 1, 7, 13, 19, 25), 6, 8)
@@ -163,7 +163,7 @@ def write(items, bars):
     for item in items:
         if item is None:
             placed.append(len(bars))
-            bars.append(Bar())
+            bars.append(WrittenBar())
             continue
         start = len(bars)
         body, endings = write(item.body, bars), []

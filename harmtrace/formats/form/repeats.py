@@ -1,4 +1,4 @@
-"""Which repeat signs and endings belong together."""
+"""Finds which repeat signs and endings belong together."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -7,14 +7,14 @@ from itertools import pairwise
 from attrs import Factory, define
 
 from harmtrace.errors import HarmTraceError
-from harmtrace.formats.form.bar import MAX_TIMES, Bar
+from harmtrace.formats.form.bar import MAX_TIMES, WrittenBar
 
 MAX_NESTING = 20
 
 
 @define(eq=False)
 class Repeat:
-    """Bars that are played several times. All places are indices of bars."""
+    """A repeat is a run of bars that is played several times. All places are indices of bars."""
 
     start: int = 0
     end: int = -1  # its last bar, with the endings
@@ -27,7 +27,10 @@ class Repeat:
     turns: int = 2
 
     def ending_of(self, turn: int) -> int:
-        """Where a turn goes on. With more turns than endings, the last ending waits for the last turn."""
+        """Gives the bar where a turn goes on.
+
+        With more turns than endings, the last ending is played last.
+        """
         last = max(self.endings)
         if self.times and last < self.times:
             if len(self.brackets) > 1:
@@ -39,18 +42,19 @@ class Repeat:
         return self.endings.get(turn, self.end + 1)
 
     def ending_at(self, index: int) -> int | None:
-        """The start of the ending that holds a bar."""
+        """Gives the start of the ending that holds a bar, if one does."""
         count = bisect_right(self.brackets, index)
         return self.brackets[count - 1] if count else None
 
     def last_turn_through(self, index: int) -> int:
+        """Gives the last turn on which a bar is played."""
         if (ending := self.ending_at(index)) is None:
             return self.turns
         return next((turn for turn in range(self.turns, 0, -1) if self.ending_of(turn) == ending), 1)
 
 
-def find_repeats(bars: Sequence[Bar]) -> list[Repeat | None]:
-    """The innermost repeat around each bar."""
+def find_repeats(bars: Sequence[WrittenBar]) -> list[Repeat | None]:
+    """Gives the innermost repeat around each bar."""
     groups = _ending_groups(bars)
     repeats: list[Repeat] = []
     opened: list[Repeat] = []
@@ -90,7 +94,7 @@ def find_repeats(bars: Sequence[Bar]) -> list[Repeat | None]:
     return _nested(repeats, len(bars))
 
 
-def _ending_groups(bars: Sequence[Bar]) -> dict[int, Repeat]:
+def _ending_groups(bars: Sequence[WrittenBar]) -> dict[int, Repeat]:
     """A first ending starts a group, and a later one joins the nearest group that lacks its number."""
     groups: dict[int, Repeat] = {}
     latest: list[Repeat] = []
@@ -113,7 +117,7 @@ def _ending_groups(bars: Sequence[Bar]) -> dict[int, Repeat]:
     return groups
 
 
-def _end_of_bracket(bars: Sequence[Bar], repeat: Repeat) -> int:
+def _end_of_bracket(bars: Sequence[WrittenBar], repeat: Repeat) -> int:
     """Where no mark ends the last ending, it is as long as the longest before it."""
     start = repeat.brackets[-1]
     usual = start + max((b - a for a, b in pairwise(repeat.brackets)), default=1) - 1
@@ -130,7 +134,7 @@ def _end_of_bracket(bars: Sequence[Bar], repeat: Repeat) -> int:
     return len(bars) - 1
 
 
-def _close(repeat: Repeat, bar: Bar, index: int) -> None:
+def _close(repeat: Repeat, bar: WrittenBar, index: int) -> None:
     if bar.times is not None:
         _check_times(bar.times, index)
     repeat.closings.append(index)

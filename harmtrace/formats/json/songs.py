@@ -1,27 +1,92 @@
-"""Song JSON Lines: one object a line."""
+"""Reads song JSON Lines, which has one object on each line."""
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, fields
 from functools import lru_cache
 from itertools import starmap
+from typing import Any, ClassVar
 
 from attrs import evolve
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats.document import Document, ForeignFile, Format
-from harmtrace.formats.json.song_record import SongRecord, load, validate
 from harmtrace.music import Event, Key, SectionStart, Song
 from harmtrace.music.dialect import settle
 from harmtrace.music.notation import NUMERALS, Notation
+from harmtrace.music.song import check_length
+from harmtrace.validation import Location, parsed, validated
+
+MAX_JSON_LENGTH = 16_000_000
+
+_NOT_A_CHORD = 'a chord is a label and a number of beats, such as ["G:7", 2]'
 
 # What a JSON library makes of the same songs: an array of them, or one object over many lines.
 _ONE_VALUE = re.compile(r"\s*+(?:\[\s*+\{|\{[ \t]*+[\r\n]\s*+\")")
 _HEADING = r'\s*+[^\s{\["][^{\r\n]*+(?=\s++\{\s*+")'
 
 
+@dataclass
+class _SongRecord:
+    """This lists the fields of a song in JSON, with their types."""
+
+    __pydantic_config__: ClassVar = {"coerce_numbers_to_str": True}
+
+    chords: list[tuple[str, float]]
+    id: str | None = None
+    title: str | None = None
+    work: str | None = None
+    key: str | None = None
+    beats_per_bar: int | None = None
+    beat_unit: int | None = None
+    capo: int | None = None
+    sounding_key: str | None = None  # written for the reader, and derived again from key and capo
+    bars: list[float] | None = None
+    sections: list[tuple[str, float]] | None = None
+    seconds: list[tuple[float, float] | None] | None = None
+    extra: dict[str, Any] = field(default_factory=dict)  # every field that is not named above
+
+
+_NAMED = {each.name for each in fields(_SongRecord)} - {"extra"}
+
+
+def load_json(text: str) -> object:
+    """Parses JSON. The parser itself refuses nesting beyond 200 levels."""
+    if len(text) > MAX_JSON_LENGTH:
+        raise HarmTraceError(f"one JSON value may have at most {MAX_JSON_LENGTH:,} characters")
+    if "\u00a0" in text:  # pasted from a page: outside strings, a non-breaking space is a space
+        text = re.sub(r'("(?:[^"\\]|\\.)*+"?)|\u00a0', lambda match: match[1] or " ", text)
+    return parsed(object, text.encode(errors="replace"), _json_error)
+
+
+def _json_error(message: str, _: Location) -> HarmTraceError:
+    return HarmTraceError(message.replace("line 1 column", "column"))
+
+
+def _validated_song(value: object) -> _SongRecord:
+    if not isinstance(value, dict):
+        raise HarmTraceError('a song is an object such as {"chords": [["C", 4]]}')
+    if isinstance(chords := value.get("chords"), list):
+        check_length(len(chords))
+    extra = {name: each for name, each in value.items() if name not in _NAMED}
+    record = validated(_SongRecord, value | {"extra": extra}, _song_error)
+    for index, (_, beats) in enumerate(value["chords"]):
+        if isinstance(beats, bool):  # which pydantic takes for a number
+            raise _song_error("", ("chords", index))
+    return record
+
+
+def _song_error(message: str, location: Location) -> HarmTraceError:
+    match location:
+        case ("chords", int(index), *_):
+            return HarmTraceError(_NOT_A_CHORD, f"field chords, chord {index + 1}")
+        case _:
+            return HarmTraceError(message, f"field {location[0]}")
+
+
 def song_from_data(data: object) -> Song:
-    """The song that `song_to_data` gave, validated."""
-    return _song(validate(data), None, Notation())
+    """Validates the data that `song_to_data` gave, and makes a song of it again."""
+    return _song(_validated_song(data), None, Notation())
 
 
 def _recognises(document: Document) -> bool:
@@ -35,10 +100,10 @@ def _read(document: Document) -> Iterator[Song | HarmTraceError]:
     lines = (line for line in document.lines() if not line[1].startswith("```"))  # as pasted from Markdown
     if re.match(_HEADING, document.text) and not document.text.startswith("```"):
         document.warn(f"line {next(lines)[0]} is skipped as a heading")
-    for number, item in enumerate(_listed(load(document.text)), 1) if whole else lines:
+    for number, item in enumerate(_listed(load_json(document.text)), 1) if whole else lines:
         place = f"song {number}" if whole else f"line {number}"
         try:
-            record = validate(item if whole else load(str(item)))
+            record = _validated_song(item if whole else load_json(str(item)))
             doubts: list[str] = []
             notation = settle(
                 [label for label, _ in record.chords], document.notation, doubts.append, guess=False
@@ -54,7 +119,7 @@ def _listed(value: object) -> list[object]:
     return value if isinstance(value, list) else [value]
 
 
-def _song(record: SongRecord, default_id: str | None, notation: Notation, key: Key | None = None) -> Song:
+def _song(record: _SongRecord, default_id: str | None, notation: Notation, key: Key | None = None) -> Song:
     try:
         stated = _key(notation, record.key) if record.key else None
     except HarmTraceError as error:
@@ -86,7 +151,7 @@ def _song(record: SongRecord, default_id: str | None, notation: Notation, key: K
 
 @lru_cache(maxsize=32)
 def _events_in(notation: Notation, key: Key | None) -> Callable[[str, float], Event]:
-    """A corpus repeats a few thousand events, so its songs share them."""
+    """Gives a cached maker of events. A corpus repeats a few thousand events, so its songs share them."""
     return lru_cache(maxsize=65536)(lambda label, beats: Event(notation.chord(label, key), beats))
 
 

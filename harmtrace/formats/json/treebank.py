@@ -1,4 +1,4 @@
-"""The Jazz Harmony Treebank's own treebank.json: an array of tunes, some with an expert's tree."""
+"""Reads the Jazz Harmony Treebank's treebank.json, an array of tunes of which some have an expert's tree."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -8,8 +8,8 @@ from operator import itemgetter
 from typing import Any
 
 from harmtrace.errors import HarmTraceError
-from harmtrace.formats.document import Document, Format
-from harmtrace.formats.json.song_record import load
+from harmtrace.formats.document import Document, Format, warn_at
+from harmtrace.formats.json.songs import load_json
 from harmtrace.music import Event, Key, Song, parse_chord
 from harmtrace.music.song import check_length
 from harmtrace.validation import in_field, validated
@@ -19,14 +19,14 @@ _FIRST_TUNE = 200_000  # characters, which is room for its trees
 
 
 @dataclass
-class _Tree:
+class _TreebankTree:
     label: str
-    children: list["_Tree"] = field(default_factory=list)
+    children: list["_TreebankTree"] = field(default_factory=list)
 
 
 @dataclass
-class _Analysis:
-    complete_constituent_tree: _Tree
+class _TreebankAnalysis:
+    complete_constituent_tree: _TreebankTree
 
 
 @dataclass
@@ -36,14 +36,14 @@ class _Meter:
 
 
 @dataclass
-class _Tune:
+class _TreebankTune:
     chords: list[str]
     measures: list[int]
     beats: list[float]
     title: str | None = None
     key: str | None = None
     meter: _Meter = field(default_factory=_Meter)
-    trees: list[_Analysis] | None = None
+    trees: list[_TreebankAnalysis] | None = None
     composers: str | None = None
     year: int | None = None
 
@@ -53,20 +53,17 @@ def _recognises(document: Document) -> bool:
 
 
 def _read(document: Document) -> Iterator[Song | HarmTraceError]:
-    if not isinstance(tunes := load(document.text), list):
+    if not isinstance(tunes := load_json(document.text), list):
         raise HarmTraceError("a treebank is an array of tunes")
     for number, each in enumerate(tunes, 1):
-
-        def warn(message: str, number: int = number) -> None:
-            document.warn(f"song {number}: {message}")
-
+        warn = warn_at(f"song {number}", document.warn)
         try:
-            yield _song(validated(_Tune, each, in_field("tune")), f"{document.name}:{number}", warn)
+            yield _song(validated(_TreebankTune, each, in_field("tune")), f"{document.name}:{number}", warn)
         except HarmTraceError as error:
             yield error.at(f"song {number}")
 
 
-def _song(tune: _Tune, id: str, warn: Callable[[str], None]) -> Song:
+def _song(tune: _TreebankTune, id: str, warn: Callable[[str], None]) -> Song:
     check_length(len(tune.chords))
     if not 0 < len(tune.chords) == len(tune.measures) == len(tune.beats):
         raise HarmTraceError("it needs chords, each with one of the measures and one of the beats")
@@ -93,35 +90,37 @@ def _song(tune: _Tune, id: str, warn: Callable[[str], None]) -> Song:
     )
 
 
-def _lengths(tune: _Tune) -> list[float]:
-    """Chords whose beats do not fit their bar share it evenly."""
+def _lengths(tune: _TreebankTune) -> list[float]:
+    """Gives each chord's length in beats. Chords whose beats do not fit their bar share it evenly."""
     if any(a > b for a, b in pairwise(tune.measures)):
         raise HarmTraceError("its measures must not fall")
     size, onsets = tune.meter.numerator, list[float]()
-    for measure, own in groupby(zip(tune.measures, tune.beats, strict=True), itemgetter(0)):
-        beats = [beat - 1 for _, beat in own]
+    for measure, in_bar in groupby(zip(tune.measures, tune.beats, strict=True), itemgetter(0)):
+        beats = [beat - 1 for _, beat in in_bar]
         if not all(0 <= a < b for a, b in pairwise([*beats, size])):
             beats = [size * at / len(beats) for at in range(len(beats))]
         onsets += ((measure - 1) * size + beat for beat in beats)
     return [b - a for a, b in pairwise([*onsets, tune.measures[-1] * size])]
 
 
-def _bracketed(tree: _Tree, leaves: list[str], heads: list[int | None]) -> tuple[object, int]:
-    """As nested indices of chords, with its head: the last child that has the parent's label."""
+def _bracketed(tree: _TreebankTree, leaves: list[str], heads: list[int | None]) -> tuple[object, int]:
+    """Gives a tree as nested indices of chords, and its head: the last child with the parent's label."""
     if not tree.children:
         leaves.append(tree.label.rstrip("*"))
         heads.append(None)
         return len(leaves) - 1, len(leaves) - 1
     parts = [_bracketed(child, leaves, heads) for child in tree.children]
-    own = [head for _, head in parts]
-    main = next((head for head in reversed(own) if leaves[head] == tree.label.rstrip("*")), own[-1])
-    for head in own:
+    child_heads = [head for _, head in parts]
+    main = next(
+        (head for head in reversed(child_heads) if leaves[head] == tree.label.rstrip("*")), child_heads[-1]
+    )
+    for head in child_heads:
         heads[head] = None if head == main else main
     return [part for part, _ in parts], main
 
 
 def _key(text: str) -> Key:
-    """Lower case is minor, and a hyphen is a flat."""
+    """Reads a key, in which lower case means minor and a hyphen is a flat."""
     return Key.parse(text[0].upper() + text[1:].replace("-", "b") + "m" * text[0].islower())
 
 

@@ -1,4 +1,4 @@
-"""A song as JSON."""
+"""Writes a song as JSON."""
 
 import json
 import re
@@ -12,12 +12,13 @@ _FIELDS = {*fields_dict(Song), "seconds", "sounding_key"} - {"extra"}
 
 
 def song_to_json(song: Song) -> str:
-    """One line of JSON, with the labels and the key in Harte syntax."""
+    """Writes a song as one line of JSON, with the labels and the key in Harte syntax."""
     line = json.dumps(song_to_data(song), ensure_ascii=False)
     return re.sub(CONTROLS, lambda control: f"\\u{ord(control[0]):04x}", line)
 
 
 def song_to_data(song: Song) -> dict[str, object]:
+    """Gives the fields that `song_to_json` writes, as a dictionary."""
     names = {"id": song.id, "title": song.title, "work": song.work}
     fields: dict[str, object] = {
         **{field: name for field, name in names.items() if name is not None},

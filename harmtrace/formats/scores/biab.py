@@ -1,4 +1,4 @@
-"""Band-in-a-Box songs: the chord sheet at the start of the file. The melody after it is not read."""
+"""Reads the chord sheet at the start of a Band-in-a-Box song. The melody after it is not read."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from attrs import evolve
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats.document import Document, Format
-from harmtrace.formats.form import Bar, unroll
+from harmtrace.formats.form import WrittenBar, unroll
 from harmtrace.music import Chord, Key, NoChord, Pitch, Song, parse_chord
 from harmtrace.music.scales import MAJOR, MINOR
 from harmtrace.music.titles import first_given
@@ -64,7 +64,7 @@ def _read(document: Document) -> Iterator[Song]:
     is_named_a_waltz = _USER_WALTZ.search(document.content, stream.tell())
     is_in_halves = 4 * sum(cell % _CELLS >= 2 for cell in cells) > len(cells)
     metre = 3 if style in _WALTZES or (is_named_a_waltz and not is_in_halves) else 4
-    bars = [Bar(metre, section={1: "A", 2: "B"}.get(part)) for part in parts[spare:]]
+    bars = [WrittenBar(metre, section={1: "A", 2: "B"}.get(part)) for part in parts[spare:]]
     for cell in cells:
         index, beat = divmod(cell, _CELLS)
         try:
@@ -88,7 +88,7 @@ def _take(stream: BytesIO, count: int) -> bytes:
 
 
 def _sparse(stream: BytesIO, length: int) -> list[int]:
-    """At least `length` entries of a list in which a zero is followed by the number of zeros meant."""
+    """Reads at least `length` entries of a list in which a zero is followed by the number of zeros meant."""
     entries: list[int] = []
     while len(entries) < length:
         if value := _take(stream, 1)[0]:
@@ -110,7 +110,7 @@ def _chord(root: int, kind: int) -> Chord | NoChord:
 
 
 def _recognises(document: Document) -> bool:
-    """A version letter, and the longest skip, which the empty end of a chord sheet needs."""
+    """Looks for a version letter, and for the longest run of zeros, which ends a chord sheet."""
     content = document.content
     return isinstance(content, bytes) and b"\0\xff" in content[:4096] and content[0] in _VERSIONS
 

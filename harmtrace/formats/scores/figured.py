@@ -1,4 +1,4 @@
-"""Roman numerals with figures, as harmony textbooks write them: V6/5, viio7/V, Ger65."""
+"""Reads Roman numerals with figures, as harmony textbooks write them: V6/5, viio7/V, Ger65."""
 
 import re
 from functools import lru_cache
@@ -57,20 +57,25 @@ _SIXTH_BASSES = {
 def read_numeral(
     label: str, key: Key, sixth: MinorRule = "cautionary", seventh: MinorRule = "cautionary"
 ) -> Chord:
+    """Gives the chord that a numeral names in a key.
+
+    `sixth` and `seventh` say what a plain VI or VII means in a minor key.
+    """
     text = re.sub(r"(?<=\d)/(?=[b#]?\d)", "", plain(label[:MAX_LENGTH]).replace("/o", "ø"))
-    own, *targets = text.split("/")
+    numeral, *targets = text.split("/")
     rules = {6: sixth, 7: seventh}
     chord = None
     for target in reversed(targets):
         if not (chord := _chord(target, key, rules)):
             break
         key = Key(chord.root, MAJOR if Interval(3) in chord.intervals else MINOR)
-    if len(label) > MAX_LENGTH or (targets and not chord) or not (chord := _chord(own, key, rules)):
+    if len(label) > MAX_LENGTH or (targets and not chord) or not (chord := _chord(numeral, key, rules)):
         raise HarmTraceError(f"cannot read the numeral {quoted(label)}")
     return chord
 
 
 def scale_step(key: Key, number: int) -> Interval:
+    """Gives the degree of the key's scale that has this number."""
     return next((step for step in key.scale if step.number == number), Interval(number))
 
 
@@ -109,8 +114,8 @@ def _chord(text: str, key: Key, rules: dict[int, MinorRule]) -> Chord | None:
             stack[int(number)] = Interval(int(number), _alteration(sign))
     in_bass, added = stack[bass], set()
     for verb, sign, number in re.findall(r"\[(no|add)?([b#]*)(\d+)\]", parts["changes"]):
-        own = diatonic(root, int(number), key)
-        tone = own if verb == "add" else stack.pop(own.number, own)
+        in_key = diatonic(root, int(number), key)
+        tone = in_key if verb == "add" else stack.pop(in_key.number, in_key)
         tone = Interval(tone.number, tone.alter + _alteration(sign))
         if verb == "add":
             added.add(tone)
@@ -142,7 +147,7 @@ def _seventh(parts: re.Match[str], diatonic: Interval, top: int) -> Interval:
 
 
 def diatonic(root: Pitch, number: int, key: Key) -> Interval:
-    """The tone of the key that lies so many steps above the root."""
+    """Gives the interval from a root up to the note of the key that is its degree `number`."""
     step = scale_step(key, (root.letter + number - 1 - key.tonic.letter) % 7 + 1)
     return Interval(number, root.interval_to(key.tonic.up(step)).alter)
 

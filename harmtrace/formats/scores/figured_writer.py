@@ -10,13 +10,16 @@ from harmtrace.music.pitch import accidentals
 # By the tone in the bass
 _TRIADS = {1: "", 3: "6", 5: "64"}
 _SEVENTHS = {1: "7", 3: "65", 5: "43", 7: "42", 9: "97643", 11: "76542"}
-# By its semitones, the place in a stack of thirds for a bass that has none of its own
+# A bass from outside the chord takes this place in a stack of thirds, by its semitones above the root.
 _BASSES = ("1", "b9", "9", "b3", "3", "11", "b5", "5", "#5", "bb7", "b7", "7")
 _MINOR_SEVENTH, _MAJOR_SEVENTH = Interval(7, -1), Interval(7)
 
 
 def write_degree(root: Pitch, key: Key, minor: bool) -> str:
-    """`key` is major or minor. In minor, vi and vii stand on the raised degrees unless a sign says not."""
+    """Writes the numeral of a root in a major or minor key, in lower case for a `minor` chord.
+
+    In a minor key, vi and vii stand on the raised degrees unless a sign says otherwise.
+    """
     step = key.tonic.interval_to(root)
     alter = step.alter - scale_step(key, step.number).alter
     if key.is_minor and step.number >= 6:
@@ -27,7 +30,7 @@ def write_degree(root: Pitch, key: Key, minor: bool) -> str:
 
 @lru_cache(maxsize=16384)
 def write_numeral(chord: Chord, key: Key) -> str:
-    """The plain figure for its bass, and then in brackets whatever the chord has otherwise."""
+    """Writes the plain figure for the chord's bass, and then its other differences in brackets."""
     bass = _bass(chord)
     stack = {tone.number: tone for tone in sorted(chord.intervals) if tone.number in (1, 3, 5, 7)}
     if (
@@ -57,12 +60,12 @@ def write_numeral(chord: Chord, key: Key) -> str:
 
 def _bass(chord: Chord) -> Interval:
     """Figures can put only an odd degree below the rest, so a sixth in the bass is a diminished seventh."""
-    own = (tone for tone in sorted(chord.intervals) if tone.semitones % 12 == chord.bass_semitones)
-    bass = next((tone for tone in own if tone.number in _SEVENTHS), None)
+    in_bass = (tone for tone in sorted(chord.intervals) if tone.semitones % 12 == chord.bass_semitones)
+    bass = next((tone for tone in in_bass if tone.number in _SEVENTHS), None)
     if bass or not chord.bass_semitones:
         return bass or Interval(1)
     bass = Interval.parse(_BASSES[chord.bass_semitones])
-    # Rather than take the place of a tone of the chord
+    # These spellings keep the bass from taking the place of a tone of the chord.
     spare = {3: Interval(9, 1), 4: Interval(11, -1), 6: Interval(11, 1)}.get(chord.bass_semitones)
     return spare if spare and any(tone.number == bass.number for tone in chord.intervals) else bass
 
@@ -76,10 +79,10 @@ def _figures(stack: dict[int, Interval], bass: Interval, root: Pitch, key: Key) 
         return ("ø" if seventh in (_MINOR_SEVENTH, _MAJOR_SEVENTH) else "o") + figures
     if fifth == Interval(5, 1):
         return "+" + figures
-    own = diatonic(root, 7, key)
+    in_key = diatonic(root, 7, key)
     if seventh and bass.number <= 7:
-        if seventh == own == _MAJOR_SEVENTH:
+        if seventh == in_key == _MAJOR_SEVENTH:
             return "maj" + figures
-        if own != _MINOR_SEVENTH:  # a plain seventh would be the key's own
+        if in_key != _MINOR_SEVENTH:  # a plain seventh would be the key's own
             return "d" + figures
     return figures

@@ -1,4 +1,4 @@
-"""The `**jazz` spine of a Humdrum file, as in the iRb corpus."""
+"""Reads the `**jazz` spine of a Humdrum file, as in the iRb corpus."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from attrs import Factory, define, evolve
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats.document import Document, Format
-from harmtrace.formats.form import Bar, check_bars, time_signature, unroll, warn_of_alternatives
+from harmtrace.formats.form import WrittenBar, check_bars, time_signature, unroll, warn_of_alternatives
 from harmtrace.formats.modes import stated_key
 from harmtrace.music import Chord, NoChord, Song, parse_chord
 from harmtrace.music.scales import MAJOR, MINOR
@@ -24,14 +24,16 @@ _WITHIN_A_SECTION = re.compile(r"N\d|ToCod")  # labels of endings, and of the wa
 
 @define
 class _Spine:
-    sections: dict[str, list[Bar]] = Factory(lambda: {"": []})
-    written: list[Bar] = Factory(list)
+    """This reads the tokens of the spine into bars, section by section."""
+
+    sections: dict[str, list[WrittenBar]] = Factory(lambda: {"": []})
+    written: list[WrittenBar] = Factory(list)
     alternatives: list[str] = Factory(list)
     section: str = ""
     order: list[str] | None = None
     key: str = ""
     time: tuple[int, int] | None = None
-    bar: Bar | None = None
+    bar: WrittenBar | None = None
     opens: bool = False  # whether the latest bar line opens a repeat
 
     def take(self, token: str) -> None:
@@ -57,7 +59,7 @@ class _Spine:
         if not self.bar:
             bars = self.sections[self.section]
             name = None if bars or _WITHIN_A_SECTION.fullmatch(self.section) else self.section
-            self.bar = Bar(0, section=name, signature=self.time, opens=self.opens)
+            self.bar = WrittenBar(0, section=name, signature=self.time, opens=self.opens)
             bars.append(self.bar)
             self.written.append(self.bar)
         if parts[4]:
@@ -66,7 +68,7 @@ class _Spine:
         whole_note = self.time[1] if self.time else 4
         self.bar.beats += whole_note / (int(parts[1]) or 0.5) * (2 - 0.5 ** len(parts[2]))
 
-    def expanded(self) -> list[Bar]:
+    def expanded(self) -> list[WrittenBar]:
         """An expansion list spells out the whole form, so it overrules repeat signs."""
         if self.order is None:
             return self.written
@@ -93,7 +95,7 @@ def _chord(text: str) -> Chord | NoChord:
 
 
 def _next_column(tokens: list[str], column: int) -> int:
-    """Where a spine goes on after a line on which spines may split, join, end or change places."""
+    """Gives the column of a spine after a line on which spines may split, join, end or change places."""
     if tokens[column] == "*x":
         return next(
             (other for other, token in enumerate(tokens) if token == "*x" and other != column), column
@@ -106,8 +108,7 @@ def _next_column(tokens: list[str], column: int) -> int:
 
 
 def _read(document: Document) -> Iterator[Song]:
-    if len(document.text) > MAX_LENGTH:
-        raise HarmTraceError(f"a Humdrum file may have at most {MAX_LENGTH:,} characters")
+    document.check_length(MAX_LENGTH, "a Humdrum file")
     spine, column = _Spine(), None
     references: dict[str, str] = {}
     for number, line in document.lines():

@@ -9,13 +9,18 @@ from markupsafe import Markup
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats.document import one_line
-from harmtrace.formats.form import Bar, mark_words
-from harmtrace.formats.form.barring import Measure, measures
-from harmtrace.formats.scores.ireal import MAX_CHART_LENGTH, MAX_LENGTH, MAX_SONGS, SCRAMBLED, scrambled
-from harmtrace.formats.scores.ireal_cells import ROW, cells_of, joined
-from harmtrace.formats.scores.ireal_chart import EXACTLY
-from harmtrace.formats.scores.ireal_metre import in_ireal_metres
-from harmtrace.formats.scores.losses import Losses, Warn
+from harmtrace.formats.form import WrittenBar, mark_words
+from harmtrace.formats.form.measures import PlayedBar, measures
+from harmtrace.formats.scores.export import Losses, OptionalWarn
+from harmtrace.formats.scores.ireal.cells import ROW, cells_of, in_ireal_metres, join_cells
+from harmtrace.formats.scores.ireal.reader import (
+    EXACTLY,
+    MAX_CHART_LENGTH,
+    MAX_LENGTH,
+    MAX_SONGS,
+    SCRAMBLED,
+    scrambled,
+)
 from harmtrace.formats.scores.remarks import count_in
 from harmtrace.music import Key, Song
 
@@ -36,14 +41,17 @@ _HTML = Markup("""<!DOCTYPE html>
 """)
 
 
-class _Bar(NamedTuple):
+class _IRealBar(NamedTuple):
     section: str  # its signs
     time: str
     cells: tuple[str, ...]
 
 
-def write_ireal(songs: Sequence[Song], warn: Warn = None) -> str:
-    """One link, which for many songs is a playlist. What the app cannot hold is told to `warn`."""
+def write_ireal(songs: Sequence[Song], warn: OptionalWarn = None) -> str:
+    """Writes songs as one link, which is a playlist if there are many.
+
+    `warn` is told what the app cannot hold, and without it each loss is a `HarmTraceWarning`.
+    """
     if not 1 <= len(songs) <= MAX_SONGS:
         raise HarmTraceError(f"an iReal Pro link holds from 1 to {MAX_SONGS:,} songs")
     records = [_fields(song, warn) for song in songs]
@@ -54,12 +62,12 @@ def write_ireal(songs: Sequence[Song], warn: Warn = None) -> str:
 
 
 def _song_link(title: str, composer: str, style: str, key: str, chart: str) -> str:
-    """One song in the app's published protocol."""
+    """Writes one song in the app's published protocol."""
     return "irealbook://" + _encoded([title, composer, style, key, "n", chart])
 
 
 def _playlist(records: list[list[str]]) -> str:
-    """Many songs in the form that the app exports, the only one that other programs split into its songs."""
+    """Writes many songs as the app exports them, the only form that other programs split into songs."""
     songs = (
         _encoded([title, composer, "", style, key, "", SCRAMBLED + scrambled(chart), "", "0", "0"])
         for title, composer, style, key, chart in records
@@ -71,8 +79,8 @@ def _encoded(fields: list[str]) -> str:
     return "=".join(quote(field, safe="") for field in fields)
 
 
-def write_ireal_page(songs: Sequence[Song], warn: Warn = None) -> str:
-    """The link on a web page, which is how the app takes it from a message or a file."""
+def write_ireal_page(songs: Sequence[Song], warn: OptionalWarn = None) -> str:
+    """Writes the link of `write_ireal` on a web page, which is how the app takes it from a file."""
     titles = [_title(song) for song in songs]
     return str(
         _HTML.format(
@@ -84,7 +92,7 @@ def write_ireal_page(songs: Sequence[Song], warn: Warn = None) -> str:
 
 
 def _shown(title: str) -> Markup:
-    """A link in a title must not be read as a second one."""
+    """Escapes a title for the page, so that a link in it is not read as a second one."""
     return Markup.escape(title).replace(":", Markup("&#58;"))
 
 
@@ -92,7 +100,7 @@ def _title(song: Song) -> str:
     return one_line(song.title or song.id or "") or "Untitled"
 
 
-def _fields(song: Song, warn: Warn) -> list[str]:
+def _fields(song: Song, warn: OptionalWarn) -> list[str]:
     place = _title(song)[:80]
     if not song.chords or max(song.beats, len(song.chords)) > MAX_BEATS:
         raise HarmTraceError(f"an iReal Pro chart holds from 1 to {MAX_BEATS:,} beats and chords", place)
@@ -113,7 +121,7 @@ def _fields(song: Song, warn: Warn) -> list[str]:
 
 
 def _key(key: Key, losses: Losses) -> str:
-    """The app has one name for each major and minor key."""
+    """Writes a key by the one name that the app has for each major and minor key."""
     usual = Key.of(key.tonic.pc, key.plain.mode)
     known = Key("Gb") if usual == Key("F#") else usual
     if known != key:
@@ -122,12 +130,12 @@ def _key(key: Key, losses: Losses) -> str:
 
 
 def _chart(song: Song, losses: Losses) -> str:
-    """Four bars to a row, written out. To fit the page it takes repeat signs, and then narrower bars."""
+    """Writes four bars to a row. To fit the page it uses repeat signs, and then narrower bars."""
     cut = measures(song)
     signs = _section_signs(cut)
     for width, folded in ((4, False), (4, True), (2, False), (2, True)):
         bars = [
-            _Bar(
+            _IRealBar(
                 signs[bar.section], _time(bar.count, song.beat_unit), tuple(cells_of(bar, at, width, losses))
             )
             for at, bar in enumerate(cut, 1)
@@ -143,13 +151,13 @@ def _time(count: int, unit: int) -> str:
     return "T12" if count == 12 else f"T{count}{unit}"
 
 
-def _section_signs(bars: Sequence[Measure]) -> dict[str, str]:
+def _section_signs(bars: Sequence[PlayedBar]) -> dict[str, str]:
     """The app has A to D, Verse and Intro. Any other name gets a letter that is free, and stands as text."""
     names = [name for name in dict.fromkeys(bar.section for bar in bars) if name]
     marks = {
-        name: {"I": "i"}.get(own[0][0].upper(), own[0][0].upper())
+        name: {"I": "i"}.get(start[0][0].upper(), start[0][0].upper())
         for name in names
-        if (own := re.match(r"[A-D](?![^\W\d])|(?i:intro|verse)", name))
+        if (start := re.match(r"[A-D](?![^\W\d])|(?i:intro|verse)", name))
     }
     free = (letter for letter in "ABCD" if letter not in marks.values())
     signs = {"": ""}
@@ -161,19 +169,19 @@ def _section_signs(bars: Sequence[Measure]) -> dict[str, str]:
 
 
 def _words(text: str) -> str:
-    """Text above the staff. What the player would take for a direction is put in quotes."""
+    """Writes text above the staff. What the player would take for a direction is put in quotes."""
     # Programs differ on whether an emoji is one character or two, which would upset the scrambling.
     text = re.sub(r"[<>=\U00010000-\U0010ffff]", " ", one_line(text))[:40]
-    mark_words(obeyed := Bar(), text)
+    mark_words(obeyed := WrittenBar(), text)
     return (
         f"<*72{text}>"
-        if obeyed == Bar() and not (text.startswith(EXACTLY) or count_in(text))
+        if obeyed == WrittenBar() and not (text.startswith(EXACTLY) or count_in(text))
         else f"<*72'{text.replace(' ', '_')}'>"
     )
 
 
-def _repeats(bars: list[_Bar]) -> Iterator[tuple[list[_Bar], int]]:
-    """Stretches, each with the times that it is played."""
+def _repeats(bars: list[_IRealBar]) -> Iterator[tuple[list[_IRealBar], int]]:
+    """Cuts the bars into stretches, each with the number of times that it is played."""
     done = at = 0
     while at < len(bars):
         best = (0, 0, 1)
@@ -200,8 +208,8 @@ def _repeats(bars: list[_Bar]) -> Iterator[tuple[list[_Bar], int]]:
     yield from [(bars[done:], 1)] * (done < len(bars))
 
 
-def _laid_out(stretches: list[tuple[list[_Bar], int]], capo: int) -> tuple[str, int]:
-    """The chart, and the cells that it takes."""
+def _laid_out(stretches: list[tuple[list[_IRealBar], int]], capo: int) -> tuple[str, int]:
+    """Gives the text of the chart, and the number of cells that it takes."""
     text, cells, time, line = "", 0, "", ""
     for bars, times in stretches:
         for at, bar in enumerate(bars):
@@ -218,6 +226,6 @@ def _laid_out(stretches: list[tuple[list[_Bar], int]], capo: int) -> tuple[str, 
             text += f"<{times}x>" * (last and times > 2)
             same = at and cells % ROW and not (bar.section or changes) and bar.cells == bars[at - 1].cells
             held = same and set(bar.cells[1:]) == {" "} and bar.cells[0] != "n"
-            text += " x".ljust(len(bar.cells)) if held else joined(list(bar.cells))
+            text += " x".ljust(len(bar.cells)) if held else join_cells(list(bar.cells))
             cells, time, line = cells + len(bar.cells), bar.time, "}" if last else "|"
     return text + ("Z" if line == "|" else line), cells

@@ -1,4 +1,4 @@
-"""A song as a MIDI file: each chord in close position over its bass."""
+"""Writes a song as a MIDI file, with each chord in close position over its bass."""
 
 from collections.abc import Iterator
 from io import BytesIO
@@ -8,9 +8,9 @@ from math import gcd
 from mido import Message, MetaMessage, MidiFile, bpm2tempo
 
 from harmtrace.formats.document import one_line
-from harmtrace.formats.scores.romantext_metre import is_compound
+from harmtrace.formats.form import is_compound
+from harmtrace.formats.scores.export import tempo_of
 from harmtrace.formats.scores.signature import KeySignature, signed_key
-from harmtrace.formats.scores.tempo import tempo_of
 from harmtrace.formats.timed.pulse import interpolate
 from harmtrace.music import Chord, Song
 from harmtrace.music.voicing import voicing
@@ -24,7 +24,7 @@ _TEMPO = 120
 
 
 def write_midi(song: Song) -> bytes:
-    """At the song's tempo or else 120 beats a minute, and as it sounds with its capo. Symbols are markers."""
+    """Writes a song as it sounds with its capo, at its tempo or else 120, with a marker for each chord."""
     file = MidiFile(type=0, ticks_per_beat=_TICKS, charset="utf-8")
     track = file.add_track()
     track.extend(_heading(song))
@@ -55,7 +55,7 @@ def _heading(song: Song) -> Iterator[MetaMessage]:
 
 
 def _bar_lines(song: Song) -> tuple[list[float], list[int]]:
-    """The beats and the ticks of the bar lines and the end. Each bar is rounded to fit a time signature."""
+    """Gives the beats and the ticks of the bar lines and the end. Each bar is rounded to a time signature."""
     beats = [*(song.bar_starts() or (0.0,)), song.beats or song.beats_per_bar]
     step = _WHOLE // max(_SHORTEST_NOTE, song.beat_unit)
     counts = (round((end - start) * _WHOLE / song.beat_unit / step) for start, end in pairwise(beats))
@@ -63,7 +63,7 @@ def _bar_lines(song: Song) -> tuple[list[float], list[int]]:
 
 
 def _time_signatures(song: Song, lines: list[int]) -> Iterator[tuple[int, MetaMessage]]:
-    """A pickup, an odd bar or a last bar has its own, so that a sequencer's bar lines are the song's."""
+    """Gives every bar a signature that it fills, so that a sequencer's bar lines are the song's."""
     beat, latest = _WHOLE // song.beat_unit, None
     for start, end in pairwise(lines):
         note = gcd(end - start, beat)
@@ -79,7 +79,7 @@ def _time_signatures(song: Song, lines: list[int]) -> Iterator[tuple[int, MetaMe
 
 
 def _click(count: int, song: Song) -> int:
-    """The pulse of a bar of `count` beats, in MIDI clocks. A stray 6/4 among 4/4 is not dotted."""
+    """Gives the pulse of a bar of `count` beats, in MIDI clocks. A stray 6/4 among 4/4 is not dotted."""
     unit = song.beat_unit
     is_dotted = is_compound(count, unit) and (unit >= 8 or is_compound(song.beats_per_bar, unit))
     return min(round(_WHOLE_CLOCKS / unit * (3 if is_dotted else 1)), _MAX_BYTE)

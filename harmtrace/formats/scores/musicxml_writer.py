@@ -6,12 +6,11 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats.document import one_line
-from harmtrace.formats.form.barring import Measure, has_pickup, measures
-from harmtrace.formats.scores.losses import Losses, Warn
-from harmtrace.formats.scores.musicxml import SOFTWARE
-from harmtrace.formats.scores.musicxml_harmony import KINDS, UNKNOWN
+from harmtrace.formats.form.measures import PlayedBar, has_pickup, measures
+from harmtrace.formats.scores.export import Losses, OptionalWarn, tempo_of
+from harmtrace.formats.scores.musicxml.harmony import KINDS, UNKNOWN
+from harmtrace.formats.scores.musicxml.reader import SOFTWARE
 from harmtrace.formats.scores.signature import signed_key
-from harmtrace.formats.scores.tempo import tempo_of
 from harmtrace.music import Chord, Interval, Key, NoChord, Pitch, Song
 from harmtrace.music.harte import read_harte
 from harmtrace.music.scales import WORDS
@@ -33,21 +32,24 @@ _PROLOGUE = """<?xml version="1.0" encoding="UTF-8"?>
 """
 
 
-class _Degree(NamedTuple):
+class _XmlDegree(NamedTuple):
     value: int
     alter: int
     type: str
 
 
-class _Kind(NamedTuple):
+class _XmlKind(NamedTuple):
     name: str
     text: str
-    degrees: list[_Degree]
+    degrees: list[_XmlDegree]
     shows_degrees: bool  # or else the text says all
 
 
-def write_musicxml(song: Song, warn: Warn = None) -> str:
-    """What the format cannot hold is told to `warn`."""
+def write_musicxml(song: Song, warn: OptionalWarn = None) -> str:
+    """Writes a song as a MusicXML score.
+
+    `warn` is told what the format cannot hold, and without it each loss is a `HarmTraceWarning`.
+    """
     if not song.chords or max(song.beats, len(song.chords)) > MAX_BEATS:
         raise HarmTraceError(f"a MusicXML chart holds from 1 to {MAX_BEATS:,} beats and chords")
     losses = Losses()
@@ -130,8 +132,8 @@ def _opening_directions(measure: Element, song: Song) -> None:
         SubElement(measure[-1], "sound", tempo=f"{tempo:g}")  # outside the direction, it is a second mark
 
 
-def _fill(measure: Element, bar: Measure, time: tuple[int, int], key: Key | None, losses: Losses) -> None:
-    """A slash for each beat that is felt. A chord between two has an offset from the first."""
+def _fill(measure: Element, bar: PlayedBar, time: tuple[int, int], key: Key | None, losses: Losses) -> None:
+    """Writes a slash for each beat that is felt. A chord between two slashes has an offset from the first."""
     beat = _WHOLE // time[1]
     length = bar.count * beat if bar.is_whole else max(round(bar.beats * beat), 1)
     slash = 3 * beat if time[1] >= 8 and time[0] % 3 == 0 else beat
@@ -153,7 +155,7 @@ def _fill(measure: Element, bar: Measure, time: tuple[int, int], key: Key | None
 
 
 def _slash(measure: Element, duration: int, key: Key | None) -> None:
-    """It is silent, and on the middle line with the signature's B, so that it shows no accidental."""
+    """Writes a silent slash on the middle line, with the signature's B so that it shows no accidental."""
     note = SubElement(measure, "note", dynamics="0")
     _add(pitch := SubElement(note, "pitch"), "step", "B")
     if key and not 0 <= key.sharps < 7:
@@ -199,37 +201,40 @@ def _harmony(measure: Element, chord: Chord | NoChord, losses: Losses) -> Elemen
 
 
 @lru_cache(maxsize=1024)
-def _kind(tones: frozenset[Interval]) -> _Kind:
-    """That which needs the fewest degrees, and is best with the right third and seventh."""
+def _kind(tones: frozenset[Interval]) -> _XmlKind:
+    """Chooses the kind that needs the fewest degrees, and prefers one with the right third and seventh."""
     if (symbol := write_symbol(tones)).endswith("alt"):
         # No kind says "alt". MuseScore prints any degree up to 13 after the text, and music21 takes its
         # tones from the degrees alone, so they are given two octaves up.
-        above = [_Degree(tone.simple.number + 14, tone.alter, "add") for tone in sorted(tones)[1:]]
-        return _Kind("other", symbol, above, False)
+        above = [_XmlDegree(tone.simple.number + 14, tone.alter, "add") for tone in sorted(tones)[1:]]
+        return _XmlKind("other", symbol, above, False)
     options = []
     for kind, shorthand in KINDS.items():
-        own = read_harte(Scanner(shorthand))
-        degrees = _degrees(own, tones)
+        of_kind = read_harte(Scanner(shorthand))
+        degrees = _degrees(of_kind, tones)
         # Programs disagree on what an added seventh is, so it has to come from the kind.
         if all(abs(d.alter) <= 2 and (d.value, d.type) != (7, "add") for d in degrees):
             cost = sum(2 + 3 * (d.value in (2, 3, 4, 7)) + (d.type == "subtract") for d in degrees)
-            options.append((cost, kind, own, degrees))
+            options.append((cost, kind, of_kind, degrees))
     if not options:
-        return _Kind("other", symbol, [], False)
-    _, kind, own, degrees = min(options, key=lambda option: option[0])
+        return _XmlKind("other", symbol, [], False)
+    _, kind, of_kind, degrees = min(options, key=lambda option: option[0])
     # Nobody wants to read 7sus4 as 7(no3, add4).
     shown = all(degree.type != "subtract" and degree.value not in (3, 7) for degree in degrees)
     if kind == "major-minor":  # beside the text m(maj7), MuseScore would leave out a plain ninth
         shown &= all(degree.alter for degree in degrees)
-    return _Kind(kind, write_symbol(own if shown else tones), degrees, shown)
+    return _XmlKind(kind, write_symbol(of_kind if shown else tones), degrees, shown)
 
 
-def _degrees(own: frozenset[Interval], tones: frozenset[Interval]) -> list[_Degree]:
-    """An added degree counts from the major scale, and an altered one from the kind's own tone."""
-    missing, degrees = {tone.number: tone for tone in sorted(own - tones)}, []
-    for tone in sorted(tones - own):
+def _degrees(of_kind: frozenset[Interval], tones: frozenset[Interval]) -> list[_XmlDegree]:
+    """Lists the differences from a kind.
+
+    An added degree counts from the major scale, and an altered one from the kind's tone.
+    """
+    missing, degrees = {tone.number: tone for tone in sorted(of_kind - tones)}, []
+    for tone in sorted(tones - of_kind):
         if old := missing.pop(tone.number, None):
-            degrees.append(_Degree(tone.number, tone.alter - old.alter, "alter"))
+            degrees.append(_XmlDegree(tone.number, tone.alter - old.alter, "alter"))
         else:
-            degrees.append(_Degree(tone.number, tone.alter, "add"))
-    return [*(_Degree(number, 0, "subtract") for number in missing), *degrees]
+            degrees.append(_XmlDegree(tone.number, tone.alter, "add"))
+    return [*(_XmlDegree(number, 0, "subtract") for number in missing), *degrees]

@@ -1,4 +1,4 @@
-"""What the words over a score's bars say: jumps, repeat counts, sections, and chords typed as text."""
+"""Reads the words over a score's bars: jumps, repeat counts, sections, and chords typed as text."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from harmtrace.formats.form import Bar, mark_words
-from harmtrace.formats.scores.stacking import sound_of
+from harmtrace.formats.form import WrittenBar, mark_words
+from harmtrace.formats.scores.chords import sound_of
 from harmtrace.formats.text.headers import part_name
 from harmtrace.music import Chord, NoChord, parse_chord
 from harmtrace.music.labels import is_chord
@@ -22,7 +22,7 @@ _REHEARSAL_LETTER = re.compile(r"[A-Z] ?[1-5]?\W?")
 
 
 class Remark(NamedTuple):
-    """Words over a bar. `transposition` leads from the pitch of their part to the sounding one."""
+    """A remark is words over a bar. `transposition` leads from its part's pitch to the sounding one."""
 
     bar: int
     beat: float
@@ -31,7 +31,7 @@ class Remark(NamedTuple):
     may_be_chord: bool = True
 
 
-def mark_jumps(bars: Sequence[Bar], remarks: Iterable[Remark]) -> None:
+def mark_jumps(bars: Sequence[WrittenBar], remarks: Iterable[Remark]) -> None:
     """Marks the jumps, Fines and codas that words name. A score that encodes its jumps keeps only those."""
     plays_jumps = any(bar.jump for bar in bars)
     for remark in remarks:
@@ -43,15 +43,15 @@ def mark_jumps(bars: Sequence[Bar], remarks: Iterable[Remark]) -> None:
 
 
 def count_in(words: str) -> int | None:
-    """The number of turns that the words ask for, if they do."""
+    """Gives the number of turns that the words ask for, if they do."""
     parts = _COUNT.fullmatch(words.strip()[-_LONGEST:])
     if not parts or not (parts[1].lower() in ("", "repeat", "play") or part_name(parts[1])):
         return None
-    mark_words(said := Bar(), parts[2])
+    mark_words(said := WrittenBar(), parts[2])
     return said.times
 
 
-def mark_counts(bars: Sequence[Bar], remarks: Iterable[Remark], warn: Callable[[str], None]) -> None:
+def mark_counts(bars: Sequence[WrittenBar], remarks: Iterable[Remark], warn: Callable[[str], None]) -> None:
     """Gives each count to the repeat that it stands in, or else to the one that ends just before it."""
     counts = {remark.bar: (remark.words, times) for remark in remarks if (times := count_in(remark.words))}
     if not counts:
@@ -73,7 +73,7 @@ def mark_counts(bars: Sequence[Bar], remarks: Iterable[Remark], warn: Callable[[
             warn(f"bar {index + 1}: {quoted(words)} stands in no repeat, and is not followed")
 
 
-def mark_sections(bars: Sequence[Bar], remarks: Iterable[Remark]) -> None:
+def mark_sections(bars: Sequence[WrittenBar], remarks: Iterable[Remark]) -> None:
     """Starts a section where words name one. "Solo" and its like count only beside plainer names."""
     names: dict[int, str] = {}
     for remark in remarks:
@@ -86,7 +86,7 @@ def mark_sections(bars: Sequence[Bar], remarks: Iterable[Remark]) -> None:
                 bars[index].section = bars[index].section or name
 
 
-def place_chords(bars: Sequence[Bar], remarks: Iterable[Remark]) -> list[str]:
+def place_chords(bars: Sequence[WrittenBar], remarks: Iterable[Remark]) -> list[str]:
     """Adds the chords that are typed as words, and returns those whose beat has another chord."""
     typed: defaultdict[int, dict[float, Chord | NoChord]] = defaultdict(dict)
     for index, beat, words, transposition, may_be_chord in remarks:
@@ -115,6 +115,6 @@ def place_chords(bars: Sequence[Bar], remarks: Iterable[Remark]) -> list[str]:
 
 
 def capo_in(texts: Iterable[str]) -> int:
-    """The fret that the first text such as "Capo 2" names, or else 0."""
+    """Gives the fret that the first text such as "Capo 2" names, or else 0."""
     frets = (re.fullmatch(r"(?i)\s*capo (1[01]|\d)\s*", text) for text in texts)
     return next((int(fret[1]) for fret in frets if fret), 0)

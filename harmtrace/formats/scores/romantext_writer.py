@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from harmtrace.formats.document import one_line
-from harmtrace.formats.form.barring import has_pickup, measures
-from harmtrace.formats.scores.losses import Losses
-from harmtrace.formats.scores.romantext_metre import is_compound
+from harmtrace.formats.form import is_compound
+from harmtrace.formats.form.measures import has_pickup, measures
+from harmtrace.formats.scores.export import Losses
 from harmtrace.music import Chord, Key, NoChord, Song
 from harmtrace.music.song import MAX_BEATS_PER_BAR
 
@@ -13,7 +13,7 @@ _STEPS = 48  # in a beat
 
 
 def write_movement(song: Song, keys: Sequence[Key], numerals: Sequence[str]) -> str:
-    """Each chord of the song has a key and a numeral. What the format cannot hold is said in a note."""
+    """Writes a song, given a key and a numeral for each chord. A note says what the format cannot hold."""
     losses, bars, lines = Losses(), measures(song), []
     pickup, time, key = has_pickup(bars, song.beats_per_bar), 0, None
     for at, bar in enumerate(bars):
@@ -34,12 +34,12 @@ def write_movement(song: Song, keys: Sequence[Key], numerals: Sequence[str]) -> 
         for step, piece in placed.items():
             if step := step + count * per_beat - steps:
                 words.append(f"b{1 + step / _STEPS:.3f}".rstrip("0").rstrip("."))
-            own = keys[piece.event]
-            if own.plain != key and (key is None or isinstance(piece.chord, Chord)):
-                key = own.plain
+            local_key = keys[piece.event]
+            if local_key.plain != key and (key is None or isinstance(piece.chord, Chord)):
+                key = local_key.plain
                 words.append(f"{str(key.tonic).lower() if key.is_minor else key.tonic}:")
-            if own != own.plain:
-                losses.add("numerals count from the major or minor key, where the mode is", own.name)
+            if local_key != local_key.plain:
+                losses.add("numerals count from the major or minor key, where the mode is", local_key.name)
             if piece.chord == NoChord("X"):
                 losses.add("NC stands for an unknown chord in these measures", number)
             words.append(numerals[piece.event] or "NC")

@@ -1,4 +1,4 @@
-"""Key signatures, and the keys that they stand for."""
+"""Converts between key signatures and the keys that they stand for."""
 
 from collections.abc import Callable
 
@@ -11,18 +11,22 @@ MAX_FIFTHS = 14
 
 
 def fifths_above_c(fifths: int) -> Pitch:
+    """Gives the note that lies so many fifths above C."""
     return Pitch(4 * fifths % 7, (fifths + 1) // 7)
 
 
 def signed_key(key: Key) -> Key:
-    """The nearest key that a signature can show: in a common mode, and with at most seven signs."""
+    """Gives the nearest key that a signature can show, in a common mode and with at most seven signs."""
     known = key.plain if key.own_scale else key
     return known if abs(known.sharps) <= 7 else Key.of(known.tonic.pc, known.mode)
 
 
 @frozen
 class KeySignature:
-    """As written. `mode` is the score's own word, if any, and `transposition` leads to sounding pitch."""
+    """This is a key signature as written.
+
+    `mode` is the score's word for it, if any, and `transposition` leads to sounding pitch.
+    """
 
     fifths: int = 0
     mode: str = ""
@@ -30,13 +34,18 @@ class KeySignature:
 
     @property
     def is_stated(self) -> bool:
+        """Tells whether the score names a known mode."""
         return mode_named(self.mode) in SCALES
 
     def written_key(self, unstated: str = MAJOR) -> Key:
+        """Gives the key at written pitch, in the mode `unstated` if the score names none."""
         return self._in_mode(self.mode if self.is_stated else unstated)
 
     def home_key(self, song: Song, warn: Callable[[str], None]) -> Key | None:
-        """Programs write "major" for any signature, so the last chord decides between its two keys."""
+        """Gives the song's key.
+
+        Programs write "major" for any signature, so the last chord decides the mode.
+        """
         written = self.written_key().transpose(self.transposition) if self.is_stated else None
         if written and written.mode != MAJOR:
             return written

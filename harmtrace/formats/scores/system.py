@@ -1,4 +1,4 @@
-"""The bars that all parts of a score share."""
+"""Merges the parts of a score into one row of bars."""
 
 from collections.abc import Callable, Iterable
 from itertools import pairwise
@@ -6,9 +6,9 @@ from itertools import pairwise
 from attrs import Factory, define
 
 from harmtrace.errors import HarmTraceError
-from harmtrace.formats.form import Bar, check_bars, unroll, warn_of_alternatives
+from harmtrace.formats.form import WrittenBar, check_bars, unroll, warn_of_alternatives
+from harmtrace.formats.scores.chords import sound_of
 from harmtrace.formats.scores.remarks import Remark, mark_counts, mark_jumps, mark_sections, place_chords
-from harmtrace.formats.scores.stacking import sound_of
 from harmtrace.music import Chord, NoChord, Song
 from harmtrace.music.song import check_length
 
@@ -19,22 +19,26 @@ Chords = list[tuple[float, Chord | NoChord]]
 
 
 @define
-class System:
-    """A bar has no beats until a part fills it. `place` names the measure being read."""
+class ScoreSystem:
+    """This holds the bars that all parts of a score share.
+
+    A bar has no beats until a part fills it. `place` names the measure that is being read.
+    """
 
     warn: Callable[[str], None]
     place: str = ""
-    bars: list[Bar] = Factory(list)
+    bars: list[WrittenBar] = Factory(list)
     alternatives: list[str] = Factory(list)
     _remarks: list[Remark] = Factory(list)
     _measures: int = 0
     _chords: int = 0
     _warnings: int = 0
 
-    def bar(self, index: int) -> Bar:
+    def bar(self, index: int) -> WrittenBar:
+        """Gives the bar at an index, and adds empty bars up to it if they are missing."""
         while len(self.bars) <= index:
             check_bars(len(self.bars) - 1)
-            self.bars.append(Bar(0))
+            self.bars.append(WrittenBar(0))
         return self.bars[index]
 
     def fill(self, index: int, beats: float, signature: tuple[int, int] | None, chords: Chords) -> None:
@@ -61,6 +65,7 @@ class System:
         self._remarks.append(Remark(index, beat, " ".join(words.split()), transposition, may_be_chord))
 
     def chord(self, read: Callable[[], Chord | NoChord]) -> Chord | NoChord:
+        """Gives the chord that `read` returns, or an unknown chord and a warning if it raises an error."""
         try:
             return read()
         except HarmTraceError as error:
@@ -68,13 +73,18 @@ class System:
             return NoChord("X")
 
     def note(self, message: str) -> None:
+        """Warns of something at the current place, up to a limit on the number of warnings."""
         self._warnings += 1
         if self._warnings <= MAX_WARNINGS:
             self.warn(f"{self.place}: {message}")
         elif self._warnings == MAX_WARNINGS + 1:
             self.warn(f"{self.place}: further warnings about chords are not shown")
 
-    def song(self, arrange: Callable[[list[Bar]], list[Bar]] = list) -> Song:
+    def song(self, arrange: Callable[[list[WrittenBar]], list[WrittenBar]] = list) -> Song:
+        """Obeys the words over the bars and gives the song as played.
+
+        `arrange` may first reorder the bars.
+        """
         self.bar(max((remark.bar for remark in self._remarks), default=0))
         mark_jumps(self.bars, self._remarks)
         mark_counts(self.bars, self._remarks, self.warn)

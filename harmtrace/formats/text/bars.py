@@ -1,4 +1,4 @@
-"""Typed chords, bar lines and repeat signs, gathered into written bars."""
+"""Gathers typed chords, bar lines and repeat signs into written bars."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -8,10 +8,9 @@ from typing import NamedTuple
 from attrs import Factory, define, evolve
 
 from harmtrace.errors import HarmTraceError
-from harmtrace.formats.form import Bar, check_bars, mark_words
-from harmtrace.formats.text.counts import COUNT, repeat_count
-from harmtrace.formats.text.lexer import Token, chords_in, tokens
-from harmtrace.formats.text.looks import Look, is_remark, look
+from harmtrace.formats.form import WrittenBar, check_bars, mark_words
+from harmtrace.formats.text.chord_likeness import Likeness, is_remark, likeness
+from harmtrace.formats.text.lexer import COUNT, LineToken, chords_in, repeat_count, tokens
 from harmtrace.music import Chord, Key, NoChord
 from harmtrace.music.notation import Notation
 from harmtrace.music.scanner import quoted
@@ -19,13 +18,13 @@ from harmtrace.music.song import BEAT_UNITS, MAX_BEATS_PER_BAR, check_beats, che
 
 MAX_BAR_LINES_IN_A_ROW = 10_000
 
-_LENGTH_SIGN = re.compile(r"[;~]|[/.]$")
-_MEANT = re.compile(r"[\w%?^~#♯♭]")  # a token without any of these is only decoration
-_BEATS = re.compile(r"(\d{1,13}(?:\.\d*)?|\.\d+)(?:/([1-9]\d{0,8}))?")
+_LENGTH_SIGN = r"[;~]|[/.]$"
+_MEANT = r"[\w%?^~#♯♭]"  # a token without any of these is only decoration
+_BEATS = r"(\d{1,13}(?:\.\d*)?|\.\d+)(?:/([1-9]\d{0,8}))?"
 
 
-class _Cell(NamedTuple):
-    """A chord as written, before its bar has settled how long it lasts. "/" and "." hold the one before."""
+class _BarCell(NamedTuple):
+    """This is a chord as written, before its bar has settled its length. "/" and "." hold the one before."""
 
     label: str
     place: str
@@ -37,37 +36,43 @@ class _Cell(NamedTuple):
         return self.label in ("/", ".")
 
 
-def time_signature(text: str) -> tuple[int, int] | None:
-    """The two numbers of `6/8`, `3 4` or `C`."""
+def read_metre(text: str) -> tuple[int, int] | None:
+    """Reads the two numbers of `6/8`, `3 4` or `C`, and gives None for any other text."""
     match = re.fullmatch(r"(\d\d?)(?:[ /]+(\d\d?))?(?: \D.*)?", {"C": "4", "C|": "2/2"}.get(text, text))
     count, unit = (int(match[1]), int(match[2] or 4)) if match else (0, 0)
     return (count, unit) if 1 <= count <= MAX_BEATS_PER_BAR and unit in BEAT_UNITS else None
 
 
-@define
-class Staff:
-    """Unless `strict`, an odd token is a warning, as song sheets are full of private signs."""
+@define(eq=False, repr=False)
+class ChordStaff:
+    """A staff collects the bars of one song from its lines of chords.
+
+    Unless it is `strict`, an odd token is only a warning, since song sheets are full of private signs.
+    """
 
     warn: Callable[[str], None]
     strict: bool
     notation: Notation
     key: Key | None = None  # which numerals count from
-    bars: list[Bar] = Factory(list)
-    coming: Bar = Factory(Bar)  # collects the marks of the next bar
+    bars: list[WrittenBar] = Factory(list)
+    next_bar: WrittenBar = Factory(WrittenBar)  # collects the marks of the next bar
     labels: list[str] = Factory(list)  # every chord, as it is written
     unread: list[HarmTraceError] = Factory(list)  # the chords that are kept as X
     metre: int = 4
     opening_metre: tuple[int, int] | None = None
     semitones: int = 0
     has_bar_lines: bool = False
-    _cells: list[_Cell] = Factory(list)
+    _cells: list[_BarCell] = Factory(list)
     _chord: Chord | NoChord | None = None
     _passage: int = 0  # the first of the bars that a count such as x2 repeats
     _size: int = 0
     _bar_lines: int = 0  # since the last bar
 
     def read(self, line: str, where: str, *, barred: bool) -> None:
-        """A bar ends at a bar line or with its line. Unless `barred`, each chord has a bar."""
+        """Reads a line of chords, whose place `where` names.
+
+        Unless it is `barred`, each chord lasts a bar.
+        """
         self.has_bar_lines |= barred
         count, opened, remark = 0, False, ""
         start = len(self.bars)
@@ -102,24 +107,25 @@ class Staff:
             self.warn(f"{where}{quoted(' '.join(remarks))} is read as a remark, not as a chord")
 
     def set_metre(self, text: str, place: str = "") -> None:
-        if not (signature := time_signature(text)):
+        """Changes the metre from the next bar on."""
+        if not (signature := read_metre(text)):
             self._doubt(HarmTraceError(f"cannot read the metre {quoted(text)}: write it like 3/4", place))
             return
         self.metre = signature[0]
         if not self.bars:
             self.opening_metre = self.opening_metre or signature
 
-    def replay(self, bars: list[Bar], times: int, semitones: int = 0) -> None:
-        """Writes bars out again."""
+    def replay(self, bars: list[WrittenBar], times: int, semitones: int = 0) -> None:
+        """Adds copies of earlier bars, so many times over and so many semitones higher."""
         for bar in chain.from_iterable(repeat(bars, times)):
             chords = [
                 (beat, chord.transpose(semitones) if semitones else chord) for beat, chord in bar.chords
             ]
             self._count(len(chords))
-            self._append(evolve(bar, chords=chords, section=self.coming.section, segno=False, coda=False))
+            self._append(evolve(bar, chords=chords, section=self.next_bar.section, segno=False, coda=False))
 
-    def _tokens(self, line: str) -> Iterator[Token]:
-        """Chords in brackets are played, and are a "group" if a count follows. Other words are remarks."""
+    def _tokens(self, line: str) -> Iterator[LineToken]:
+        """Yields a line's tokens. Chords in brackets are played, as a "group" if a count follows them."""
         for token in tokens(line, self.notation):
             kind, text, column = token
             if kind == "aside" and (labels := chords_in(text[1:-1], self.notation)):
@@ -130,7 +136,7 @@ class Staff:
                 yield token
             elif is_remark(text, self.notation):
                 yield "remark", text, column
-            elif text.isalnum() or _MEANT.search(text):
+            elif text.isalnum() or re.search(_MEANT, text):
                 yield token
 
     def _check_remark(self, remark: str, place: str) -> None:
@@ -145,28 +151,28 @@ class Staff:
 
     def _fill_empty_bar(self, remark: str, place: str) -> None:
         if remark:
-            self._append(evolve(self.coming, beats=self.metre, chords=[(0, NoChord("X", remark))]))
+            self._append(evolve(self.next_bar, beats=self.metre, chords=[(0, NoChord("X", remark))]))
         elif self.bars or self.strict:
             cause = "the bar before it is empty: write % to repeat a bar, or N.C. for silence"
             self._doubt(HarmTraceError(cause, place), "the chord is held")
             self._add(".", place)
 
     def _add(self, word: str, place: str) -> None:
-        if word.isalnum() or word == "." or not _LENGTH_SIGN.search(word):
+        if word.isalnum() or word == "." or not re.search(_LENGTH_SIGN, word):
             self._count(1 + (word == "."))
-            self._cells.append(_Cell(word, place))
+            self._cells.append(_BarCell(word, place))
             return
         label, semicolon, written = word.partition(";")
         self._count(1 + word.count("~") + len(word) - len(word.rstrip("/.")))
-        if semicolon and (beats := _BEATS.fullmatch(written)):
-            self._cells.append(_Cell(label, place, float(beats[1]) / int(beats[2] or 1)))
+        if semicolon and (beats := re.fullmatch(_BEATS, written)):
+            self._cells.append(_BarCell(label, place, float(beats[1]) / int(beats[2] or 1)))
         elif semicolon and self.strict:
             raise HarmTraceError(f"{quoted(written)} is not a number of beats such as 2, 1.5 or 2/3", place)
         else:
             chords = word.rstrip("/;") if word.strip("/.") else ""
             parts = chords.split("~") if chords else []
-            self._cells += [_Cell(part or ".", place, share=1 / len(parts)) for part in parts]
-            self._cells += [_Cell(sign, place) for sign in word[len(chords) :] if sign != ";"]
+            self._cells += [_BarCell(part or ".", place, share=1 / len(parts)) for part in parts]
+            self._cells += [_BarCell(sign, place) for sign in word[len(chords) :] if sign != ";"]
 
     def _bar_line(self, text: str) -> None:
         self._bar_lines += 1
@@ -174,9 +180,9 @@ class Staff:
             raise HarmTraceError(f"at most {MAX_BAR_LINES_IN_A_ROW:,} bar lines may stand between two bars")
         if text.startswith(":") and self.bars:
             self.bars[-1].closes = True
-        self.coming.opens |= text.endswith(":")
+        self.next_bar.opens |= text.endswith(":")
         if text != "|":
-            self.coming.endings += tuple(map(int, re.findall(r"\d", text)))
+            self.next_bar.endings += tuple(map(int, re.findall(r"\d", text)))
 
     def _sign(self, kind: str, text: str, place: str) -> None:
         if kind == "metre":
@@ -184,11 +190,11 @@ class Staff:
         elif kind == "ending":
             self._bar_line(text)
         elif kind == "part":
-            self.coming.section = text[0].upper()
+            self.next_bar.section = text[0].upper()
         elif kind == "group":
             pass
         elif text.lower() in ("segno", "𝄋"):
-            self.coming.segno = True
+            self.next_bar.segno = True
         elif not self.bars:
             self._doubt(HarmTraceError(f"{quoted(text)} has no bar before it", place))
         elif kind == "times" and self.bars[-1].closes:
@@ -204,20 +210,23 @@ class Staff:
             return
         sign = cells[0].label
         if len(cells) == 1 and sign[:1].isalpha() and cells[0].beats is None:  # the usual bar, made quickly
-            self.coming.beats, self.coming.chords = float(self.metre), [(0, self._chord_of(cells[0]))]
-            self._append(self.coming)
+            self.next_bar.beats, self.next_bar.chords = float(self.metre), [(0, self._chord_of(cells[0]))]
+            self._append(self.next_bar)
         elif sign in ("%", "%%") and cells[0].beats is None and all(cell.label == "." for cell in cells[1:]):
             if len(self.bars) < len(sign):
                 self._doubt(HarmTraceError(f"{sign} has nothing before it to repeat", cells[0].place))
                 return
             for bar in self.bars[-len(sign) :]:
                 self._count(len(bar.chords))
-                self._append(evolve(self.coming, beats=bar.beats, chords=bar.chords))
+                self._append(evolve(self.next_bar, beats=bar.beats, chords=bar.chords))
         else:
             self._append(self._timed(cells, barred))
 
-    def _timed(self, cells: list[_Cell], barred: bool) -> Bar:
-        """Cells without `;beats` share what the others leave, but slashes that cannot do so are beats."""
+    def _timed(self, cells: list[_BarCell], barred: bool) -> WrittenBar:
+        """Makes a bar.
+
+        Cells without `;beats` share what the others leave, or slashes that cannot are beats.
+        """
         slashes = sum(cell.label == "/" for cell in cells)
         if slashes == self.metre < len(cells):  # as in C////, where the chord only names the first slash
             cells = [
@@ -229,7 +238,7 @@ class Staff:
             if barred:
                 self.warn(f"{cells[0].place}: its bar has {shares:g} beats, in a metre of {self.metre}")
             left = shares
-        bar = self.coming
+        bar = self.next_bar
         bar.beats = 0
         for cell in cells:
             try:
@@ -248,18 +257,18 @@ class Staff:
             bar.beats = round(bar.beats)
         return bar
 
-    def _chord_of(self, cell: _Cell) -> Chord | NoChord:
+    def _chord_of(self, cell: _BarCell) -> Chord | NoChord:
         try:
             self._chord = self._parse(cell)
         except HarmTraceError as error:
             raise error.at(cell.place) from None
         return self._chord
 
-    def _parse(self, cell: _Cell) -> Chord | NoChord:
+    def _parse(self, cell: _BarCell) -> Chord | NoChord:
         label = cell.label
         if label == "%" and self._chord:
             return self._chord
-        if label.startswith("/") and self.labels and look(label, self.notation) > Look.WORD:
+        if label.startswith("/") and self.labels and likeness(label, self.notation) > Likeness.WORD:
             label = self.labels[-1].partition("/")[0] + label
         self.labels.append(label)
         try:
@@ -274,10 +283,10 @@ class Staff:
             return NoChord("X", label)
         return chord.transpose(self.semitones) if self.semitones else chord
 
-    def _append(self, bar: Bar) -> None:
+    def _append(self, bar: WrittenBar) -> None:
         check_bars(len(self.bars) + 1)
         self.bars.append(bar)
-        self.coming, self._bar_lines = Bar(), 0
+        self.next_bar, self._bar_lines = WrittenBar(), 0
 
     def _count(self, cells: int) -> None:
         self._size += cells

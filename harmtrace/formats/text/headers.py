@@ -1,19 +1,17 @@
-"""Headers, such as `Key: G`, and the labels of sections, such as `[Chorus]`."""
+"""Reads headers such as `Key: G` or "capo on the second fret", and section labels such as `[Chorus]`."""
 
 import re
 from functools import lru_cache
 from itertools import islice
 
 from harmtrace.errors import HarmTraceError
-from harmtrace.formats.text.counts import is_count, split_count
-from harmtrace.formats.text.guitar_setup import STRINGS, states_a_capo, states_a_tuning
-from harmtrace.formats.text.lexer import chords_in
-from harmtrace.formats.text.lines import GLANCE
-from harmtrace.formats.text.looks import is_music, is_remark, words_in
+from harmtrace.formats.text.chord_likeness import is_music, is_remark, words_in
+from harmtrace.formats.text.lexer import SAMPLE_LENGTH, chords_in, is_count, split_count
 from harmtrace.formats.text.vocabulary import (
     CAPO_LEAD_INS,
     CHORD_WORDS,
     FIELDS,
+    FRET_STEMS,
     LEGEND_WORDS,
     PART_QUALIFIERS,
     PARTS,
@@ -23,7 +21,7 @@ from harmtrace.formats.text.vocabulary import (
 )
 from harmtrace.music.notation import Notation
 
-_NAMED = re.compile(r"([^\W\d][\w ]{0,40}?) ?([:=：]) ?(.*)")
+_NAMED = r"([^\W\d][\w ]{0,40}?) ?([:=：]) ?(.*)"
 _NAMED_SIGN = re.compile("[:=：]")
 _LABEL = re.compile(r"\[([^\]|]{1,80})\]:?|(\w[^:|=]{0,40})(?::(?: |$|(?=\|.))|=(?=.*\|))")
 _PART = (
@@ -52,10 +50,27 @@ _LABEL_WORDS = words_of(" ".join(PARTS)) | CHORD_WORDS | {"part", "section"}
 _TEMPO = r"(?i)(?:[♩♪] ?= ?|(?=\d+ ?bpm))(\d+)(?: ?bpm)?"
 _METRE = r"(?i)(?:in )?(\d\d?/\d\d?)[ -](?:time|takt)"
 
+_ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")
+_CAPO_WORDS = {name for name, field in FIELDS.items() if field == "capo"}
+_TUNING_WORDS = {name for name, field in FIELDS.items() if field == "tuning"} - {"tune"} | {"tuned"}
+_NO_CAPO = tuple(f"{word} {name}" for word in WITHOUT for name in _CAPO_WORDS)
+_WORDS = r"[^\W\d_]+|\d+"
+_MAX_WORDS = 12  # in which a fret is looked for
+
+_STRINGS = r"(?<![A-Za-z])(?:[A-Ha-h][b#]?[ ,-]?){6}(?![A-Za-z])"
+_TUNING_NAME = (
+    r"(?i:standard|est[aá]ndar|padr[aã]o|normal|regular|стандарт|\b(?:drop(?:ped)?|open)[ -][A-G]\b"
+    r"|(?:half|whole|full|1/2|1)(?: a)?[ -](?:step|tone))"
+)
+_TUNING_ALONE = (
+    rf"(?i:(?:double )?drop(?:ped)? [A-G][b#]?|open [A-G][b#]?m?|(?:tune )?(?:down )?(?:a )?"
+    rf"(?:half|whole|1/2)(?: a)?[ -]step(?: down)?|standard(?= \(?{_STRINGS}))(?: \(?{_STRINGS}\)?)?"
+)
+
 
 @lru_cache(maxsize=4096)
 def field_name(name: str) -> str:
-    """Our name for a header, in whatever language it is."""
+    """Translates the name of a header, in any of the known languages, into the name of its field."""
     words = folded(name).replace("_", " ").split()
     if any(FIELDS.get(word) == "tuning" for word in words):  # "Guitar tuning"
         return "tuning"
@@ -63,13 +78,13 @@ def field_name(name: str) -> str:
 
 
 def header(text: str) -> tuple[str, str] | None:
-    """The field and the value in `Name = value`, `Key: G`, `Tom: G`, `(Capo 2)` or `Standard tuning`."""
+    """Reads the field and value in `Name = value`, `Key: G`, `Tom: G`, `(Capo 2)` or `Standard tuning`."""
     text = text.strip("*_ ") if text.startswith(("*", "_")) else text
     if text[:1] + text[-1:] in ("()", "[]"):
         if text.startswith("[Title "):  # Band-in-a-Box
             return "title", text[7:-1]
         text = text[1:-1]
-    if named := _NAMED.fullmatch(text):
+    if named := re.fullmatch(_NAMED, text):
         name, sign, value = named.groups()
         field = field_name(name)
         if field == "key" and value and "key" not in name.lower() and not _is_key(value):
@@ -91,17 +106,17 @@ def _unnamed_header(text: str) -> tuple[str, str] | None:
         return "tempo", tempo[1]
     if metre := re.fullmatch(_METRE, text):
         return "time", metre[1]
-    stated = "capo" if states_a_capo(text) else "tuning" if states_a_tuning(text) else ""
+    stated = "capo" if _states_a_capo(text) else "tuning" if _states_a_tuning(text) else ""
     return (stated, text) if stated and (field in _SETTINGS or not _are_chords_beside(text)) else None
 
 
 def _are_chords(text: str) -> bool:
-    return len(chords_in(text[:GLANCE].replace("|", " "), Notation())) > 1 and not text.islower()
+    return len(chords_in(text[:SAMPLE_LENGTH].replace("|", " "), Notation())) > 1 and not text.islower()
 
 
 def _are_chords_beside(text: str) -> bool:
-    """In `Intro: G C (capo 2)` the chords are played. The names of six strings are not chords."""
-    rest = labelled(re.sub(STRINGS, "", text), Notation())[1]
+    """Tells whether chords other than a tuning stand beside a header, as in `Intro: G C (capo 2)`."""
+    rest = split_label(re.sub(_STRINGS, "", text), Notation())[1]
     return len(words_in(rest, Notation())) > 1 and is_music(rest, Notation())
 
 
@@ -115,8 +130,10 @@ def _is_key(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def headers_in(text: str) -> tuple[tuple[str, str], ...]:
-    """The headers of a line, which may be several: `Key - G | Tempo - 72`, or `River (capo 2)`."""
-    if not _NAMED_SIGN.search(text, 0, GLANCE) and _HEADER_WORDS.isdisjoint(words_of(text[:GLANCE])):
+    """Reads the headers of a line, which may be several: `Key - G | Tempo - 72`, or `River (capo 2)`."""
+    if not _NAMED_SIGN.search(text, 0, SAMPLE_LENGTH) and _HEADER_WORDS.isdisjoint(
+        words_of(text[:SAMPLE_LENGTH])
+    ):
         return ()
     whole = header(text)
     is_free_text = whole is not None and (whole[0] in ("title", "id", "work") or " = " in text)
@@ -145,12 +162,12 @@ def _may_be_title(text: str) -> bool:
 
 
 def part_name(text: str) -> str:
-    """The label in `Verse 1:`, `(Repeat chorus)` or `**RIT.** x2`, if it names a part of a song."""
+    """Gives the label in `Verse 1:`, `(Repeat chorus)` or `**RIT.** x2`, or "" if no part is named."""
     return _part_name(text) if 0 < len(text) <= 60 and "|" not in text and _has_label_word(text) else ""
 
 
 def _has_label_word(text: str) -> bool:
-    return not _LABEL_WORDS.isdisjoint(words_of(text[:GLANCE]))
+    return not _LABEL_WORDS.isdisjoint(words_of(text[:SAMPLE_LENGTH]))
 
 
 @lru_cache(maxsize=4096)
@@ -173,17 +190,17 @@ def _is_part(name: str) -> bool:
 
 
 def names_a_legend(text: str) -> bool:
-    """Whether a text is a heading such as "Chords used in this song"."""
-    words = words_of(text[:GLANCE])
+    """Tells whether a text is a heading such as "Chords used in this song"."""
+    words = words_of(text[:SAMPLE_LENGTH])
     return words <= LEGEND_WORDS and not words.isdisjoint(CHORD_WORDS) and not re.search(r"\d", text)
 
 
-def labelled(text: str, notation: Notation) -> tuple[str, str]:
-    """The section label that starts a line, or "", and the rest of the line."""
+def split_label(text: str, notation: Notation) -> tuple[str, str]:
+    """Splits a line into the section label that starts it, or "", and the rest."""
     if name := part_name(text):
         return name, ""
     if text[:1] + text[-1:] in ("()", "[]") and not re.search(r"[\[\]()]", text[1:-1]):
-        label, rest = labelled(text[1:-1], notation)
+        label, rest = split_label(text[1:-1], notation)
         if part_name(label) and is_music(rest, notation):  # [Intro: C G]
             return label, rest
     match = _LABEL.match(text)
@@ -200,3 +217,44 @@ def labelled(text: str, notation: Notation) -> tuple[str, str]:
         if name and (is_music(rest, notation) or (len(gap[0]) > 1 and rest[:1].islower())):
             return name, rest
     return "", text
+
+
+def fret(text: str) -> int | None:
+    """Reads the fret in `2`, `III`, `on the second fret` or `none`."""
+    words = re.findall(_WORDS, text)[:_MAX_WORDS]
+    names = [folded(word) for word in words if folded(word) not in _CAPO_WORDS]
+    if folded(text).startswith(_NO_CAPO):
+        return 0
+    for word in (*filter(str.isdecimal, words), *words):
+        if word.isdecimal() and len(word) < 3 and int(word) < 20:
+            return None if f"-{word}" in text.split() else int(word)
+        if word.upper() in _ROMAN and (word.isupper() or len(names) == 1):
+            return _ROMAN.index(word.upper()) + 1
+        for number, stems in enumerate(FRET_STEMS, 1):
+            if folded(word).startswith(stems):
+                return number
+    return 0 if text == "-" or not WITHOUT.isdisjoint(names[:2]) else None
+
+
+def _states_a_capo(text: str) -> bool:
+    """Tells whether a phrase is one such as "CAPO SECOND FRET", "2nd fret capo" or "No capo"."""
+    words = re.findall(_WORDS, text)
+    names = [folded(word) for word in words]
+    at = next((at for at, name in enumerate(names) if name in _CAPO_WORDS), None)
+    if at is None or names[at - 1 : at] == ["da"]:
+        return False
+    before, after = " ".join(words[:at]), " ".join(words[at + 1 :])
+    if at and fret(words[0]) is not None and (not after or names[0] in WITHOUT):
+        return True
+    # In Italian a capo is a head, so a number in words counts only in a phrase that is about the capo.
+    is_about_it = set(folded(before).split()) <= CAPO_LEAD_INS or any(map(str.isdecimal, after))
+    return is_about_it and fret(after) is not None
+
+
+def _states_a_tuning(text: str) -> bool:
+    """Tells whether a phrase is one such as "Standard tuning (E A D G B E)" or "Drop D"."""
+    if re.fullmatch(_TUNING_ALONE, text):
+        return True
+    if _TUNING_WORDS.isdisjoint(re.findall(_WORDS, folded(text))):
+        return False
+    return bool(re.search(f"{_TUNING_NAME}|{_STRINGS}", text))

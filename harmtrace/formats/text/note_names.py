@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from harmtrace.formats.text.lines import GLANCE, Line
-from harmtrace.formats.text.looks import BRACKETS, Look, has_words, is_music, look, words_in
+from harmtrace.formats.text.chord_likeness import BRACKETS, Likeness, has_words, is_music, likeness, words_in
+from harmtrace.formats.text.lexer import SAMPLE_LENGTH, TypedLine
 from harmtrace.music.notation import DO_RE_MI, ENGLISH, NUMERALS, SHARP_S, Notation
 from harmtrace.music.numerals import is_numeral
 
-# What a line must hold to speak for a notation. Most hold none, and need not be read in it.
+# A line must hold one of these signs to suggest a notation. Most hold none, and need not be read in it.
 _ENDING = r"(?:[moh]?(?![a-z])|min?|maj|dim|aug|sus|add|alt)"
 _SIGNS = {
     DO_RE_MI: rf"(?i)(?<![a-z])(?:d[oó]|r[eé]|mi|f[aá]|s[oó]l|l[aá]|[st]i)b?{_ENDING}",
@@ -17,8 +17,8 @@ _SIGNS = {
 }
 
 
-def note_names(lines: Iterable[Line]) -> str:
-    """The names that most of a song's distinct chords have, or "" for plain letters."""
+def note_names(lines: Iterable[TypedLine]) -> str:
+    """Gives the note names that most of a song's distinct chords have, or "" for plain letters."""
     lines = [line for line in lines if not line.text.startswith(("{", "#"))]
     signs = [(names, re.compile(sign)) for names, sign in _SIGNS.items()]
     hinting = {names: [line for line in lines if sign.search(line.text)] for names, sign in signs}
@@ -51,15 +51,15 @@ def note_names(lines: Iterable[Line]) -> str:
     return SHARP_S if has_sharp_a or re.search(r"\b[CDFG]s(?!us)|no3d", spelled) else ""
 
 
-def _candidates(lines: list[Line], notation: Notation) -> Iterator[tuple[set[str], bool]]:
-    """The labels of each line that speak for a notation, and whether they stand as only chords do."""
+def _candidates(lines: list[TypedLine], notation: Notation) -> Iterator[tuple[set[str], bool]]:
+    """Yields each line's labels that suggest a notation, and whether they stand as only chords do."""
     for line in lines:
-        start = line.text[:GLANCE]
+        start = line.text[:SAMPLE_LENGTH]
         marks = [words_in(mark, notation) for mark in BRACKETS.findall(start)]
         # Neither [Verse 2] nor a lone [2] is a chord.
         if not re.fullmatch(r"\[\d+\](?: [^\[]*)?", start):
             marked = [word for mark in marks if not has_words(" ".join(mark), notation) for word in mark]
-            yield _speaking_for(marked, notation), True
+            yield _suggesting(marked, notation), True
         if re.search(r"\]\w", start):  # the rest is words
             continue
         text = BRACKETS.sub("", start).rpartition(": ")[2]
@@ -69,14 +69,18 @@ def _candidates(lines: list[Line], notation: Notation) -> Iterator[tuple[set[str
             continue
         if is_music(text, notation, line.spaced):
             is_marked = any(not word.isalpha() and not word.isdigit() for word in words)
-            yield _speaking_for(words, notation), line.spaced or is_marked or text.isupper() or "|" in text
+            yield _suggesting(words, notation), line.spaced or is_marked or text.isupper() or "|" in text
 
 
-def _speaking_for(labels: Iterable[str], notation: Notation) -> set[str]:
-    """The labels that speak for a way of naming notes."""
+def _suggesting(labels: Iterable[str], notation: Notation) -> set[str]:
+    """Gives the labels that suggest a way of naming notes."""
     if notation.names == NUMERALS:
         return {label for label in labels if is_numeral(label) and notation.reads(label)}
     if notation.names == DO_RE_MI:
-        return {label for label in labels if notation.split(label)[0] and look(label, notation) >= Look.LOWER}
+        return {
+            label
+            for label in labels
+            if notation.split(label)[0] and likeness(label, notation) >= Likeness.LOWER_CASE
+        }
     lettered = (label for label in labels if notation.split(label)[0] and label[:2].lower() != "do")
     return {label for label in lettered if notation.reads(label) or Notation(SHARP_S).reads(label)}

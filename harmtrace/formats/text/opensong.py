@@ -1,4 +1,4 @@
-"""OpenSong: XML whose lyrics have `[V1]` for a section and a full stop before each line of chords."""
+"""Reads OpenSong's XML, whose lyrics have `[V1]` for a section and a full stop before each line of chords."""
 
 import re
 from collections.abc import Iterator
@@ -7,9 +7,9 @@ from functools import partial
 from attrs import evolve
 
 from harmtrace.formats.document import Document, ForeignFile
-from harmtrace.formats.text.lines import Line, on_line, typed_lines
-from harmtrace.formats.text.sheet import Sheet
-from harmtrace.formats.text.songbook import filled, finished
+from harmtrace.formats.text.lexer import TypedLine, on_line, typed_lines
+from harmtrace.formats.text.sheet import SongSheet
+from harmtrace.formats.text.songbook import filled_sheet, finished_song
 from harmtrace.formats.xml import load_xml
 from harmtrace.music import Song
 
@@ -33,6 +33,7 @@ _PARTS = {
 
 
 def read(document: Document) -> Iterator[Song]:
+    """Yields the song of an OpenSong file."""
     root = load_xml(document)
     if root.tag != "song" or (lyrics := root.findtext("lyrics")) is None:
         raise ForeignFile("this XML is not an OpenSong song")
@@ -48,12 +49,12 @@ def read(document: Document) -> Iterator[Song]:
         for line in lines
         if line.text[0] == "."
     ]
-    key = [Line(0, f"Key = {headers['key']}")] if "key" in headers else []
-    sheet = filled(document, key + rows, partial(_fill, headers, lines), strict=False, guess=True)
-    yield finished(document, sheet, [])
+    key = [TypedLine(0, f"Key = {headers['key']}")] if "key" in headers else []
+    sheet = filled_sheet(document, key + rows, partial(_fill, headers, lines), strict=False, guess=True)
+    yield finished_song(document, sheet, [])
 
 
-def _fill(headers: dict[str, str], lines: list[Line], sheet: Sheet) -> None:
+def _fill(headers: dict[str, str], lines: list[TypedLine], sheet: SongSheet) -> None:
     for field, value in headers.items():
         sheet.set(field, value)
     for line in lines:

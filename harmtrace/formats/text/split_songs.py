@@ -4,29 +4,31 @@ import re
 from collections.abc import Iterable, Iterator
 
 from harmtrace.errors import HarmTraceError
-from harmtrace.formats.text.directives import directive
+from harmtrace.formats.text.chord_likeness import likeness
+from harmtrace.formats.text.chordpro import directive
+from harmtrace.formats.text.classify_lines import TextStyle
 from harmtrace.formats.text.headers import headers_in
-from harmtrace.formats.text.lines import MAX_LINES, Line
-from harmtrace.formats.text.looks import look
-from harmtrace.formats.text.rows import Style
+from harmtrace.formats.text.lexer import MAX_LINES, TypedLine
 from harmtrace.music.notation import Notation
 
 SECTION_TAG = r"<([a-z]+)_(\d+)>"  # Chordonomicon's
 
 
-def songs_in(lines: list[Line], style: Style) -> list[list[Line]]:
+def split_songs(lines: list[TypedLine], style: TextStyle) -> list[list[TypedLine]]:
+    """Gives the lines of each song in a text."""
     return _split(_one_to_a_line(_continued(lines) if style.brackets_chords else lines))
 
 
-def headers_of(line: Line) -> tuple[tuple[str, str], ...]:
+def headers_of(line: TypedLine) -> tuple[tuple[str, str], ...]:
+    """Gives the field and the value of each header on a line, whether it is a directive or plain text."""
     if found := directive(line.text):
         return (header,) if (header := found.header) and not found.selector else ()
     return headers_in(line.text)
 
 
-def _continued(lines: list[Line]) -> Iterator[Line]:
-    """A line that ends in a backslash goes on in the next."""
-    start: list[Line] = []
+def _continued(lines: list[TypedLine]) -> Iterator[TypedLine]:
+    """Joins each line that ends in a backslash to the next."""
+    start: list[TypedLine] = []
     for line in lines:
         if line.text.endswith("\\") and line is not lines[-1]:
             start.append(line)
@@ -36,7 +38,7 @@ def _continued(lines: list[Line]) -> Iterator[Line]:
             start = []
 
 
-def _one_to_a_line(lines: Iterable[Line]) -> Iterator[Line]:
+def _one_to_a_line(lines: Iterable[TypedLine]) -> Iterator[TypedLine]:
     """Gives a line of its own to each directive that shares one, and to each `<verse_1>`."""
     room = MAX_LINES + 2
     for line in lines:
@@ -54,9 +56,9 @@ def _one_to_a_line(lines: Iterable[Line]) -> Iterator[Line]:
         yield from (line._replace(text=part.strip()) for part in parts if part.strip())
 
 
-def _split(lines: Iterable[Line]) -> list[list[Line]]:
-    """`{new_song}` starts another song. So does a title after a song's body, with the headers above it."""
-    songs: list[list[Line]] = [[]]
+def _split(lines: Iterable[TypedLine]) -> list[list[TypedLine]]:
+    """Splits at `{new_song}`, and at a title after a song's body, which takes the headers above it along."""
+    songs: list[list[TypedLine]] = [[]]
     run, has_title, has_body, has_chords = 0, False, False, False  # `run` counts the latest headers
     for line in lines:
         found, fields = directive(line.text), [field for field, _ in headers_of(line)]
@@ -78,7 +80,7 @@ def _split(lines: Iterable[Line]) -> list[list[Line]]:
     return [song for song in songs if song]
 
 
-def _may_have_chords(line: Line) -> bool:
+def _may_have_chords(line: TypedLine) -> bool:
     words = re.findall(r"[^\s|\[\]:,]+", line.text[:200])
-    chords = sum(bool(look(word, Notation())) for word in words)
+    chords = sum(bool(likeness(word, Notation())) for word in words)
     return chords > 0 and ("|" in line.text or "[" in line.text or 2 * chords > len(words))

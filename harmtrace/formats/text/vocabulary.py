@@ -1,4 +1,4 @@
-"""What headers and the parts of a song are called, in the languages of common songbooks."""
+"""Lists what headers and the parts of a song are called, in the languages of common songbooks."""
 
 import re
 import unicodedata
@@ -8,15 +8,25 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 
 
 def folded(name: str) -> str:
-    """A name without case or accents."""
+    """Gives a name without case or accents."""
     letters = unicodedata.normalize("NFD", name.lower())
     return letters if letters.isascii() else "".join(c for c in letters if not unicodedata.combining(c))
 
 
 @lru_cache(maxsize=4096)
 def words_of(text: str) -> frozenset[str]:
-    """The folded words of a short text, for looking up in the lists below."""
+    """Gives the folded words of a short text, for looking up in the lists below."""
     return frozenset(_LETTERS.findall(folded(text)))
+
+
+def part_stem(label: str) -> str:
+    """Gives the folded label of a section without its number or count."""
+    return folded(re.sub(r"[ .]*\d.*| [(x×].*", "", label[:80]))
+
+
+def is_refrain(label: str) -> bool:
+    """Tells whether a label names a chorus, in any of the known languages."""
+    return part_stem(label) in REFRAINS
 
 
 def _names(text: str) -> list[str]:

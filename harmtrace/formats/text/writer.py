@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from harmtrace.formats.document import one_line
-from harmtrace.formats.form.barring import Measure, Piece, measures
-from harmtrace.formats.text.counts import split_count
-from harmtrace.formats.text.directives import EXACT_BEATS, METADATA
+from harmtrace.formats.form.measures import ChordInBar, PlayedBar, measures
+from harmtrace.formats.text.chordpro import EXACT_BEATS, METADATA
 from harmtrace.formats.text.headers import headers_in
+from harmtrace.formats.text.lexer import split_count
 from harmtrace.music import Song
 from harmtrace.music.dialect import settle
 from harmtrace.music.notation import ENGLISH, Notation
@@ -23,6 +23,7 @@ _OBEYED = ("title", "heading", "id", "work", "key", "sounding_key", "time", "cap
 
 
 def write_chart(song: Song) -> str:
+    """Writes a song as a plain chart, with its headers and then four bars to a line."""
     lines = [f"{name.capitalize()} = {value}".strip() for name, value in _headers(song).items()]
     for section, bars in _sections(song):
         lines += ["", f"[{section}]"] if section else [""]
@@ -30,7 +31,7 @@ def write_chart(song: Song) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _chart_bar(bar: Measure, metre: int) -> list[str]:
+def _chart_bar(bar: PlayedBar, metre: int) -> list[str]:
     if all(math.isclose(piece.beats * len(bar.pieces), metre) for piece in bar.pieces):
         return [piece.chord.symbol for piece in bar.pieces]
     if all(piece.beats % 1 == 0 for piece in bar.pieces) and bar.beats == metre:
@@ -38,12 +39,15 @@ def _chart_bar(bar: Measure, metre: int) -> list[str]:
     return [f"{piece.chord.symbol};{_beats(piece)}" for piece in bar.pieces]
 
 
-def _beats(piece: Piece) -> str:
+def _beats(piece: ChordInBar) -> str:
     return f"{max(piece.beats, 1e-9):.9f}".rstrip("0").rstrip(".")
 
 
 def write_chordpro(song: Song) -> str:
-    """A grid for each section. A bar lasts whole beats, so `time` changes around one that is irregular."""
+    """Writes a song as ChordPro, with a grid for each section.
+
+    A grid's bar lasts whole beats, so `time` changes around an irregular one.
+    """
     lines = [
         f"{{{name}: {_escaped(value)}}}" if name in METADATA else f"{{meta: {name} {_escaped(value)}}}"
         for name, value in _headers(song).items()
@@ -72,21 +76,21 @@ def write_chordpro(song: Song) -> str:
 
 
 def _escaped(text: str, also: str = "") -> str:
-    """Text that ChordPro cannot take for a directive, markup or an escape."""
+    """Escapes whatever ChordPro could take for a directive, markup or an escape."""
     return re.sub(rf"[{{}}<{also}]|\\(?=u)", lambda sign: f"\\u{ord(sign[0]):04x}", text)
 
 
-def _whole_beats(bar: Measure) -> int:
+def _whole_beats(bar: PlayedBar) -> int:
     return min(max(round(bar.beats), 1), MAX_BEATS_PER_BAR)
 
 
-def _fits_a_grid(bar: Measure) -> bool:
+def _fits_a_grid(bar: PlayedBar) -> bool:
     cells = [piece.beats * _CELLS_PER_BEAT for piece in bar.pieces]
     are_whole = all(math.isclose(count, round(count), rel_tol=1e-6) for count in cells)
     return are_whole and math.isclose(bar.beats, _whole_beats(bar), rel_tol=1e-6)
 
 
-def _grid_bar(bar: Measure) -> list[str]:
+def _grid_bar(bar: PlayedBar) -> list[str]:
     lengths = [max(round(min(piece.beats, MAX_BEATS_PER_BAR) * _CELLS_PER_BEAT), 1) for piece in bar.pieces]
     cell = math.gcd(_CELLS_PER_BEAT, *lengths)
     pairs = zip(bar.pieces, lengths, strict=True)
@@ -94,7 +98,7 @@ def _grid_bar(bar: Measure) -> list[str]:
 
 
 def _headers(song: Song) -> dict[str, str]:
-    """The title comes even if it is empty, since in a chart it marks the start of a song."""
+    """Gives the headers to write. Even an empty title is among them, as it marks the start of a song."""
     key = song.key and song.key.symbol
     known = {
         "id": song.id,
@@ -133,8 +137,8 @@ def _rows(bars: list[list[str]]) -> Iterator[str]:
         yield "| " + " | ".join(" ".join(cells) for cells in bars[start : start + _BARS_PER_LINE]) + " |"
 
 
-def _sections(song: Song) -> list[tuple[str, list[Measure]]]:
-    sections: list[tuple[str, list[Measure]]] = []
+def _sections(song: Song) -> list[tuple[str, list[PlayedBar]]]:
+    sections: list[tuple[str, list[PlayedBar]]] = []
     for bar in measures(song):
         if (label := _label(bar.section)) or not sections:
             sections.append((label, []))

@@ -1,1 +1,1 @@
-"""Chords timed in seconds, as annotators and chord recognisers write them."""
+"""Reads chords that are timed in seconds, as annotators and chord recognisers write them, and tables."""

@@ -1,4 +1,4 @@
-"""McGill Billboard's salami_chords.txt: a phrase of bars on each timed line."""
+"""Reads McGill Billboard's salami_chords.txt, which has a phrase of bars on each timed line."""
 
 import re
 from collections import Counter
@@ -10,7 +10,7 @@ from attrs import Factory, define, evolve
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats.document import Document, Format
 from harmtrace.formats.modes import mode_heard
-from harmtrace.formats.timed.timeline import Span, check_seconds
+from harmtrace.formats.timed.timeline import TimedLabel, check_seconds
 from harmtrace.music import Chord, Event, Key, NoChord, SectionStart, Song, parse_chord
 from harmtrace.music.scales import MINOR
 from harmtrace.music.scanner import quoted
@@ -29,7 +29,7 @@ def _recognises(document: Document) -> bool:
 
 
 def _read(document: Document) -> Iterator[Song]:
-    reader = _Reader()
+    reader = _BillboardReader()
     for number, line in document.lines():
         try:
             if header := _HEADER.match(line):
@@ -45,7 +45,7 @@ def _read(document: Document) -> Iterator[Song]:
 
 
 @define
-class _Reader:
+class _BillboardReader:
     names: dict[str, str] = Factory(dict)
     events: list[Event] = Factory(list)
     bars: list[float] = Factory(list)
@@ -70,7 +70,7 @@ class _Reader:
 
     def timed(self, time: float, text: str) -> None:
         """Shares the time since the last line among its chords, and reads this line's."""
-        check_seconds(Span(self.time, time, text, ""))
+        check_seconds(TimedLabel(self.time, time, text, ""))
         phrase = self.events[self.untimed :]
         beats = list(accumulate((event.beats for event in phrase), initial=0.0))
         times = (round(self.time + max(time - self.time, 0) * beat / beats[-1], 9) for beat in beats)
@@ -98,7 +98,7 @@ class _Reader:
                 self.bar(bar.split())
 
     def bar(self, words: list[str]) -> None:
-        """The words share the bar equally, and a dot holds the chord before it."""
+        """Reads a bar. Its words share it equally, and a dot holds the chord before it."""
         length = float(self.beats_per_bar)
         if words and words[0].startswith("("):
             count, note = _metre(words.pop(0).strip("()"))
@@ -123,9 +123,8 @@ class _Reader:
             id=document.name,
             title=self.names.get("title"),
             beats_per_bar=count,
-            beat_unit=int(1 / unit)
-            if 1 / unit in BEAT_UNITS
-            else 4,  # a dotted beat counts as a quarter note
+            # A dotted beat counts as a quarter note.
+            beat_unit=int(1 / unit) if 1 / unit in BEAT_UNITS else 4,
             bars=tuple(self.bars),
             sections=tuple(self.sections),
         )
@@ -145,7 +144,7 @@ def _metre(text: str) -> tuple[int, int]:
 
 
 def _with_mode(key: Key, song: Song, document: Document) -> Key:
-    """The format names only a tonic, so the mode is that of the third most heard above it."""
+    """Gives a tonic the mode of the third that is most heard above it, since the format names no mode."""
     if not (mode := mode_heard(key.tonic, song)):
         document.warn(f"the chords on the tonic {key.tonic} do not settle its mode: {key.name} is assumed")
     return Key(key.tonic, MINOR) if mode == MINOR else key

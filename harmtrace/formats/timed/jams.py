@@ -1,20 +1,21 @@
-"""JAMS, the JSON Annotated Music Specification: a song for each chord annotation."""
+"""Reads JAMS, the JSON Annotated Music Specification, as a song for each chord annotation."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from math import floor
+from statistics import mode
 
 from attrs import Factory, define, evolve
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats.document import Document, Format
-from harmtrace.formats.timed.jams_bars import song_in_bars
-from harmtrace.formats.timed.jams_record import Annotation, FileMetadata, Position, load_jams
+from harmtrace.formats.timed.jams_record import BeatPosition, FileMetadata, JamsAnnotation, load_jams
 from harmtrace.formats.timed.jams_sandbox import read_sandbox
-from harmtrace.formats.timed.pulse import Pulse, annotated
-from harmtrace.formats.timed.timeline import TOLERANCE, Span, Warn, home_key, timed_song
-from harmtrace.music import Song
+from harmtrace.formats.timed.pulse import Pulse, annotated_pulse, check_song_beats, interpolate
+from harmtrace.formats.timed.timeline import TOLERANCE, TimedLabel, Warn, home_key, timed_song
+from harmtrace.music import Event, SectionStart, Song
 from harmtrace.music.song import BEAT_UNITS, MAX_BEATS
 
 MAX_OBSERVATIONS = 3_000_000
@@ -38,7 +39,7 @@ def _read(document: Document) -> Iterator[Song | HarmTraceError]:
     chosen = dict(_chord_annotations(annotations, document.warn))
     if not chosen:
         raise HarmTraceError("there is no annotation in the namespace chord or chord_harte")
-    context = _Context.of(annotations)
+    context = _JamsContext.of(annotations)
     if sum(context.size_for(each) for each in chosen.values()) > MAX_OBSERVATIONS:
         raise HarmTraceError(f"the songs may share at most {MAX_OBSERVATIONS:,} beats, keys or sections")
     beats = 0.0
@@ -59,13 +60,13 @@ def _read(document: Document) -> Iterator[Song | HarmTraceError]:
 
 
 @define
-class _Context:
-    """The beats, keys and sections, by kind and annotator. None stands for those who gave no chords."""
+class _JamsContext:
+    """This holds the beats, keys and sections by kind and annotator. None is anyone who gave no chords."""
 
-    found: defaultdict[tuple[str, str | None], list[Annotation]] = Factory(lambda: defaultdict(list))
+    found: defaultdict[tuple[str, str | None], list[JamsAnnotation]] = Factory(lambda: defaultdict(list))
 
     @classmethod
-    def of(cls, annotations: Sequence[Annotation]) -> "_Context":
+    def of(cls, annotations: Sequence[JamsAnnotation]) -> "_JamsContext":
         context, rivals = cls(), {each.author for each in annotations if each.namespace in _CHORDS}
         for each in annotations:
             for kind in _CONTEXTS:
@@ -78,16 +79,18 @@ class _Context:
                 group.sort(key=lambda each: each.namespace != "beat_position")
         return context
 
-    def get(self, kind: str, chords: Annotation) -> Annotation | None:
+    def get(self, kind: str, chords: JamsAnnotation) -> JamsAnnotation | None:
         return next(iter(self.found.get((kind, chords.author)) or self.found[kind, None]), None)
 
-    def size_for(self, chords: Annotation) -> int:
+    def size_for(self, chords: JamsAnnotation) -> int:
         return sum(each.size for kind in _CONTEXTS if (each := self.get(kind, chords)))
 
 
-def _chord_annotations(annotations: Sequence[Annotation], warn: Warn) -> Iterator[tuple[str, Annotation]]:
-    """Leaves out an annotator's second spelling of the chords, in the other namespace."""
-    firsts: dict[tuple[str, int], Annotation] = {}
+def _chord_annotations(
+    annotations: Sequence[JamsAnnotation], warn: Warn
+) -> Iterator[tuple[str, JamsAnnotation]]:
+    """Yields the chord annotations, less an annotator's second spelling in the other namespace."""
+    firsts: dict[tuple[str, int], JamsAnnotation] = {}
     for number, each in enumerate(annotations, 1):
         if each.namespace in _CHORDS:
             first = firsts.setdefault((each.author, each.size), each)
@@ -97,7 +100,7 @@ def _chord_annotations(annotations: Sequence[Annotation], warn: Warn) -> Iterato
                 warn(f"annotation {number} is left out: its annotator gave as many under {first.namespace}")
 
 
-def _song(chords: Annotation, context: _Context, metadata: FileMetadata, warn: Warn) -> Song:
+def _song(chords: JamsAnnotation, context: _JamsContext, metadata: FileMetadata, warn: Warn) -> Song:
     beats, keys, segments = (context.get(kind, chords) for kind in _CONTEXTS)
     spans, sections = _spans(chords), _spans(segments) if segments else []
     ours = read_sandbox(chords)
@@ -115,22 +118,24 @@ def _song(chords: Annotation, context: _Context, metadata: FileMetadata, warn: W
     )
 
 
-def _in_beats(spans: list[Span], beats: Annotation | None, sections: list[Span], warn: Warn) -> Song:
+def _in_beats(
+    spans: list[TimedLabel], beats: JamsAnnotation | None, sections: list[TimedLabel], warn: Warn
+) -> Song:
     if _mostly([abs(a.length - b.start) < TOLERANCE < a.start for a, b in pairwise(spans)][1:]):
         warn("durations: they hold end times, and are read as such")
         spans = [span._replace(end=round(span.length, 9)) for span in spans]
     if _mostly([a.length > 1.9 * (b.start - a.start) > 0 for a, b in pairwise(spans)]):
         warn("times: they are read as bars, and the durations as beats")
-        return song_in_bars(spans, sections)
+        return _song_in_bars(spans, sections)
     return timed_song(spans, warn, _pulse(beats) if beats else None, sections)
 
 
-def _spans(annotation: Annotation) -> list[Span]:
-    """In order of time. Where no observation has a duration, each lasts until the next."""
+def _spans(annotation: JamsAnnotation) -> list[TimedLabel]:
+    """Gives the labels in order of time. Where none has a duration, each lasts until the next."""
     rows = annotation.labels()
     has_ends = any(row.duration for row in rows)
     spans = (
-        Span(
+        TimedLabel(
             row.time,
             row.time + max(row.duration, 0) if has_ends and row.duration is not None else None,
             row.value,
@@ -145,15 +150,52 @@ def _mostly(facts: Sequence[bool]) -> bool:
     return sum(facts) > 0.6 * len(facts)
 
 
-def _pulse(annotation: Annotation) -> Pulse | None:
+def _pulse(annotation: JamsAnnotation) -> Pulse | None:
     values = {round(beat.time, 9): beat.value for beat in annotation.beats()}
     times = sorted(values)
     if len(times) < 2:
         return None
-    numbers = (value.position if isinstance(value, Position) else value for value in map(values.get, times))
-    units = Counter(value.beat_units for value in values.values() if isinstance(value, Position))
-    pulse = annotated(times, [beat for beat, number in enumerate(numbers) if number == 1])
+    numbers = (
+        value.position if isinstance(value, BeatPosition) else value for value in map(values.get, times)
+    )
+    units = Counter(value.beat_units for value in values.values() if isinstance(value, BeatPosition))
+    pulse = annotated_pulse(times, [beat for beat, number in enumerate(numbers) if number == 1])
     return evolve(pulse, beat_unit=max(BEAT_UNITS, key=lambda unit: (units[unit], unit == 4)))
 
 
 JAMS = Format("jams", suffixes=(".jams", ".json"), recognises=_recognises, read=_read)
+
+
+def _song_in_bars(spans: Sequence[TimedLabel], sections: Sequence[TimedLabel]) -> Song:
+    """Reads times that count bars, as in files made from scores: 12.2 is a bar and a beat.
+
+    Durations are then in beats.
+    """
+    events = []
+    for span in spans:
+        chord = span.chord()
+        try:
+            events.append(Event(chord, round(span.length, 6)))
+        except HarmTraceError as error:
+            raise error.at(span.place) from None
+    *onsets, end = accumulate((event.beats for event in events), initial=0.0)
+    check_song_beats(end)
+    downbeat = min(round(span.start % 1, 3) for span in spans)  # beats count from 0 or from 1
+    known = {
+        floor(span.start): onset
+        for span, onset in zip(spans, onsets, strict=True)
+        if round(span.start % 1, 3) == downbeat
+    }
+    numbers, beats = list(known), list(known.values())
+    metre = max(mode([round((known[b] - known[a]) / (b - a)) for a, b in pairwise(known)] or [4]), 1)
+
+    def start_of(bar: int) -> float:
+        return interpolate(bar, numbers, beats, metre)
+
+    lines = [start_of(bar) for bar in range(numbers[0], numbers[-1] + 1)]
+    return Song(
+        events,
+        beats_per_bar=metre,
+        bars=Pulse(numbers, beats, 1 / metre, lines, metre).bars(0, end),
+        sections=tuple(SectionStart(span.label, max(start_of(floor(span.start)), 0)) for span in sections),
+    )

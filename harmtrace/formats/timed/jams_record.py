@@ -1,4 +1,4 @@
-"""The shape of a JAMS file."""
+"""Parses a JAMS file, and checks its shape and its size."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -19,7 +19,9 @@ T = TypeVar("T")
 
 
 @dataclass
-class Label:
+class LabelObservation:
+    """This is an observation of a chord, a key or a section."""
+
     __pydantic_config__: ClassVar = {"allow_inf_nan": False}
 
     time: float
@@ -28,20 +30,27 @@ class Label:
 
 
 @dataclass
-class Position:
+class BeatPosition:
+    """This is the place of a beat in its bar, with the lower number of the time signature."""
+
     position: float
     beat_units: float | None = None
 
 
 @dataclass
-class Beat:
+class BeatObservation:
+    """This is an observation of a beat."""
+
     time: float
-    value: float | Position | None
+    value: float | BeatPosition | None
 
 
 @dataclass
-class Annotation:
-    """`data` is checked only when it is asked for, as most namespaces are of no use here."""
+class JamsAnnotation:
+    """An annotation is a list of observations in one namespace.
+
+    `data` is checked only when it is asked for, since most namespaces are of no use here.
+    """
 
     namespace: str
     data: list[Any] | dict[str, Any]
@@ -50,11 +59,12 @@ class Annotation:
 
     @cached_property
     def author(self) -> str:
-        """The same for all annotations by one annotator."""
+        """Gives a text that is the same for all annotations by one annotator."""
         return repr(self.annotation_metadata.get("annotator"))
 
     @cached_property
     def rows(self) -> list[Any]:
+        """Gives the observations unchecked, whether the layout is sparse or dense."""
         if isinstance(self.data, list):
             return self.data
         columns = self.data.values()  # the dense layout has a list for each field
@@ -64,19 +74,22 @@ class Annotation:
 
     @property
     def size(self) -> int:
+        """Counts the observations."""
         times = self.data.get("time") if isinstance(self.data, dict) else self.data
         return len(times) if isinstance(times, list) else 0
 
-    def labels(self) -> list[Label]:
-        return list(self._observations(list[Label]))
+    def labels(self) -> list[LabelObservation]:
+        """Gives the observations as labels."""
+        return list(self._observations(list[LabelObservation]))
 
-    def beats(self) -> list[Beat]:
-        return list(self._observations(list[Beat]))
+    def beats(self) -> list[BeatObservation]:
+        """Gives the observations as beats."""
+        return list(self._observations(list[BeatObservation]))
 
     def _observations(self, shape: type[list[T]]) -> Iterator[T]:
         what = f"{self.namespace} observation"
         for start in range(0, len(self.rows), _BATCH):
-            batch: list[Any] = validated(shape, self.rows[start : start + _BATCH], placed(what, start))
+            batch: list[Any] = validated(shape, self.rows[start : start + _BATCH], explain_at(what, start))
             if not all(abs(row.time) <= MAX_SECONDS for row in batch):
                 raise HarmTraceError(f"a time may be at most {MAX_SECONDS:,} seconds", self.namespace)
             yield from batch
@@ -84,6 +97,8 @@ class Annotation:
 
 @dataclass
 class FileMetadata:
+    """This holds the fields of `file_metadata` that are read."""
+
     __pydantic_config__: ClassVar = {"coerce_numbers_to_str": True}
 
     title: str | None = None
@@ -92,12 +107,13 @@ class FileMetadata:
 
 
 @dataclass
-class _File:
+class _JamsFile:
     annotations: list[Any]
     file_metadata: FileMetadata = field(default_factory=FileMetadata)
 
 
 def check_size(text: str, annotations: int = 0) -> None:
+    """Refuses a JAMS file, whether read or written, that passes the limits."""
     if len(text) > MAX_BYTES or sum(map(text.count, ",[{")) > MAX_VALUES or annotations > MAX_ANNOTATIONS:
         raise HarmTraceError(
             f"a JAMS file may hold at most {MAX_BYTES // 2**20} MiB, {MAX_VALUES:,} values "
@@ -105,17 +121,20 @@ def check_size(text: str, annotations: int = 0) -> None:
         )
 
 
-def load_jams(text: str) -> tuple[list[Annotation], FileMetadata]:
+def load_jams(text: str) -> tuple[list[JamsAnnotation], FileMetadata]:
+    """Parses a JAMS file into its annotations and its metadata."""
     check_size(text)
-    file = parsed(_File, text.replace("\xa0", " ").encode(errors="replace"), placed("JAMS"))
+    file = parsed(_JamsFile, text.replace("\xa0", " ").encode(errors="replace"), explain_at("JAMS"))
     check_size("", len(file.annotations))
     numbered = enumerate(file.annotations, 1)
     return [
-        validated(Annotation, each, placed(f"annotation {n}")) for n, each in numbered
+        validated(JamsAnnotation, each, explain_at(f"annotation {n}")) for n, each in numbered
     ], file.file_metadata
 
 
-def placed(what: str, start: int = 0) -> Explain:
+def explain_at(what: str, start: int = 0) -> Explain:
+    """Gives a maker of validation errors whose place starts with `what`. List items count on from `start`."""
+
     def explain(message: str, location: Location) -> HarmTraceError:
         steps = (str(start + step + 1) if isinstance(step, int) else step for step in location)
         return HarmTraceError(message, " ".join((what, *steps)))

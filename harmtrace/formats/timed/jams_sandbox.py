@@ -1,4 +1,4 @@
-"""What JAMS has no place for. Our own files keep it in the sandbox of each chord annotation."""
+"""Keeps what JAMS has no place for in the sandbox of each chord annotation that HarmTrace writes."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
@@ -6,9 +6,9 @@ from typing import Any
 
 from attrs import evolve
 
-from harmtrace.formats.timed.jams_record import Annotation, placed
+from harmtrace.formats.timed.jams_record import JamsAnnotation, explain_at
 from harmtrace.formats.timed.pulse import interpolate
-from harmtrace.formats.timed.timeline import Span, check_seconds, seconds_of
+from harmtrace.formats.timed.timeline import TimedLabel, check_seconds, seconds_of
 from harmtrace.music import Event, Key, SectionStart, Song
 from harmtrace.music.scales import MAJOR, MINOR, SCALES, WORDS
 from harmtrace.validation import validated
@@ -18,7 +18,10 @@ TOOL = "harmtrace"
 
 @dataclass
 class Sandbox:
-    """The annotations may have been edited since, so a part is used only if they still agree with it."""
+    """This holds a song's fields.
+
+    The annotations may have been edited, so a field is used only if they agree.
+    """
 
     id: str | None = None
     title: str | None = None
@@ -31,8 +34,8 @@ class Sandbox:
     times: list[float] = field(default_factory=list)  # at which the chords start
     beats: list[float] = field(default_factory=list)  # that they last
 
-    def counted(self, chords: Sequence[Span], sections: Sequence[Span]) -> Song | None:
-        """The song with the very beats that it was written with."""
+    def counted(self, chords: Sequence[TimedLabel], sections: Sequence[TimedLabel]) -> Song | None:
+        """Gives the song with the exact beats that it was written with, or None if its times have changed."""
         if not chords or self.times != [span.start for span in chords] or len(self.beats) != len(chords):
             return None
         for span in chords:
@@ -53,12 +56,14 @@ class Sandbox:
         return evolve(song, sections=tuple(starts))
 
     def named(self, song: Song) -> Song:
+        """Gives the song with its id, title, work and capo, and with its exact key unless that was edited."""
         stated = Key.parse(self.key) if self.key else None
         key = stated if stated and song.key and key_mode(stated) == key_mode(song.key) else song.key
         return evolve(song, id=self.id, title=self.title, work=self.work, key=key, capo=self.capo)
 
 
 def write_sandbox(song: Song, key: Key) -> dict[str, Any]:
+    """Gives the sandbox of a song that is written in this key."""
     return asdict(
         Sandbox(
             id=song.id,
@@ -75,14 +80,15 @@ def write_sandbox(song: Song, key: Key) -> dict[str, Any]:
     )
 
 
-def read_sandbox(chords: Annotation) -> Sandbox | None:
+def read_sandbox(chords: JamsAnnotation) -> Sandbox | None:
+    """Gives the sandbox of a chord annotation, if HarmTrace wrote it."""
     if chords.annotation_metadata.get("annotation_tools") != TOOL:
         return None
-    return validated(Sandbox, chords.sandbox or {}, placed("sandbox"))
+    return validated(Sandbox, chords.sandbox or {}, explain_at("sandbox"))
 
 
 def key_mode(key: Key) -> str:
-    """As the namespace allows: a scale of the user's own becomes the mode that it equals, or its third's."""
+    """Writes a key for `key_mode`. A user's scale becomes the mode that it equals, or else major or minor."""
     mode = key.mode
     if key.own_scale:
         mode = next((name for name, scale in SCALES.items() if scale == key.scale), None) or (

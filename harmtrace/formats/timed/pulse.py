@@ -1,4 +1,4 @@
-"""Where the beats of a recording fall: as annotated, or as the lengths of its chords suggest."""
+"""Finds where the beats of a recording fall, as annotated or as the lengths of its chords suggest."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -41,7 +41,10 @@ def interpolate(x: float, xs: Sequence[float], ys: Sequence[float], slope: float
 
 @frozen
 class Pulse:
-    """Rising `times`, the beat at each, and the beats known to start a bar. `period` is a beat's length."""
+    """A pulse maps seconds to beats.
+
+    It has rising `times`, the beat at each, and the beats known to start a bar. `period` is a beat's length.
+    """
 
     times: Sequence[float]
     beats: Sequence[float]
@@ -51,34 +54,36 @@ class Pulse:
     beat_unit: int = 4
 
     def beat_at(self, time: float) -> float:
+        """Gives the beat, with its fraction, at a time in seconds."""
         return interpolate(time, self.times, self.beats, 1 / self.period)
 
     def bars(self, start: float, end: float) -> tuple[float, ...]:
-        """The bar lines between two beats, counted from the first. They run on where none are known."""
+        """Gives the bar lines between two beats, counted from `start`. They run on where none are known."""
         first, last, step = self.downbeats[0], self.downbeats[-1], self.beats_per_bar
-        check_beats(max(end, last) - min(start, first))
+        check_song_beats(max(end, last) - min(start, first))
         before = [first - step * n for n in range(int((first - start) / step), 0, -1)]
         after = [last + step * n for n in range(1, int((end - last) / step) + 1)]
         lines = (round(beat - start, 6) for beat in (*before, *self.downbeats, *after))
         return (0.0, *(line for line in lines if 0 < line < end - start - TOLERANCE))
 
 
-def check_beats(beats: float) -> None:
+def check_song_beats(beats: float) -> None:
+    """Refuses a song that lasts too many beats, before its bars are listed."""
     if not beats <= MAX_BEATS:
         raise HarmTraceError(f"a song may last at most {MAX_BEATS:,} beats")
 
 
-def annotated(times: Sequence[float], downbeats: Sequence[float]) -> Pulse:
-    """The pulse of two or more beats at rising times, of which those numbered in `downbeats` start a bar."""
+def annotated_pulse(times: Sequence[float], downbeats: Sequence[float]) -> Pulse:
+    """Gives the pulse of two or more beats at rising times. Those numbered in `downbeats` start a bar."""
     lengths = [round(b - a) for a, b in pairwise(downbeats)]
     period = median(b - a for a, b in pairwise(times))
     return Pulse(times, range(len(times)), period, downbeats or [0], mode(lengths or [4]))
 
 
-def estimated(
+def estimated_pulse(
     rows: Sequence[float], changes: Sequence[float], stated: tuple[int, int] | None = None
 ) -> Pulse:
-    """The likeliest pulse, given the times that bound the rows of a file, and those that bound its chords.
+    """Finds the likeliest pulse, given the times that bound a file's rows and those that bound its chords.
 
     A bar of a `stated` time signature is found as one of three or four beats, and then divided anew.
     """
@@ -87,11 +92,11 @@ def estimated(
         counts = stated[:1] if stated else _LENGTHS
         places = Counter((beat % metre, metre) for metre in counts for beat in beats)
         first, metre = max(places, key=lambda place: places[place] * place[1])
-        return evolve(annotated(rows, [first, first + metre]), beat_unit=stated[1] if stated else 4)
+        return evolve(annotated_pulse(rows, [first, first + metre]), beat_unit=stated[1] if stated else 4)
     lengths = [b - a for a, b in pairwise(changes)]
     metres = [3 if stated[0] in (3, 9) else 4] if stated else list(_LENGTHS)
     period, metre = _tempo([b - a for a, b in pairwise(rows)], metres)
-    check_beats((changes[-1] - changes[0]) / period)
+    check_song_beats((changes[-1] - changes[0]) / period)
     halves = _place([2 * length / period for length in lengths], _PLACE_COSTS[metre])
     count, unit = stated or (metre, 4)
     return Pulse(
@@ -100,14 +105,14 @@ def estimated(
 
 
 def _are_beats(rows: Sequence[float]) -> bool:
-    """Some annotators label every beat."""
+    """Tells whether the rows are evenly spaced beats, as some annotators label every beat."""
     steps = [b - a for a, b in pairwise(rows)]
     usual = median(steps)
     return 0.25 <= usual < 0.9 and sum(abs(step - usual) < 0.1 * usual for step in steps) > 0.8 * len(steps)
 
 
 def _tempo(lengths: Sequence[float], metres: Sequence[int]) -> tuple[float, int]:
-    """The beat and the metre under which the rows have the most usual lengths."""
+    """Finds the beat's length and the metre under which the rows have the most usual lengths."""
     counts = Counter(round(log(length), 2) for length in lengths)
 
     def cost(period: float, metre: int) -> float:
@@ -122,10 +127,10 @@ def _tempo(lengths: Sequence[float], metres: Sequence[int]) -> tuple[float, int]
 
 
 def _place(lengths: Sequence[float], place_costs: Sequence[float]) -> list[int]:
-    """The half beat of each change, for lengths in half beats: near the length, and on a strong beat.
+    """Puts each change on a half beat that is strong and near its length, which is given in half beats.
 
-    Rounding each length alone would let one slip shift all later bar lines. This is Viterbi's algorithm,
-    with the place in the bar as its state.
+    Rounding each length alone would let one slip shift all later bar lines. This is Viterbi's algorithm, with
+    the place in the bar as its state.
     """
     bar = len(place_costs)
     costs = dict(enumerate(place_costs))

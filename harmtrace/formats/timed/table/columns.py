@@ -1,4 +1,4 @@
-"""What each column of a table holds: as its header says, or as its values show."""
+"""Finds what each column of a table holds, as its header says or as its values show."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -7,9 +7,8 @@ from itertools import pairwise, permutations
 from attrs import frozen
 
 from harmtrace.errors import HarmTraceError
-from harmtrace.formats.timed.clock import is_number, seconds
-from harmtrace.formats.timed.table.cells import Row
-from harmtrace.formats.timed.timeline import TOLERANCE
+from harmtrace.formats.timed.table.cells import TableRow
+from harmtrace.formats.timed.timeline import TOLERANCE, is_number, seconds
 from harmtrace.music.labels import is_chord
 from harmtrace.music.scanner import quoted
 
@@ -39,14 +38,16 @@ _NAMES = {
 
 
 @frozen
-class Table:
-    heading: list[Row]
-    rows: list[Row]
+class ChordTable:
+    """This holds the rows of a table, any heading above them, and the column that has each role."""
+
+    heading: list[TableRow]
+    rows: list[TableRow]
     columns: dict[str, int]  # by role
     milliseconds: frozenset[str] = frozenset()  # the roles that are counted in them
 
-    def label(self, row: Row) -> str:
-        """The chord of a row, which may have its root, quality and bass in columns of their own."""
+    def label(self, row: TableRow) -> str:
+        """Gives the chord of a row, whose root, quality and bass may be in separate columns."""
         label, quality, bass = (row.cell(self.columns.get(role)) for role in ("chord", "quality", "bass"))
         if label in ("", "N", "X"):
             return label
@@ -54,10 +55,11 @@ class Table:
         return f"{label}/{bass}" if bass and is_chord(f"{label}/{bass}") else label
 
     def fills(self, roles: Iterable[str]) -> bool:
-        """Whether every row has a cell for each of these roles."""
+        """Tells whether every row has a cell for each of these roles."""
         return all(row.cell(self.columns.get(role)) for role in roles for row in self.rows)
 
-    def number(self, row: Row, role: str) -> float | None:
+    def number(self, row: TableRow, role: str) -> float | None:
+        """Reads the number that a row has for a role, and gives None if the cell is empty."""
         if not (cell := row.cell(self.columns.get(role))):
             return None
         if not is_number(cell):
@@ -65,8 +67,8 @@ class Table:
         return seconds(cell) / (1000 if role in self.milliseconds else 1)
 
 
-def find_columns(rows: list[Row]) -> Table | None:
-    """None unless a chord or a song takes a row."""
+def find_columns(rows: list[TableRow]) -> ChordTable | None:
+    """Finds the roles of the columns, and gives None unless each row is a chord or a song."""
     for index, row in enumerate(rows[:MAX_HEADING]):
         if columns := _named(row.cells, rows[index + 1 : index + _SAMPLE]):
             in_ms = (role for role, column in columns.items() if "ms" in _words(row.cells[column]))
@@ -77,7 +79,7 @@ def find_columns(rows: list[Row]) -> Table | None:
             ]
             has_units = not any(is_number(c) or is_chord(c) for row in body[:1] for c in row.cells)
             has_units &= bool(PLACING & columns.keys())
-            return Table(_uncommented(rows[:index]), body[has_units:], columns, frozenset(in_ms))
+            return ChordTable(_uncommented(rows[:index]), body[has_units:], columns, frozenset(in_ms))
     rows = _uncommented(rows)
     for index, row in enumerate(rows[:MAX_HEADING]):
         if any(map(is_number, row.cells)) and any(map(is_chord, row.cells)):
@@ -86,19 +88,20 @@ def find_columns(rows: list[Row]) -> Table | None:
             first = next(
                 n for n, each in enumerate(rows) if n == index or is_chord(each.cell(columns["chord"]))
             )
-            return Table(rows[:first], rows[first:], columns)
+            return ChordTable(rows[:first], rows[first:], columns)
     return None
 
 
-def holds_other_data(rows: list[Row]) -> bool:
+def holds_other_data(rows: list[TableRow]) -> bool:
+    """Tells whether a table has many numbers and no chords."""
     cells = [cell for row in rows[:_SAMPLE] for cell in row.cells if cell]
     return 4 * sum(map(is_number, cells)) > len(cells) and not any(
         is_chord(cell.split()[0]) for cell in cells
     )
 
 
-def _uncommented(rows: list[Row]) -> list[Row]:
-    """The rows that are no comments. A name such as "#1 Again" may stand before a time and a chord."""
+def _uncommented(rows: list[TableRow]) -> list[TableRow]:
+    """Drops the comments. A name such as "#1 Again" is none if a time and a chord follow it."""
     return [
         row
         for row in rows
@@ -111,7 +114,7 @@ def _uncommented(rows: list[Row]) -> list[Row]:
     ]
 
 
-def _is_comment(row: Row, columns: dict[str, int]) -> bool:
+def _is_comment(row: TableRow, columns: dict[str, int]) -> bool:
     """In a column of names, a # is part of the name if the row has its chords, as in "#1 Again,C Em"."""
     if not _has_hash(row):
         return False
@@ -122,8 +125,8 @@ def _is_comment(row: Row, columns: dict[str, int]) -> bool:
     return not chords or is_prose
 
 
-def _has_hash(row: Row) -> bool:
-    """A spreadsheet's error, such as #N/A, does not count."""
+def _has_hash(row: TableRow) -> bool:
+    """Tells whether a row starts with #, and not with a spreadsheet's error such as #N/A."""
     return bool(re.match(r"#(?![A-Z/0]+[!?]?$)", row.cells[0]))
 
 
@@ -131,8 +134,8 @@ def _words(name: str) -> list[str]:
     return re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name[:100]).lower())
 
 
-def _named(header: list[str], sample: Sequence[Row]) -> dict[str, int] | None:
-    """`t_start`, `startTime` and `Start (s)` all name the start."""
+def _named(header: list[str], sample: Sequence[TableRow]) -> dict[str, int] | None:
+    """Finds the columns that a header names. `t_start`, `startTime` and `Start (s)` all name the start."""
     names = []
     for words in map(_words, header):
         core = [
@@ -159,7 +162,8 @@ def _named(header: list[str], sample: Sequence[Row]) -> dict[str, int] | None:
     return columns if len(columns) > 1 or names[columns["chord"]].startswith("chord") else None
 
 
-def _unnamed(sample: Sequence[Row]) -> dict[str, int] | None:
+def _unnamed(sample: Sequence[TableRow]) -> dict[str, int] | None:
+    """Finds the columns of a table without a header, from how the numbers lead from row to row."""
     columns = range(max(len(row.cells) for row in sample))
     chords = [
         each for each in columns if _mostly(is_chord(cell.split()[0]) for cell in _values(sample, each))
@@ -186,8 +190,8 @@ def _unnamed(sample: Sequence[Row]) -> dict[str, int] | None:
     return {"chord": chords[0]} | _loose_roles(numbers, chords[0], sample[0]) if whole else None
 
 
-def _loose_roles(numbers: dict[int, list[float]], chord: int, first_row: Row) -> dict[str, int]:
-    """The roles of columns that do not chain each row to the next."""
+def _loose_roles(numbers: dict[int, list[float]], chord: int, first_row: TableRow) -> dict[str, int]:
+    """Gives the roles of columns whose numbers do not lead from each row to the next."""
     (first, values), *others = numbers.items()
     second, others_values = others[0] if others else (None, [])
     if _are_bars(values) and first < chord:
@@ -210,7 +214,7 @@ def _are_bars(values: list[float]) -> bool:
     return values[:1] == [1] and len(values) > 1 and all(b - a in (0, 1) for a, b in pairwise(values))
 
 
-def _values(rows: Sequence[Row], column: int) -> list[str]:
+def _values(rows: Sequence[TableRow], column: int) -> list[str]:
     return [cell for row in rows if (cell := row.cell(column))]
 
 

@@ -1,4 +1,4 @@
-"""Tables that place their chords by bar and beat, or give each a number of beats."""
+"""Reads tables that place their chords by bar and beat, or give each a number of beats."""
 
 import re
 from collections.abc import Sequence
@@ -7,10 +7,10 @@ from itertools import accumulate, groupby, pairwise
 from attrs import evolve
 
 from harmtrace.errors import HarmTraceError
-from harmtrace.formats.form import Bar, check_bars, time_signature, unroll
-from harmtrace.formats.timed.table.cells import Row
-from harmtrace.formats.timed.table.columns import Table
-from harmtrace.formats.timed.timeline import Span
+from harmtrace.formats.form import WrittenBar, check_bars, time_signature, unroll
+from harmtrace.formats.timed.table.cells import TableRow
+from harmtrace.formats.timed.table.columns import ChordTable
+from harmtrace.formats.timed.timeline import TimedLabel
 from harmtrace.music import Chord, Event, NoChord, SectionStart, Song
 from harmtrace.music.labels import is_chord
 from harmtrace.music.metre import TOLERANCE, Metre
@@ -18,8 +18,8 @@ from harmtrace.music.scanner import quoted
 from harmtrace.music.song import check_length
 
 
-def counted_song(table: Table) -> tuple[Song, list[float]]:
-    """The song, and the beat on which each row starts."""
+def counted_song(table: ChordTable) -> tuple[Song, list[float]]:
+    """Gives the song of a table, and the beat on which each row starts."""
     check_length(len(table.rows))
     if table.columns.keys() & {"beats", "bars", "duration", "end"}:
         return _by_lengths(table)
@@ -29,7 +29,7 @@ def counted_song(table: Table) -> tuple[Song, list[float]]:
     return unroll(bars), onsets
 
 
-def _by_lengths(table: Table) -> tuple[Song, list[float]]:
+def _by_lengths(table: ChordTable) -> tuple[Song, list[float]]:
     onsets: list[float] = []
     events: list[Event] = []
     sections: list[SectionStart] = []
@@ -68,7 +68,7 @@ def _by_lengths(table: Table) -> tuple[Song, list[float]]:
 
 
 def _metre(numbered: list[tuple[float, float]], counts: Sequence[int]) -> tuple[int, float]:
-    """The beats in a bar and in the upbeat that put the most rows in the bars which they name."""
+    """Finds the beats in a bar and in the upbeat that put the most rows in the bars which they name."""
     first = numbered[0][1] if numbered else 0
     second = next((beat for beat, bar in numbered if bar != first), 0)
 
@@ -81,29 +81,31 @@ def _metre(numbered: list[tuple[float, float]], counts: Sequence[int]) -> tuple[
     return max(((count, upbeat) for upbeat in (0, second) for count in counts if upbeat < count), key=fit)
 
 
-def _written_bars(table: Table) -> tuple[list[Bar], list[float]]:
-    """The bars, and the beat on which each row starts. A bar that is not listed holds the chord before it."""
+def _written_bars(table: ChordTable) -> tuple[list[WrittenBar], list[float]]:
+    """Gives the bars, and the beat on which each row starts. An unlisted bar holds the chord before it."""
     positions = _positions(table)
     first, highest = positions[0][0], max(beat or 0 for _, beat, _ in positions)
     time, section = (max(int(min(highest, 100)) + 1, 4), 4), ""
-    bars: list[Bar] = []
+    bars: list[WrittenBar] = []
     for number, group in groupby(positions, key=lambda position: position[0]):
         rows = [(beat, row) for _, beat, row in group]
         head = rows[0][1]
         if number % 1 or not len(bars) <= number - first:
             raise HarmTraceError("bars are whole numbers, in rising order", head.place)
         check_bars(int(min(number - first, 1e9)))
-        bars += [Bar(time[0], signature=time)] * (int(number - first) - len(bars))
+        bars += [WrittenBar(time[0], signature=time)] * (int(number - first) - len(bars))
         time = signature_in(table, head) or time_signature(*time)
         name = head.cell(table.columns.get("section")) or section
-        bars.append(Bar(time[0], _placed(table, rows, time[0]), name if name != section else None, time))
+        bars.append(
+            WrittenBar(time[0], _placed(table, rows, time[0]), name if name != section else None, time)
+        )
         section = name
     lines = list(accumulate((bar.beats for bar in bars), initial=0.0))
     return bars, [lines[int(number - first)] + (beat or 0) for number, beat, _ in positions]
 
 
-def _positions(table: Table) -> list[tuple[float, float | None, Row]]:
-    """The bar of each row, and its beat from 0. Without either column, each row is a bar."""
+def _positions(table: ChordTable) -> list[tuple[float, float | None, TableRow]]:
+    """Gives the bar of each row, and its beat from 0. Without either column, each row is a bar."""
     beats = [table.number(row, "beat") for row in table.rows]
     origin = 0 if 0 in beats else 1
     beats = [None if beat is None else beat - origin for beat in beats]
@@ -125,9 +127,9 @@ def _positions(table: Table) -> list[tuple[float, float | None, Row]]:
 
 
 def _placed(
-    table: Table, rows: list[tuple[float | None, Row]], beats: int
+    table: ChordTable, rows: list[tuple[float | None, TableRow]], beats: int
 ) -> list[tuple[float, Chord | NoChord]]:
-    """Without beats, the chords of a bar share it."""
+    """Places the chords of one bar on their beats. If the rows give none, the chords share the bar."""
     starts = [beats * index / len(rows) if beat is None else beat for index, (beat, _) in enumerate(rows)]
     placed = []
     for (_, row), (start, end) in zip(rows, pairwise([*starts, beats]), strict=True):
@@ -138,14 +140,15 @@ def _placed(
     return placed
 
 
-def _chords(table: Table, row: Row) -> list[Chord | NoChord]:
-    """An empty cell, % or / has none, and so holds the chord before it."""
+def _chords(table: ChordTable, row: TableRow) -> list[Chord | NoChord]:
+    """Gives the chords of a row. An empty cell, % or / has none, and so holds the chord before it."""
     cell = table.label(row)
     labels = [cell] if is_chord(cell) else [] if cell in ("%", "/", "-") else cell.split()
-    return [Span(0, None, label, row.place).chord() for label in labels]
+    return [TimedLabel(0, None, label, row.place).chord() for label in labels]
 
 
-def signature_in(table: Table, row: Row) -> tuple[int, int] | None:
+def signature_in(table: ChordTable, row: TableRow) -> tuple[int, int] | None:
+    """Reads the time signature of a row, if it has one."""
     if not (text := row.cell(table.columns.get("metre"))):
         return None
     if not (parts := re.fullmatch(r"(\d\d?)(?:/(1|2|4|8|16))?", text)):

@@ -1,4 +1,4 @@
-"""A spreadsheet with a bar to a cell. It is read as the plain chart that has the same bars."""
+"""Reads a spreadsheet with a bar to a cell, as the plain chart that has the same bars."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -8,8 +8,8 @@ from attrs import evolve
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats.document import Document
 from harmtrace.formats.form import check_bars
-from harmtrace.formats.text.chart import CHART
-from harmtrace.formats.timed.table.cells import Row
+from harmtrace.formats.text.songbook import CHART
+from harmtrace.formats.timed.table.cells import TableRow
 from harmtrace.music import Song
 from harmtrace.music.notation import DO_RE_MI, ENGLISH, GERMAN, Notation
 
@@ -17,8 +17,8 @@ _NOTATIONS = tuple(Notation(names) for names in (ENGLISH, DO_RE_MI, GERMAN))
 _NUMBERING = re.compile(r"(?i)(?:bars?|measures?|m\.?)? ?\d+(?: ?- ?\d+)?\.?")
 
 
-def read_grid(rows: list[Row], document: Document) -> Iterator[Song | HarmTraceError]:
-    """Each row stays on its line, so that messages name the right one."""
+def read_grid(rows: list[TableRow], document: Document) -> Iterator[Song | HarmTraceError]:
+    """Yields the songs of a grid. Each row stays on its line, so that messages name the right one."""
     check_bars(sum(len(_used(row)) for row in rows))
     rows = _without_remarks(rows, document.warn)
     music = [row for row in rows if _is_music(row)]
@@ -45,15 +45,15 @@ def read_grid(rows: list[Row], document: Document) -> Iterator[Song | HarmTraceE
     return CHART.read(evolve(document, content="\n".join(lines)))
 
 
-def _without_remarks(rows: list[Row], warn: Callable[[str], None]) -> list[Row]:
-    """A last column of words beside the bars is no bar."""
+def _without_remarks(rows: list[TableRow], warn: Callable[[str], None]) -> list[TableRow]:
+    """Drops a last column that holds words and not bars."""
     music = [row for row in rows if _is_music(row)]
     last = max((_used(row)[-1] for row in music), default=0)
     remarks = [row for row in music if row.cell(last)]
     if not last or not all(_is_prose(row.cell(last)) for row in remarks):
         return rows
     warn(f"{remarks[0].place}: column {last + 1} is read as remarks, not as bars")
-    return [Row(row.line, row.cells[:last]) for row in rows if any(row.cells[:last])]
+    return [TableRow(row.line, row.cells[:last]) for row in rows if any(row.cells[:last])]
 
 
 def _is_prose(cell: str) -> bool:
@@ -73,19 +73,19 @@ def _is_bar(cell: str) -> bool:
     )
 
 
-def _is_music(row: Row) -> bool:
+def _is_music(row: TableRow) -> bool:
     cells = [cell for cell in row.cells if cell]
     if re.fullmatch(r"(?i)(?:title|key|time|capo|met(?:er|re))\W*", cells[0]):
         return False
     return 2 * sum(map(_is_bar, cells)) >= len(cells)
 
 
-def _used(row: Row) -> list[int]:
+def _used(row: TableRow) -> list[int]:
     return [column for column, cell in enumerate(row.cells) if cell]
 
 
-def _has_labels(music: list[Row], column: int) -> bool:
-    """Whether the first column names or numbers the rows. Letters do if they stand beside a round row."""
+def _has_labels(music: list[TableRow], column: int) -> bool:
+    """Tells whether the first column names or numbers the rows. Letters do beside rows of 4 or 8 bars."""
     cells = [row.cell(column) for row in music if row.cell(column)]
     if any(not _is_bar(cell) or re.fullmatch(r"\[.*\]|[^|]*:", cell) for cell in cells):
         bars = [cell for cell in cells if _is_bar(cell) and not re.fullmatch(r"\W?[A-G]\d?\W*", cell)]
@@ -99,7 +99,7 @@ def _is_name(label: str) -> bool:
 
 
 def _heading(cells: list[str]) -> str:
-    """A field may have its value in the next cell. A row that numbers the columns says nothing."""
+    """Writes a row as a header, whose value may be in the next cell. A row of column numbers gives ""."""
     if all(map(_NUMBERING.fullmatch, cells[1:] or cells)) and len(cells) != 2:
         return ""
     return f"{cells[0].rstrip(':')}: {cells[1]}" if len(cells) == 2 else ", ".join(cells)

@@ -1,0 +1,1 @@
+"""Reads ABC notation, as a song for each tune that has chord symbols."""

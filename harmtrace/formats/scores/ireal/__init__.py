@@ -1,0 +1,1 @@
+"""Handles the links and charts of iReal Pro."""

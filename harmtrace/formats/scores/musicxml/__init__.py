@@ -1,0 +1,1 @@
+"""Handles MusicXML scores."""

@@ -1,0 +1,1 @@
+"""Handles Roman-numeral analyses in RomanText."""
