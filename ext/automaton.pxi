@@ -1,5 +1,5 @@
-# Stringing phrases together. An input may be long, so these values are doubles in both semirings, and a sum is
-# scaled at each position by a power of two.
+# The automaton strings phrases together. An input may be long, so these values are doubles in both semirings, and
+# a sum is scaled at each position by a power of two.
 
 cdef double FAINTEST = 2.0 ** -990
 
@@ -114,7 +114,7 @@ cdef int normalise(double* values, Py_ssize_t count) noexcept nogil:
 @cython.final
 @cython.internal
 cdef class Forward:
-    """The weights of the ways from the start to each state, at one position and at those that it reaches."""
+    """This holds the weights of the ways from the start to each state, at one position and at those that it reaches."""
 
     cdef Chart chart
     cdef double* values  # a ring of positions, each by state, in units of 2**exponent

@@ -1,5 +1,5 @@
 # cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True, initializedcheck=False
-"""A weighted chart of bounded phrases, under an automaton that strings them together.
+"""This kernel fills a weighted chart of bounded phrases, under an automaton that strings them together.
 
 The same loops find the cheapest derivation or sum over all of them; semiring.pxi has the two kinds of
 arithmetic. tables.pxi holds the grammar, inside.pxi fills the chart, automaton.pxi strings the phrases
@@ -83,7 +83,7 @@ cdef struct Charge:
 @cython.final
 @cython.no_gc_clear
 cdef class Chart:
-    """The ways through `words` from state 0. A word lists the rows that can read it, each with a cost.
+    """A chart holds the ways to read `words` from state 0. A word lists the rows that can read it, each with a cost.
 
     `costs` has one for each entry and then each move. `charges` has, for some channels, two lists with a cost
     for each token: for covering it, and for ending on it. Either may be None, and a channel
@@ -109,14 +109,14 @@ cdef class Chart:
     cdef Charge* charges  # by channel
     cdef int* awake  # the rows that may hold anything in this window
     cdef char* usable  # by join and repeat
-    cdef int* changed  # by row, and
-    cdef int* applied  # by repeat: the clock at that time
+    cdef int* changed  # by row: the clock when it last changed
+    cdef int* applied  # by repeat: the clock when it was last applied
     cdef double* sent  # by repeat and start: what it has passed on, where cycles are summed
     cdef Production* live  # the joins and repeats that can apply in this window
     cdef Production* moves  # the steps and then the skips
     cdef double* skipped  # by skip: what it has passed on
-    cdef double* remaining  # by position and state: the value of the ways to the end,
-    cdef int* exponents  # which in a sum is scaled by two to this power of its position
+    cdef double* remaining  # by position and state: the value of the ways to the end
+    cdef int* exponents  # by position: in a sum, `remaining` is scaled by two to this power
     cdef Powers powers
 
     def __cinit__(
@@ -211,7 +211,7 @@ cdef class Chart:
 
     @property
     def cost(self):
-        """The cost of the cheapest derivation, or the cost that weighs as much as them all. It may be infinite."""
+        """Gives the cheapest derivation's cost or, in a sum, the cost that weighs as much as all, or infinity."""
         self.finish()
         if self.summing:
             return self.cost_of(self.remaining[0], self.exponents[0], self.size)

@@ -1,5 +1,5 @@
 # cython: language_level=3, boundscheck=False, wraparound=False, initializedcheck=False
-"""The edit distance between two ordered trees, by Zhang and Shasha's algorithm."""
+"""This kernel finds the edit distance between two ordered trees, by Zhang and Shasha's algorithm."""
 
 from cpython cimport array
 
@@ -7,12 +7,12 @@ import array
 
 
 def edit_distance(list labels_a not None, list starts_a not None, list labels_b not None, list starts_b not None):
-    """Each tree is in post-order: for each node its label, and the first node of its subtree."""
+    """Gives the distance. Each tree lists, in post-order, each node's label and the first node of its subtree."""
     cdef int[::1] roots_a = key_roots(labels_a, starts_a), roots_b = key_roots(labels_b, starts_b)
     cdef int[::1] label_a = array.array("i", labels_a), start_a = array.array("i", starts_a)
     cdef int[::1] label_b = array.array("i", labels_b), start_b = array.array("i", starts_b)
     cdef Py_ssize_t rows = len(labels_a), width = len(labels_b) + 1, m, n, i, j, first_a, first_b, here
-    # Between the subtrees at i and j, and between two forests that end just before i and j.
+    # These hold the distances between the subtrees at i and j, and between two forests that end just before them.
     cdef int[::1] trees = array.clone(array.array("i"), rows * width, True)
     cdef int[::1] forests = array.clone(array.array("i"), (rows + 1) * width, True)
     cdef int best
@@ -38,7 +38,7 @@ def edit_distance(list labels_a not None, list starts_a not None, list labels_b 
 
 
 cdef key_roots(list labels, list starts):
-    """The highest node that each leaf starts, from the first up."""
+    """Gives the highest node that each leaf starts, in ascending order."""
     if not starts or len(labels) != len(starts) or not all([0 <= start <= at for at, start in enumerate(starts)]):
         raise ValueError("the nodes are not those of a tree in post-order")
     return array.array("i", sorted({start: at for at, start in enumerate(starts)}.values()))

@@ -1,4 +1,4 @@
-# Filling a window of the chart, from the shortest phrases up.
+# The inside pass fills a window of the chart, from the shortest phrases up.
 
 cdef int read_words(Chart chart, value* pool) except -1:
     """Empties the window, and puts in the charges and the tokens."""
@@ -96,7 +96,7 @@ cdef inline void wake(Chart chart, int row) noexcept nogil:
 
 
 cdef void find_live(Chart chart) noexcept nogil:
-    """Most of a large grammar lies behind closed channels, and is passed over."""
+    """Lists the productions that can apply in this window. Most of a large grammar lies behind closed channels."""
     cdef int at, use, row, done = 0, count = 0, productions = chart.tables.joins + chart.tables.repeats
     cdef Production* each
     memset(chart.usable, 0, productions)
@@ -131,7 +131,7 @@ cdef inline void empty(Chart chart, value* pool, int row, int length) noexcept n
 
 
 cdef inline value* opened(Chart chart, value* pool, int row, int length) noexcept nogil:
-    """A row's lengths are opened in order, and any that it skips are left empty."""
+    """Gives a cell to write to. A row's lengths are opened in order, and any that it skips are left empty."""
     cdef Cells* cells = chart.cells + row
     if not cells.longest:
         cells.first = reserve(chart, min(chart.tables.spans[row], chart.longest))

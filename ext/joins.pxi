@@ -1,7 +1,24 @@
-# What it costs to join tokens i..k with tokens k..j, as a sum of weights that templates pick.
+# Joining tokens i..k with tokens k..j costs a sum of weights. Each template picks one by the values of its variables.
 #
-# A side is known by its last token. Every variable is a sum of what the whole, the left and the right side
-# each contribute, so a template's place among the weights is three numbers that are worked out once a pair.
+# The head of a side is its last token. A strength is that of the edge before a token, a size is a length of time in
+# powers of two, and a comparison has three values: less, equal and more.
+#
+#   relation, step                  how the left head relates to the right head
+#   onward                          the relation of the left head to the first token on the right
+#   right opening, opening          the relation of the first token of the right side, or of the whole, to its head
+#   before, entry                   the relation of the token before the whole to its head, or to its first token
+#   after                           the relation of the right head to the token after it
+#   left and right kind and role    those of the two heads
+#   left wide, right wide           whether that side has several tokens
+#   size, right size, balance       the sizes of the whole and of the right side, and the left less the right
+#   start, cut, end                 the strengths at i, k and j
+#   inner, right onset              the greatest strength inside the whole, and the strength of the right head
+#   below inner                     how much weaker the cut is than `inner`
+#   cut rises, heads rise           how the cut compares with the start, and the right head's strength with the left's
+#   over start, over end            how `inner` compares with the start, and with the end
+#
+# Every variable is a sum of what the whole, the left and the right side each contribute, so a template's place
+# among the weights is a sum of three numbers, which are worked out once for each stretch of tokens.
 # Templates are summed in advance into a few larger tables, as there are far more joins than weights.
 
 cdef enum:
@@ -87,7 +104,7 @@ cdef inline bint is_shared(int sides) noexcept nogil:
 
 
 cdef list merged(list templates):
-    """Groups of templates, each with its variables. A template joins the group that it enlarges least."""
+    """Gives groups of templates, each with its variables. A template joins the group that it enlarges least."""
     groups = []
     for at in sorted(range(len(templates)), key=[-size_of(template) for template in templates].__getitem__):
         sides, best, growth = sides_of(templates[at]), None, MERGED_WEIGHTS
@@ -105,7 +122,7 @@ cdef list merged(list templates):
 
 @cython.final
 cdef class JoinWeights:
-    """Templates, each a list of variables, and a weight for each combination of a template's values."""
+    """This holds templates, each a list of variables, and a weight for each combination of a template's values."""
 
     cdef int count, size, groups, shared, usual
     cdef Layout[MAX_TEMPLATES] templates, tables  # of the tables, those that sides share come first
@@ -140,7 +157,7 @@ cdef class JoinWeights:
 
 
 cdef int spread(int32_t* table, const int* weights, list steps) except -1:
-    """Adds a template to a table. For each of the table's variables: its size, and its stride in the template."""
+    """Adds a template to a table. `steps` has each table variable's size, and its stride in the template."""
     cdef int size, stride, value, at, known = 1
     cdef int* places = <int*>allocate(prod([step[0] for step in steps]), sizeof(int))
     for size, stride in reversed(steps):
@@ -156,7 +173,7 @@ cdef int spread(int32_t* table, const int* weights, list steps) except -1:
 
 @cython.final
 cdef class Joins:
-    """The costs of joins in one input.
+    """This gives the costs of the joins in one input.
 
     A token is (code, kind, role). `pairs` has (relation, step) by the codes of two tokens, and `edges` has
     (time, strength) for each token's start and for the end. Times are in sixteenths of a unit.
@@ -221,7 +238,7 @@ cdef class Joins:
             counts[place] += amount
 
     cdef inline int relation(self, int a, int b) noexcept nogil:
-        """0 stands for no token."""
+        """Gives the relation of two tokens, or 0 if either lies outside the input."""
         if a < 0 or b >= self.size:
             return 0
         return self.pairs[2 * (self.tokens[3 * a] * self.codes + self.tokens[3 * b])]
@@ -230,7 +247,7 @@ cdef class Joins:
         return self.edges[2 * edge + 1]
 
     cdef inline void describe(self, int start, int stop, int inner, int16_t* out, Py_ssize_t gap) noexcept nogil:
-        """The values of these tokens as a whole and as either side, `gap` apart. `inner` is their strongest edge."""
+        """Writes these tokens' variables as a whole and as a side, `gap` apart. `inner` is their strongest edge."""
         cdef int head = stop - 1, before = max(start - 1, 0), size = 0, at
         cdef int time = self.edges[2 * stop] - self.edges[2 * start]
         cdef int opens = self.strength(start), ends = self.strength(stop), onset = self.strength(head)
@@ -315,7 +332,7 @@ cdef class Joins:
             whole, left, right = whole + self.stride, left + self.stride, right + self.stride
 
     cdef inline int seam(self, int position) noexcept nogil:
-        """Of starting another phrase: more than nearly any join, and least on a strong edge."""
+        """Gives the cost of starting another phrase. It exceeds nearly any join, and is least on a strong edge."""
         return 2 * self.model.usual + 8 * (STRENGTHS - self.strength(position)) if position else 0
 
 

@@ -1,5 +1,6 @@
-# Expected counts. The outside value of a cell is how fast the log of the total grows with its inside value, so
-# their product is how often the cell is used. Each phrase is counted in the window that its move starts in.
+# The outside pass gives expected counts. The outside value of a cell is how fast the log of the total grows with
+# its inside value, so their product is how often the cell is used. Each phrase is counted in the window that its
+# move starts in.
 
 cdef double RARE = 1e-5  # a join that is used less than this adds nothing to the counts of its weights
 
@@ -114,7 +115,7 @@ cdef class Outside:
         return 0
 
     cdef int note(self, int channel, int start, int stop, double count) except -1:
-        """Two windows, or two moves, may each have a part of one stretch's count."""
+        """Adds to a stretch's count, of which two windows or two moves may each have a part."""
         stretch = self.names[channel], start, stop
         self.stretches[stretch] = <double>self.stretches.get(stretch, 0.0) + count
         return 0

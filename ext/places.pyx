@@ -1,5 +1,5 @@
 # cython: language_level=3, boundscheck=False, wraparound=False, initializedcheck=False
-"""Links the places of a tree and finds their heads, and follows a derivation through a numbered grammar.
+"""This kernel links the places of a tree, finds their heads, and follows a derivation through a grammar.
 
 Rules, fields and frames are only labels here: they are handed on, and never looked into.
 """
@@ -25,7 +25,7 @@ cdef array.array BYTES = array.array("b")
 
 @cython.trashcan(True)  # a tree may be too deep to free by recursion
 cdef class Links:
-    """The fields of `generic.Place`, which says what they mean."""
+    """This holds the fields of `generic.Place`, which says what they mean."""
 
     cdef readonly object rule, field, frame, head, governor, source
     cdef readonly Links parent, main
@@ -74,7 +74,10 @@ cdef class Linker:
         return place
 
     def finish(self):
-        """Of the children that have leaves, the main one is the last in the head field, or else the last."""
+        """Finds the heads, and gives the places.
+
+        Of the children that have leaves, the main one is the last in the head field, or else the last of all.
+        """
         cdef Links place, parent
         for place in reversed(self.places):
             parent = place.parent
@@ -106,7 +109,7 @@ cdef class Inheritance:
 
     @cython.boundscheck(True)
     def down(self, list places not None, top):
-        """The values for the places of a whole tree. `top` stands for the value above its root."""
+        """Gives the values for the places of a whole tree. `top` stands for the value above its root."""
         cdef Links place, parent
         cdef list values = [], goals = [None] * len(places)
         for place in reversed(places):
@@ -130,7 +133,7 @@ cdef class Inheritance:
 
 
 cdef class Plan:
-    """The productions of symbol s are firsts[s] up to firsts[s + 1].
+    """This is a grammar in numbers. The productions of symbol s are firsts[s] up to firsts[s + 1].
 
     A production is (kind, label, body), and each part of a body is (symbol, field, whether that is the head
     field). The label is a rule, except in PLUMBING. That makes no node: its parts stand in the field in which
@@ -161,9 +164,9 @@ cdef class Plan:
         return Plan, self.given
 
     def follow(self, int start, list choices not None, Linker linker=None):
-        """A choice picks a production of the leftmost symbol or, if negative, passes over a token.
+        """Follows a derivation. A choice picks a production of the leftmost symbol or, if negative, skips a token.
 
-        Gives the productions in order, those of the leaves, the token of each leaf or None, and the tokens
+        It gives the productions in order, those of the leaves, the token of each leaf or None, and the tokens
         that were passed over. Each node is added to the linker, if there is one.
         """
         if not 0 <= start < len(self.firsts) - 2:
@@ -211,7 +214,10 @@ cdef class Plan:
 
 
 def spelt(list events not None, const int[::1] starts not None, const int[::1] choices not None):
-    """Event e stands for choices[starts[e]:starts[e + 1]]. A negative one counts from the last."""
+    """Gives the choices for a chart's events.
+
+    Event e stands for choices[starts[e]:starts[e + 1]], and a negative one counts from the last.
+    """
     cdef Py_ssize_t event, at, count = len(starts) - 1
     found = []
     for event in events:

@@ -1,4 +1,4 @@
-# The two kinds of arithmetic. A float is a cost: alternatives give their least, and parts add up.
+# The chart has two kinds of arithmetic. A float is a cost: alternatives give their least, and parts add up.
 # A double is a weight: alternatives add up, and parts multiply.
 
 ctypedef fused value:
@@ -10,7 +10,7 @@ cdef enum:
     FINE_POWERS = 128
     COARSE_POWERS = 512
 
-# The innermost loops, over one vector each. They are in C for the sake of the pragmas: without them gcc unrolls the
+# The innermost loops cover one vector each. They are in C for the sake of the pragmas: without them gcc unrolls the
 # loops first and then makes no vectors of them, which is several times slower.
 cdef extern from * nogil:
     """
@@ -121,7 +121,7 @@ cdef inline void over_splits(
     value* out, const value* lefts, const value* rights, const value* joins, Py_ssize_t stride,
     Py_ssize_t join_stride, int splits, Py_ssize_t count,
 ) noexcept nogil:
-    """With each split the left part is one longer, and the right one is shorter and later."""
+    """Combines the splits of a join. With each, the left part is one longer, and the right one shorter and later."""
     cdef value total[LANES]
     cdef const value* left
     cdef const value* right

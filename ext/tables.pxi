@@ -1,4 +1,4 @@
-# A grammar in numbers. Rows are the symbols of a context-free grammar, and states those of the automaton.
+# The tables are a grammar in numbers. Rows are its context-free symbols, and states are those of the automaton.
 #
 # A production is (head, left, right, channel, timing), where -1 is "none". An entry is a production of a row: it
 # joins two rows, repeats one, or reads a token. A move is a production of a state: it reads the row `left`, if

@@ -1,4 +1,4 @@
-# Reading one derivation from a filled chart: the cheapest, or one that is drawn by its weight.
+# A trace reads one derivation from a filled chart: either the cheapest, or one that is drawn by its weight.
 #
 # A decision is a production and the length of its left part, as one number.
 

@@ -1,4 +1,4 @@
-"""Hypothesis strategies for well-formed harmony. This module needs the `hypothesis` extra."""
+"""These Hypothesis strategies generate well-formed harmony. The module needs the `hypothesis` extra."""
 
 from __future__ import annotations
 
@@ -21,25 +21,28 @@ tokens = generic.tokens
 
 
 def keys(model: ModelLike = None) -> st.SearchStrategy[Key]:
-    """The 24 major and minor keys, or those of a model's modes. They shrink to the first mode, on C."""
+    """Generates the 24 major and minor keys, or the keys of a model's modes. They shrink towards C."""
     modes = [mode.key() for mode in (load_model(model).own_modes if model else (Major, Minor))]
     return st.builds(Key.transpose, st.sampled_from(modes), st.integers(0, 11))
 
 
 def trees(model: Grammar | ModelLike = None, *, max_chords: int = 32) -> st.SearchStrategy[Node]:
-    """Whole pieces of a model, in any of its modes, or the trees of a plain grammar."""
+    """Generates the typed trees of a model in any of its modes, or those of a plain grammar.
+
+    A tree has at most `max_chords` leaves. For a model, a failing example is also shown as a chord chart.
+    """
     grammar = model if isinstance(model, Grammar) else load_model(model)
 
     def noted(tree: Node) -> Node:
         if isinstance(grammar, Model):
-            note(_Chart(tree, grammar))
+            note(_ChordsOnDemand(tree, grammar))
         return tree
 
     return generic.trees(grammar, max_leaves=max_chords).map(noted)
 
 
-class _Chart:
-    """A tree's chords, which are worked out only for an example that is shown."""
+class _ChordsOnDemand:
+    """This prints as a tree's chords, which are worked out only for an example that is shown."""
 
     def __init__(self, tree: Node, model: Model) -> None:
         self._tree, self._model = tree, model
@@ -51,7 +54,10 @@ class _Chart:
 
 
 def songs(model: ModelLike = None, *, max_chords: int = 32) -> st.SearchStrategy[Song]:
-    """Songs that the model parses in their key with no repair. No `aimless` rule goes into them."""
+    """Generates songs of at most `max_chords` chords, which the model parses in their key with no repair.
+
+    No `aimless` rule goes into them.
+    """
     grammar = load_model(model)
     rules = _without_aimless(grammar)
     pieces = {m: generic.trees(rules, rules.start(m.key()), max_leaves=max_chords) for m in rules.own_modes}

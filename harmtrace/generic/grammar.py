@@ -1,78 +1,79 @@
-"""The grammar: an immutable set of rule classes under a root, which keeps what is compiled from it."""
+"""A `Grammar` is an immutable set of rule classes under a root. It keeps what is compiled from it."""
 
 from __future__ import annotations
 
 import pickle
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self, TypeAlias, TypeVar, cast
 
 import attrs
 
 from harmtrace import cache
-from harmtrace.generic.compile.chances import chances
-from harmtrace.generic.compile.compiled import Tables
-from harmtrace.generic.compile.dead_rules import check_alive
 from harmtrace.generic.compile.frames import without_frames
 from harmtrace.generic.compile.ground import ground
 from harmtrace.generic.compile.plan import Plan, plan
+from harmtrace.generic.compile.probabilities import chances
 from harmtrace.generic.compile.symbols import Ground, Symbol
-from harmtrace.generic.compile.validate import MAX_COST, lacks_rule
+from harmtrace.generic.compile.tables import Tables
+from harmtrace.generic.compile.validate import MAX_COST, check_usable, lacks_rule
 from harmtrace.generic.types.instances import Families
+from harmtrace.generic.types.joins import JoinCosts
 from harmtrace.generic.types.memo import memoised
-from harmtrace.generic.types.node import Node
+from harmtrace.generic.types.node import Index, Node
 from harmtrace.generic.types.reflect import fields, head_field
-from harmtrace.generic.types.relations import Relations
 from harmtrace.generic.types.rule_set import Rules, RuleSet, distinct
 from harmtrace.generic.types.shapes import GrammarError, Type
-from harmtrace.generic.types.timing import JoinCosts
 
 T = TypeVar("T")
 
 Costs: TypeAlias = Mapping[type[Node], int] | Mapping[str, Any]  # by class, or by name
-JOINS = "(joins)"  # among costs by name, what `JoinCosts.to_data` gave
-FREQUENCIES = "(frequencies)"  # and a mapping from the names of rules to their `rarity`
+# Costs by name may also have these two keys.
+JOINS = "(joins)"  # holds what `JoinCosts.to_data` gave
+FREQUENCIES = "(frequencies)"  # maps the names of rules to their rarities
 
 
 @attrs.frozen
 class Grammar(RuleSet):
-    """Rule classes under a root, with what a repair costs. Building one checks it, unless it is `trusted`.
+    """A grammar is an immutable set of rules, with the category that a whole tree belongs to.
 
-    `grammar + Rule - Other` is a new grammar; either side takes several rules as a tuple.
-    Where two trees cost the same, the earlier rule wins.
+    `Grammar(root, rules)` checks the classes, and raises a `GrammarError` that names any mistake. Where two
+    trees cost the same, the one with the earlier rule wins. `grammar + Rule - Other` is a new grammar, and
+    either sign also takes a tuple of rules. These settings are keywords:
+
+    - `insertion` is the cost of supposing a token that the input lacks, and `deletion` that of skipping one.
+    - `repairs_last` allows such repairs only where there is no tree without them, which is much faster.
+    - `spans` maps classes to spans that replace the ones they state.
+    - `unlimited` lists classes whose `depth` does not hold in this grammar.
+    - `joins` has costs that depend on the `Timing` of the input.
+    - `temperature` divides every cost where trees are weighed against one another, as in `posteriors`.
+    - `trusted` skips the check, for a grammar that is known to be sound.
     """
 
     trusted: bool = attrs.field(default=False, kw_only=True, eq=False, repr=False)
-    _kept_as: str | None = attrs.field(default=None, init=False, eq=False, repr=False)
+    _cache_name: str | None = attrs.field(default=None, init=False, eq=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
         if not self.trusted:
             self.validate(self.rules)
 
     def validate(self, rules: Sequence[type[Node]]) -> None:
-        """Raises for any mistake in the grammar, and for any of these rules that no tree can hold."""
-        check_alive(self, self.ground, rules)
+        """Raises an error for a mistake in the grammar, or if no tree can hold one of these rules."""
+        check_usable(self, self.ground, rules)
 
     @cached_property
     def ground(self) -> Ground:
+        """Gives the plain context-free grammar that the generic classes stand for."""
         return ground(self)
 
     @cached_property
     def plan(self) -> Plan:
-        return self.kept("plan", lambda: plan(self.ground))
+        """Gives the ground grammar in the numbered form from which trees are built."""
+        return self.derived(_plan)
 
-    @cached_property
-    def tables(self) -> Callable[[Type | None, bool], Tables]:
-        """From one instance of the root or from any, with repairs or without."""
-
-        def compiled(root: Type | None, repairs: bool) -> Tables:
-            from harmtrace.generic.compile.tables import tables  # slow to import, and seldom needed
-
-            start = without_frames(self.ground.start(root), self)
-            costs = [production.cost for production in self.ground.productions]
-            return tables(start, costs, self.deletion if repairs else None)
-
-        return memoised(lambda *given: self.kept(f"tables {given}", lambda: compiled(*given)))
+    def tables(self, root: Type | None, repairs: bool) -> Tables:
+        """Gives the chart's tables for one instance of the root, or for any, with or without repairs."""
+        return self.derived(_tables, root, repairs)
 
     @cached_property
     def chances(self) -> Callable[[Symbol], list[float]]:
@@ -81,42 +82,28 @@ class Grammar(RuleSet):
 
     @cached_property
     def families(self) -> Families:
-        return Families(self.kept("indices", lambda: tuple(self.indices())))
+        """Gives the members of each family of indices in this grammar."""
+        return Families(self.derived(_indices))
+
+    def derived(self, make: Callable[..., T], *args: Hashable) -> T:
+        """Gives `make(grammar, *args)`, which is worked out once, and after `cache_as` once for all runs."""
+        if (key := (make, *args)) not in self._derived:
+            self._derived[key] = self._from_cache(make, args) if self._cache_name else make(self, *args)
+        return cast(T, self._derived[key])
 
     @cached_property
-    def relations(self) -> Relations:
-        return Relations(self.relation, self.kind)
-
-    def derived(self, make: Callable[[Self, Type | None], T], root: Type | None) -> T:
-        """What a function makes of this grammar and one instance of its root. It is made only once."""
-        if (make, root) not in self._derived:
-            self._derived[make, root] = self.kept(f"{make.__name__} {root}", lambda: make(self, root))
-        return cast(T, self._derived[make, root])
-
-    @cached_property
-    def _derived(self) -> dict[object, object]:
+    def _derived(self) -> dict[Hashable, object]:
         return {}
 
-    def keep_as(self, name: str) -> None:
-        """Lets later runs reuse what is compiled. Only for a grammar that this package's files define."""
-        object.__setattr__(self, "_kept_as", name)
+    def cache_as(self, name: str) -> None:
+        """Lets later runs reuse what is derived. It is only safe for a grammar that this package defines."""
+        object.__setattr__(self, "_cache_name", name)
 
-    def kept(self, what: str, make: Callable[[], T]) -> T:
-        """What `make` gives, from an earlier run if the grammar is kept."""
-        if self._kept_as is None:
-            return make()
-        key = f"{self._kept_as} {what} {self._figures}"
-        return cast(T, pickle.loads(cache.kept("grammar", key, lambda: pickle.dumps(make()))))
-
-    @cached_property
-    def _figures(self) -> str:
-        """What a program might have assigned to the classes."""
-        return str(
-            [
-                (self.cost(rule), self.rarity(rule), rule.span, rule.depth, head_field(rule))
-                for rule in self.rules
-            ]
-        )
+    def _from_cache(self, make: Callable[..., object], args: tuple[Hashable, ...]) -> object:
+        # A program may have assigned other settings to the classes, which the package's files do not show.
+        settings = [(self.cost(r), self.rarity(r), r.span, r.depth, head_field(r)) for r in self.rules]
+        key = f"{self._cache_name} {make.__name__} {args} {settings}"
+        return pickle.loads(cache.kept("grammar", key, lambda: pickle.dumps(make(self, *args))))
 
     def __add__(self, rules: Rules) -> Self:
         return self.revised(plus=rules)
@@ -125,15 +112,20 @@ class Grammar(RuleSet):
         return self.revised(minus=rules)
 
     def with_costs(self, costs: Costs) -> Self:
-        """The same grammar with other costs for some rules."""
+        """Gives the same grammar with other costs for some rules, which are given by class or by name.
+
+        The key `FREQUENCIES` may hold rarities, and the key `JOINS` the weights of joins. Any other name in
+        round brackets is a note, and is ignored.
+        """
         return self.revised(costs=costs)
 
     def revised(
         self, plus: Rules = (), minus: Rules = (), costs: Costs | None = None, **settings: Any
     ) -> Self:
-        """The grammar with rules added and taken out, and other costs and settings, all in one step.
+        """Gives a new grammar with several changes made in one step, so that only the result is checked.
 
-        Taking a rule out also takes out those that name it and cannot do without it.
+        The rules in `plus` are added. Those in `minus` are taken out, together with any rules that cannot do
+        without them. `costs` are as for `with_costs`, and `settings` are keywords of the constructor.
         """
         leaving = distinct(minus)
         for rule in leaving:
@@ -154,7 +146,7 @@ class Grammar(RuleSet):
             if name == JOINS:
                 settings["joins"] = JoinCosts.from_data(cast(Any, cost))
             elif name == FREQUENCIES:
-                rarities |= _by_rule(cost, known)
+                rarities |= _rarities_by_rule(cost, known)
             elif isinstance(name, str) and name.startswith("("):  # a note in a file of costs
                 continue
             elif name not in known:
@@ -172,7 +164,23 @@ class Grammar(RuleSet):
         return result
 
 
-def _by_rule(rarities: object, known: Mapping[Any, type[Node]]) -> dict[type[Node], float]:
+def _plan(grammar: Grammar) -> Plan:
+    return plan(grammar.ground)
+
+
+def _indices(grammar: Grammar) -> tuple[type[Index], ...]:
+    return tuple(grammar.indices())
+
+
+def _tables(grammar: Grammar, root: Type | None, repairs: bool) -> Tables:
+    from harmtrace.generic.compile.compiler import compile_tables  # not needed where the tables are cached
+
+    start = without_frames(grammar.ground.start(root), grammar)
+    costs = [production.cost for production in grammar.ground.productions]
+    return compile_tables(start, costs, grammar.deletion if repairs else None)
+
+
+def _rarities_by_rule(rarities: object, known: Mapping[Any, type[Node]]) -> dict[type[Node], float]:
     if not isinstance(rarities, Mapping):
         raise GrammarError("they are a mapping from rules to numbers", FREQUENCIES)
     for name, rarity in rarities.items():
@@ -182,10 +190,12 @@ def _by_rule(rarities: object, known: Mapping[Any, type[Node]]) -> dict[type[Nod
 
 
 def _is_stranded(rule: type[Node], rules: Sequence[type[Node]]) -> bool:
+    """Tells whether a rule has a field that none of these rules can fill."""
     return any(lacks_rule(shape, rules) for shape in fields(rule).values())
 
 
 def as_grammar(grammar: Grammar) -> Grammar:
+    """Gives back its argument, or raises a `GrammarError` if that is no grammar."""
     if not isinstance(grammar, Grammar):
         raise GrammarError(f"expected a Grammar, not {type(grammar).__name__}")
     return grammar

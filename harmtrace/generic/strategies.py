@@ -1,4 +1,4 @@
-"""Hypothesis strategies for any grammar. This module needs the `hypothesis` extra."""
+"""These Hypothesis strategies work for any grammar. The module needs the `hypothesis` extra."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Any
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from harmtrace.generic.derive.located import tokens_of
+from harmtrace.generic.derive.places import tokens_of
 from harmtrace.generic.derive.sampler import grow, least_tree
 from harmtrace.generic.grammar import Grammar, as_grammar
 from harmtrace.generic.types.node import Node, leaves
@@ -17,7 +17,10 @@ from harmtrace.generic.types.shapes import GrammarError, Value
 
 
 def trees(grammar: Grammar, start: object = None, *, max_leaves: int = 32) -> st.SearchStrategy[Node]:
-    """Well-formed trees. They shrink towards fewer leaves, then cheaper rules, and stay well-formed."""
+    """Generates well-formed, typed trees of a grammar, with at most `max_leaves` leaves.
+
+    They shrink towards fewer leaves and then cheaper rules, and stay well-formed as they do.
+    """
     least = {
         rule: each for rule, each in _least_trees(as_grammar(grammar), start).items() if each[0] <= max_leaves
     }
@@ -50,13 +53,13 @@ def trees(grammar: Grammar, start: object = None, *, max_leaves: int = 32) -> st
 
 @lru_cache(maxsize=16)
 def _least_trees(grammar: Grammar, start: Any) -> dict[type[Node], tuple[int, Node]]:
-    """With their sizes. They are kept, as a test may well build its strategy anew for each example."""
+    """Gives each rule's least tree with its size. Tests often build their strategy anew for each example."""
     found = ((rule, least_tree(grammar, rule, start)) for rule in grammar.rules)
     return {rule: (len(leaves(tree)), tree) for rule, tree in found if tree}
 
 
 def tokens(grammar: Grammar, start: object = None, *, max_leaves: int = 32) -> st.SearchStrategy[list[Node]]:
-    """Input that the grammar derives."""
+    """Generates lists of at most `max_leaves` tokens that the grammar derives without repairs."""
     return trees(grammar, start, max_leaves=max_leaves).map(lambda tree: list(tokens_of(tree)))
 
 

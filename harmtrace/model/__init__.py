@@ -1,11 +1,27 @@
-"""Harmony as types: the vocabulary, the categories, and the built-in models with all their rules."""
+"""This package states harmony as types, and holds the built-in models `PAPER`, `JAZZ` and `POP`.
+
+- The *vocabulary* has degrees such as `V`, chord classes such as `Dom7`, and modes such as `Major`.
+- A *category* takes those as type arguments. `Dom[Major]` is a dominant in a major key, and `Leaf[V, Dom7]`
+  is one chord.
+- A *rule* is a subclass of a category, whose fields say what it is made of, in order.
+- A `Model` is an immutable set of rules, to which you can add yours.
+
+    class MyBackdoor(Dom[Major]):
+        four: Leaf[IV, Min]
+        seven: Leaf[VIIb, Dom7]
+
+    MINE = JAZZ + MyBackdoor
+
+Degrees are counted from the tonic of the local key, by the major scale in every mode. Where a function takes
+a degree as a number, that is in semitones above the tonic, from 0 to 11. `Harmony` lists what a rule may say
+about its chords.
+"""
 
 # The rules come last, so that none is hidden by a name that another module has imported, such as `Sequence`.
 from harmtrace.generic import From, rules_in
 from harmtrace.model.vocabulary import *
 from harmtrace.model.categories import *
 from harmtrace.model.costs import costs_text, read_costs, write_costs
-from harmtrace.model.functions import Function
 from harmtrace.model.loader import ModelLike, load_model
 from harmtrace.model.model import Model
 from harmtrace.model.realise import chord_for, realise

@@ -1,137 +1,161 @@
-"""The categories that every model's rules belong to, and the chord at the leaves."""
+"""These are the categories that every model's rules belong to, and the names that rules give to things."""
 
 import re
 from collections.abc import Mapping
 from typing import Any, ClassVar, Generic
-
 from harmtrace.generic import Node, fields, lineage, memoised
 from harmtrace.model.vocabulary import C, Degree, M, Quality, X
+from collections.abc import Iterable
+from itertools import cycle
+from typing import NamedTuple
 
 SPAN = 13  # the tokens in a phrase: enough to go round the circle of fifths and arrive
-WIDE = 64  # and in a section
+WIDE = 64  # the tokens in a section
+
+# These, like the colours of the three usual functions, are Okabe and Ito's, darkened to read as text.
+_SPARE_COLOURS = ("#6a4fc2", "#8a6d00", "#007c91", "#7a4b2a")
 
 
 class Harmony(Node, abstract=True):
-    """What a rule can say about its chords. A chord takes each mark from the nearest rule above that sets it.
+    """This is the base of all harmonic categories and rules. Its attributes annotate a rule's chords.
 
-    `function` and `transformation` mark all of the rule's chords, and the function "" is none.
-    `preparation` marks those outside its head, as leading to the head's degree. The head is the field that
-    `head` names, or else the last.
-    An `unresolved` rule prepares with all its chords, for the degree a fifth below its head, which never
-    comes. `numerals` says how the head chord of a field is written, as in `{"chord": "{roman}64"}`.
+    A rule's *head* is the field that `head` names, or else its last. A chord takes each of these marks from
+    the nearest rule above it that sets the mark:
 
-    `name` is what a musician calls the rule, and is not inherited. On a category that sets a `function`, it
-    and `colour` are those of the function.
+    - `function`, such as "Dom", marks all the rule's chords. The function "" means none.
+    - `transformation`, such as "tritone", marks all the rule's chords.
+    - `preparation`, such as "V", marks the chords outside the head as leading to the head's degree. If the
+      rule is `unresolved`, it marks them all as leading to the degree a fifth below, which never comes.
+    - `numerals` says how the head chord of a field is written, as in `{"chord": "{roman}64"}`.
+
+    These attributes describe the rule itself:
+
+    - `name` is what a musician calls it, and is not inherited. On a category that sets a `function`, `name`
+      and `colour` are those of the function.
+    - `device` says whether it is worth pointing out, and is not inherited.
+    - `closes_as` is the kind of cadence on its head chord, such as "authentic".
+    - `leads_by` lists the only steps, in semitones up, by which its last root may move to the next.
+    - `chained` says that its parts each lead to the next tonic, and not to its head.
+    - `aimless` says that it only accounts for chords that fit nowhere, so nothing is composed with it.
+    - `example` has chords that use it, in C major or after a key, as in "Cm: Cm G7".
     """
 
     function: ClassVar[str | None] = None
     preparation: ClassVar[str | None] = None
     transformation: ClassVar[str | None] = None
-    closes_as: ClassVar[str | None] = None  # the kind of cadence on its head chord, such as "authentic"
+    closes_as: ClassVar[str | None] = None
     head: ClassVar[str | None] = None
     unresolved: ClassVar[bool] = False
-    device: ClassVar[bool] = True  # whether it is worth pointing out; not inherited
-    aimless: ClassVar[bool] = False  # it only accounts for what fits nowhere, so nothing is composed with it
-    leads_by: ClassVar[tuple[int, ...]] = ()  # if any, the only semitones up from its last root to the next
-    chained: ClassVar[bool] = False  # its parts lead each to the next tonic, and not to its head
+    device: ClassVar[bool] = True
+    aimless: ClassVar[bool] = False
+    leads_by: ClassVar[tuple[int, ...]] = ()
+    chained: ClassVar[bool] = False
     numerals: ClassVar[Mapping[str, str]] = {}
     name: ClassVar[str]
     colour: ClassVar[str]
-    example: ClassVar[str | None] = None  # chords that use the rule, in C major or after a key: "Cm: Cm G7"
+    example: ClassVar[str | None] = None
 
     @classmethod
     def may_end(cls, quality: type[Quality], step: int, following: type[Quality]) -> bool:
-        """Tells whether the rule may end on a chord of this class, before one `step` semitones higher."""
+        """Tells whether the rule may end on a chord of the class `quality`.
+
+        The next chord has the class `following`, and its root lies `step` semitones higher.
+        """
         return not cls.leads_by or step in cls.leads_by
 
 
 @memoised
 def name_of(rule: type[Node]) -> str:
-    """What a musician calls a rule: its `name`, or else the words of its class."""
+    """Gives what a musician calls a rule, which is its `name` or else the words of its class name."""
     return str(vars(rule).get("name") or re.sub("(?<=[a-z])(?=[A-Z])", " ", rule.__name__).lower())
 
 
 @memoised
 def devices_of(rule: type[Node]) -> list[type[Node]]:
-    """The rule and those that it refines, where they are worth pointing out."""
+    """Gives those of a rule and the rules that it subclasses that are worth pointing out."""
     return [cls for cls in lineage(rule) if fields(cls) and vars(cls).get("device", True)]
 
 
 class InMode:
-    """Writes a category with its mode as a subscript."""
+    """This mixin writes a category with its mode as a subscript."""
 
     @classmethod
     def notation(cls, *args: str) -> str:
+        """Writes the category as in `Ton_Maj`."""
         return "_".join((cls.__name__, *args[:1]))  # a rule for one mode has no arguments
 
 
 class Piece(InMode, Harmony, Generic[M]):
-    """A whole song."""
+    """A piece is a whole song in the mode `M`. It is the root of every built-in model."""
 
 
 class Section(InMode, Harmony, Generic[M], span=WIDE):
-    """A stretch that has no function in the key: an area in another one, or chords that lead nowhere."""
+    """A section has no function in the key. It is an area in another key, or chords that lead nowhere."""
 
     function = ""
 
 
 class Func(InMode, Harmony, Generic[M], span=WIDE):
-    """A phrase: a tonic or a dominant, with all that leads to it."""
+    """A functional phrase is a tonic or a dominant, with all that leads to it."""
 
 
 class Ton(Func[M]):
-    """The tonic: a place of rest."""
+    """The tonic is a place of rest."""
 
     function, name, colour = "Ton", "tonic", "#0072b2"
 
 
 class Dom(Func[M]):
-    """The dominant: tension that asks for the tonic."""
+    """The dominant is a tension that asks for the tonic."""
 
     function, name, colour = "Dom", "dominant", "#c25400"
 
 
 class Sub(InMode, Harmony, Generic[M], span=WIDE):
-    """The subdominant: the way to a dominant."""
+    """The subdominant is the way to a dominant."""
 
     function, name, colour = "Sub", "subdominant", "#00805e"
 
 
 class Area(InMode, Harmony, Generic[M]):
-    """Phrases that establish a key."""
+    """An area is made of phrases that establish a key. It is the inside of a modulation."""
 
 
 class Diatonic(Harmony, Generic[M, X, C], depth=4, span=SPAN):
-    """A chord with its preparations, including those that only one mode allows."""
+    """This is the chord of degree `X` and class `C`, with the preparations that the mode `M` allows."""
 
     @classmethod
     def notation(cls, *args: str) -> str:
+        """Writes the chord with its mode, as in `II^m_Maj`."""
         return f"{Prepared.notation(*args[1:])}_{args[0]}"
 
     @classmethod
     def exact_notation(cls, *args: str) -> str:
+        """Writes the category around the chord, as in `Dia(II^m)_Maj`."""
         return f"{cls.__name__ if fields(cls) else 'Dia'}({Prepared.notation(*args[1:])})_{args[0]}"
 
 
 class Prepared(Diatonic[Any, X, C]):
-    """A chord with the preparations that work in any mode."""
+    """This is the chord of degree `X` and class `C`, with the preparations that work in any mode."""
 
     @classmethod
     def notation(cls, *args: str) -> str:
+        """Writes the degree with its class, as in `II^m`."""
         return "^".join(filter(None, args))
 
     @classmethod
     def exact_notation(cls, *args: str) -> str:
+        """Writes the category around the chord, as in `Prep(II^m)`."""
         short = {Leaf: "", Inverted: "Inv", Substituted: "Subst", Prepared: "Prep"}.get(cls, cls.__name__)
         return f"{short}({cls.notation(*args)})" if short else cls.notation(*args)
 
 
 class Substituted(Prepared[X, C], depth=1):
-    """A chord, or another in its place."""
+    """This is the chord of degree `X` and class `C`, or another chord in its place."""
 
 
 class Inverted(Substituted[X, C], depth=3):
-    """A chord, or the same notes under another name."""
+    """This is the chord of degree `X` and class `C`, or the same notes under another name."""
 
 
 class Leaf(Inverted[X, C], cost=0):
@@ -147,3 +171,29 @@ class Leaf(Inverted[X, C], cost=0):
 
 
 AnyLeaf = Leaf[Degree, Quality]
+
+
+class Function(NamedTuple):
+    """This is a harmonic function, such as the tonic, with the name and the colour that it is shown in."""
+
+    symbol: str  # what a chord's `function` holds, such as "Ton"
+    name: str
+    colour: str
+
+
+def functions_of(rules: Iterable[type[Node]]) -> tuple[Function, ...]:
+    """Gives the functions that these rules set. The three usual ones come first."""
+    every: list[type[Node]] = [Ton, Sub, Dom, *rules]
+    classes = dict.fromkeys(cls for rule in every for cls in reversed(lineage(rule)))
+    stated: dict[str, dict[str, str]] = {}
+    for cls in classes:
+        if symbol := vars(cls).get("function"):
+            style = {
+                key: vars(cls)[key] for key in ("name", "colour") if key in vars(cls) and not fields(cls)
+            }
+            stated[symbol] = style | stated.get(symbol, {})
+    spare = cycle(_SPARE_COLOURS)
+    return tuple(
+        Function(symbol, style.get("name", symbol), style.get("colour") or next(spare))
+        for symbol, style in stated.items()
+    )

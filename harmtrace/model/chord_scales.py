@@ -1,4 +1,4 @@
-"""Which scale a chord takes, given its key and what it does there."""
+"""This module picks the scale for a chord, from its key and from what it does there."""
 
 import re
 from functools import lru_cache
@@ -14,6 +14,7 @@ from harmtrace.music.kinds import MAJOR_TRIAD, kind_of, sounding
 
 
 def aims_at_minor(numeral: str) -> bool:
+    """Tells whether a numeral is applied to a minor chord, as V7/ii is."""
     return bool(re.search(r"/[b#]?[iv]+$", numeral))
 
 
@@ -21,46 +22,43 @@ def aims_at_minor(numeral: str) -> bool:
 def chord_scale(
     chord: Chord, key: Key, numerals: tuple[str, ...], function: str | None, transformation: str | None
 ) -> ChordScale:
-    """The role says which notes are expected, and the written tensions overrule it."""
+    """Gives the scale to play over a chord. Its role suggests the notes, and written tensions overrule it."""
     chord = sounding(chord)
-    own, is_seventh = key_tones(key, chord.root), chord.chord_class == "dom7"
+    in_key, is_seventh = key_tones(key, chord.root), chord.chord_class == "dom7"
     if is_seventh and transformation == TritoneSub.transformation:
         return nearest_scale(chord, TONES["lydian dominant"])
     leads = function == Dom.function and (is_seventh or kind_of(chord) is MAJOR_TRIAD)
-    expected = _towards_goal(numerals, own) if leads else None
+    expected = _towards_goal(numerals, in_key) if leads else None
     if expected and chord.triad == "sus":  # the key's minor third would hide that it is a dominant
         return nearest_scale(chord, TONES["phrygian"] if 1 in expected else expected)
-    if {0, chord.bass_semitones, *written_tones(chord)} <= own and (chord.triad != "aug" or key.own_scale):
+    if {0, chord.bass_semitones, *written_tones(chord)} <= in_key and (chord.triad != "aug" or key.own_scale):
         return mode_of_key(key, chord.root)
-    return nearest_scale(chord, expected or _colour(chord, own))
+    return nearest_scale(chord, expected or _colour(chord, in_key))
 
 
-def _towards_goal(numerals: tuple[str, ...], own: Tones) -> Tones | None:
-    """For a dominant a fifth above its goal, whose third is the dominant's thirteenth."""
+def _towards_goal(numerals: tuple[str, ...], in_key: Tones) -> Tones | None:
+    """Gives the notes of a dominant that lies a fifth above its goal. Its thirteenth is the goal's third."""
     for text in numerals:
         if (numeral := Numeral.parse(text)) and (numeral.degree - numeral.goal) % 12 == 7:
             # Numerals do not say whether I is minor, and always call V major.
-            to_minor = 9 not in own if numeral.goal in (0, 7) else aims_at_minor(text)
+            to_minor = 9 not in in_key if numeral.goal in (0, 7) else aims_at_minor(text)
             if not to_minor:
                 return TONES["mixolydian"]
-            return TONES["mixolydian b13" if 2 in own or 0 not in own else "mixolydian b9 b13"]
+            return TONES["mixolydian b13" if 2 in in_key or 0 not in in_key else "mixolydian b9 b13"]
     return None
 
 
-def _colour(chord: Chord, own: Tones) -> Tones:
-    """What is expected over a chord that has a note from outside its key."""
+def _colour(chord: Chord, in_key: Tones) -> Tones:
+    """Gives the notes that are expected over a chord that has a note from outside its key."""
     if chord.chord_class == "dim":
         return TONES["whole-half diminished"]
     if chord.triad == "dim":
         return TONES["locrian"]
     if chord.triad == "min":
-        return (
-            own
-            if {0, 3, 7} <= own and chord.seventh != "maj7" and chord.bass_semitones != 11
-            else TONES["dorian"]
-        )
+        has_major_seventh = chord.seventh == "maj7" or chord.bass_semitones == 11
+        return in_key if {0, 3, 7} <= in_key and not has_major_seventh else TONES["dorian"]
     if chord.triad == "sus" and chord.seventh == "min7":
         return TONES["mixolydian"]
-    if 0 in own:
-        return own
+    if 0 in in_key:
+        return in_key
     return TONES["lydian dominant" if chord.chord_class == "dom7" else "lydian"]

@@ -1,6 +1,7 @@
-"""A model's fitted numbers in a file: a JSON object from the names of rules to their costs.
+"""This module reads and writes files of costs, which hold all the fitted numbers of a model.
 
-Names in brackets hold the rest: the frequencies of the rules, and the weights of joins and of keys.
+Such a file is a JSON object from the names of rules to their costs. Names in round brackets hold the rest:
+the frequencies of the rules, and the weights of joins and of keys.
 """
 
 import json
@@ -19,7 +20,7 @@ JOINS_FILE = Path(__file__).with_name("joins.json")
 
 
 def read_costs(path: str | os.PathLike[str]) -> dict[str, Any]:
-    """Gives what `with_costs` takes."""
+    """Reads a file of costs, and gives the mapping that a model's `with_costs` takes."""
     try:
         return dict(json.loads(Path(path).read_bytes()))
     except (OSError, ValueError, TypeError) as error:
@@ -27,13 +28,13 @@ def read_costs(path: str | os.PathLike[str]) -> dict[str, Any]:
 
 
 def write_costs(model: Grammar, path: str | os.PathLike[str]) -> None:
-    """Writes all of a model's fitted numbers."""
+    """Writes all of a model's fitted numbers to a file that `read_costs` can read."""
     with writing(Path(path)) as stream:
         stream.write(costs_text(model).encode())
 
 
 def costs_text(model: Grammar, notes: Mapping[str, str] = {}) -> str:
-    """Gives the text of a file of costs. `notes` have names in brackets, which no rule has."""
+    """Gives the text that `write_costs` writes, after any `notes`. Their names must be in round brackets."""
     costs: dict[str, object] = {**notes, **{rule.__name__: model.cost(rule) for rule in model.rules}}
     if rarities := {
         rule.__name__: model.rarity(rule) for rule in model.rules if model.rarity(rule) != model.cost(rule)
@@ -49,5 +50,5 @@ def costs_text(model: Grammar, notes: Mapping[str, str] = {}) -> str:
 
 @cache
 def shipped_joins() -> JoinCosts:
-    """The costs of joins that a model has unless it is given others."""
+    """Gives the costs of joins that a model has unless it is given others."""
     return JoinCosts.from_data(json.loads(JOINS_FILE.read_bytes()))

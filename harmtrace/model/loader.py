@@ -1,4 +1,4 @@
-"""Finding a model by the name that a user gives."""
+"""This module finds a model by the name that a user gives."""
 
 import json
 from functools import lru_cache
@@ -13,14 +13,14 @@ from harmtrace.model.model_file import module_of
 
 BUILT_IN = ("jazz", "pop", "paper")
 DEFAULT = "jazz"
-BASE = "(model)"  # in a file of costs, the built-in model that they are for
+BASE = "(model)"  # In a file of costs, this key names the built-in model that they are for.
 
 ModelLike: TypeAlias = Model | str | None
 M = TypeVar("M", bound=ModelLike)
 
 
 class _LoadedName(str):
-    """A model's name, which keeps the model that it stood for. Another process loads it for itself."""
+    """This is a model's name that keeps the model it stood for. Another process loads the model anew."""
 
     model: Model
 
@@ -47,9 +47,13 @@ def as_it_is_now(model: M) -> M:
 
 
 def load_model(model: ModelLike = None) -> Model:
-    """By name, from fitted `costs.json`, or from `file.py:NAME` or `module:NAME`, which this runs.
+    """Gives the model that a name stands for. A `Model` is given back as it is, and None means "jazz".
 
-    A file is read again if it has been edited, and so are the modules beside it that it imports.
+    - "jazz", "pop" and "paper" are the built-in models.
+    - "costs.json" is a built-in model with the costs that `harmtrace fit` wrote to that file.
+    - "file.py:NAME" runs the file and takes its variable NAME. The file is run again once it has been edited,
+      or a module beside it that it imports has.
+    - "module:NAME" imports the module in the usual way.
     """
     if isinstance(model, Model):
         return model
@@ -78,12 +82,13 @@ def load_model(model: ModelLike = None) -> Model:
 
 
 def is_built_in(model: Model) -> bool:
+    """Tells whether a model is one of the built-in ones, unchanged."""
     return model.name in BUILT_IN and model is load_model(model.name)
 
 
 @lru_cache(maxsize=8)
 def _fitted(path: str, text: str) -> Model:
-    """Only a built-in name is followed: a file must never choose what code runs."""
+    """Loads a file of costs. It may name only a built-in model, as data must never choose what code runs."""
     if (costs := json.loads(text)).get(BASE) not in BUILT_IN:
         raise HarmTraceError("these costs name no built-in model: give them to `with_costs` in yours", path)
     try:

@@ -1,4 +1,4 @@
-"""A model: a grammar with its vocabulary, which hears chords as tokens."""
+"""A `Model` is a grammar of harmony with its vocabulary. It turns a song's chords into tokens to parse."""
 
 from __future__ import annotations
 
@@ -26,19 +26,20 @@ from harmtrace.model import relations
 from harmtrace.model.categories import WIDE, AnyLeaf, Harmony, Leaf, devices_of, name_of
 from harmtrace.model.costs import KEYS, shipped_joins
 from harmtrace.model.key_weights import KeyWeights
-from harmtrace.model.functions import Function, functions_of
+from harmtrace.model.categories import Function, functions_of
 from harmtrace.model.validate import check_class, check_mode, check_rule
 from harmtrace.model.vocabulary import DEGREES, PAPER_CLASSES, Degree, Mode, Quality
 from harmtrace.music import Chord, Event, Key
 
-_CHANGES_NAMED = 3
-_SEMITONES = {degree: at for at, degree in enumerate(DEGREES)}
+_CHANGES_NAMED = 3  # the most added or removed rules that a model's name lists
 
 
 @attrs.define
 class Token:
+    """A token is what the parser reads for one chord, or for several neighbours that merge."""
+
     leaf: AnyLeaf
-    chords: list[int]  # the places in the song that it stands for
+    chords: list[int]  # the positions in the song that it stands for
 
 
 def _several(classes: Iterable[Any]) -> tuple[Any, ...]:
@@ -47,24 +48,30 @@ def _several(classes: Iterable[Any]) -> tuple[Any, ...]:
 
 @attrs.frozen(repr=False)
 class Model(Grammar):
-    """A grammar whose root takes a mode, and whose one terminal is `Leaf`.
+    """A model is a `Grammar` of harmony. Its root takes a mode, and its only terminal is `Leaf`.
 
-    Its vocabulary is the modes and chord classes that its rules name, with any more `modes` and `classes`.
+    Build one with `Model(Piece, rules, name="mine")`, or derive one as in `JAZZ + MyRule - Backdoor`. Its
+    vocabulary has the modes and chord classes that its rules name. It takes the keywords of `Grammar`, with
+    defaults that suit songs, and these:
+
+    - `name` is what analyses call the model.
+    - `modes` and `classes` add modes and chord classes that no rule names.
+    - `voicings` maps a chord class to the chord on C that is written for it, in place of its `example`.
+    - `plain_first` lets a chord of the key keep its plain numeral when it is also the ii of another chord.
+      The applied numeral is then given as `also`.
+    - `priors` maps rules to the costs that a fresh fit starts from, in place of those in their classes.
+    - `key_weights` weigh the evidence for keys. By default the shipped weights are used.
     """
 
     name: str = attrs.field(default="custom", kw_only=True, eq=False)
     _modes: tuple[type[Mode], ...] = attrs.field(default=(), kw_only=True, converter=_several)
     _classes: tuple[type[Quality], ...] = attrs.field(default=(), kw_only=True, converter=_several)
-    # The chord on C that stands for a class in what the model writes, if not the class's `example`.
     voicings: Mapping[type[Quality], str] = attrs.field(factory=dict, kw_only=True, hash=False)
-    # Whether a chord of the key that is also someone's ii keeps its own numeral, with the other as `also`.
     plain_first: bool = attrs.field(default=False, kw_only=True)
-    # Where a fresh fit starts from, for rules whose classes state other costs.
     priors: Mapping[type[Node], int] = attrs.field(factory=dict, kw_only=True, hash=False)
-    # The evidence for keys. With none of its own, a model has the shipped weights.
     key_weights: KeyWeights | None = attrs.field(default=None, kw_only=True, hash=False)
 
-    # A model hears time unless it is told not to. Joins are on a finer scale than rules, and so are these.
+    # A model weighs metre by default. Joins cost far more than rules, so the other defaults are higher too.
     joins: JoinCosts | None = attrs.field(factory=shipped_joins, kw_only=True)
     temperature: float = attrs.field(default=2.5, kw_only=True)
     # Supposing a chord that is not played harms a tree far less than dropping one that is.
@@ -78,6 +85,7 @@ class Model(Grammar):
         super().__attrs_post_init__()
 
     def validate(self, rules: Sequence[type[Node]]) -> None:
+        """Raises an error for any mistake in these rules, in the vocabulary or in the grammar as a whole."""
         for rule in rules:
             check_rule(rule)
         if [parameter.__bound__ for parameter in getattr(self.root, "__parameters__", ())] != [Mode]:
@@ -96,7 +104,10 @@ class Model(Grammar):
     def revised(
         self, plus: Rules = (), minus: Rules = (), costs: Costs | None = None, **settings: Any
     ) -> Self:
-        """Unless it is given a `name`, the new model is called after its changes, as in `jazz+Coltrane`."""
+        """Gives a changed model, as `Grammar.revised` does. `costs` may also hold the weights of keys.
+
+        Unless it is given a `name`, the new model is called after its changes, as in `jazz+Coltrane`.
+        """
         if isinstance(costs, Mapping) and KEYS in costs:
             settings.setdefault("key_weights", KeyWeights.checked(cast(Mapping[str, Any], costs)[KEYS]))
         result = super().revised(plus, minus, costs, **settings)
@@ -104,16 +115,15 @@ class Model(Grammar):
             changes = [f"+{rule.__name__}" for rule in result.rules if rule not in self]
             changes += [f"-{rule.__name__}" for rule in self.rules if rule not in result]
             suffix = "".join(changes[:_CHANGES_NAMED]) + "..." * (len(changes) > _CHANGES_NAMED)
-            object.__setattr__(
-                result,
-                "name",
-                self.name + suffix if suffix else self.name.removesuffix("-revised") + "-revised",
-            )
+            name = self.name + suffix if suffix else self.name.removesuffix("-revised") + "-revised"
+            object.__setattr__(result, "name", name)
         return result
 
     def span(self, cls: type[Node]) -> int | None:
-        """A category that nests in itself and states no span may cover a section."""
-        return super().span(cls) or (WIDE if cls is not self.root and cls in self.nesting else None)
+        """Gives the most tokens that a class may cover. A recursive category without a span gets `WIDE`."""
+        return super().span(cls) or (
+            WIDE if cls is not self.root and cls in self.recursive_categories else None
+        )
 
     def __repr__(self) -> str:
         return f"<Model {self.name}>"
@@ -121,6 +131,7 @@ class Model(Grammar):
     # Vocabulary
 
     def indices(self) -> Iterator[type[Index]]:
+        """Yields the indices that the rules name, and then the further chord classes."""
         yield from (*super().indices(), *self._classes)
 
     def _named(self, family: type[Any]) -> list[Any]:
@@ -132,29 +143,32 @@ class Model(Grammar):
 
     @cached_property
     def own_modes(self) -> tuple[type[Mode], ...]:
-        """The modes that have rules of their own."""
+        """Gives the modes that rules are written for, without those that only inherit rules."""
         return tuple(mode for mode in self._starts if mode in self._named(Mode)) or tuple(self._starts)
 
     @property
     def named_modes(self) -> tuple[type[Mode], ...]:
-        """Known without compiling anything."""
+        """Gives the modes that the rules or the `modes` keyword name. This compiles nothing."""
         return *self._named(Mode), *self._modes
 
     @cached_property
     def modes(self) -> tuple[type[Mode], ...]:
+        """Gives all the modes that the model can analyse a song in."""
         return tuple(dict.fromkeys([*self.own_modes, *self._modes]))
 
     @cached_property
     def classes(self) -> tuple[type[Quality], ...]:
+        """Gives the chord classes that the model tells apart, beginning with the paper's four."""
         return tuple(dict.fromkeys([*PAPER_CLASSES, *self._classes, *self._named(Quality)]))
 
     @cached_property
     def functions(self) -> tuple[Function, ...]:
+        """Gives the harmonic functions that its rules set, beginning with the three usual ones."""
         return functions_of(self.rules)
 
     @cached_property
     def devices(self) -> dict[str, list[type[Node]]]:
-        """The rules that go by each device's name."""
+        """Maps the name of each device to the rules that go by that name."""
         found: dict[str, list[type[Node]]] = {}
         for rule in self.rules:
             for name in dict.fromkeys(map(name_of, devices_of(rule))):
@@ -163,13 +177,14 @@ class Model(Grammar):
 
     @cached_property
     def modulations(self) -> list[type[Node]]:
-        return self.kept("modulations", lambda: list(filter(has_frames, self.rules)))
+        """Gives the rules that change key."""
+        return self.derived(_modulations)
 
     def bans(self, leaves: Sequence[AnyLeaf]) -> dict[type[Node], list[int]]:
-        """Gives the tokens on which each rule may not end. The last token may lead anywhere."""
+        """Maps rules to the positions of the tokens that they may not end on, as `may_end` decides."""
         found: dict[type[Node], list[int]] = {}
         for at, (leaf, following) in enumerate(pairwise(leaves)):
-            step = (_SEMITONES[type(following.degree)] - _SEMITONES[type(leaf.degree)]) % 12
+            step = (DEGREES.index(type(following.degree)) - DEGREES.index(type(leaf.degree))) % 12
             for rule in self._banned(type(leaf.quality), step, type(following.quality)):
                 found.setdefault(rule, []).append(at)
         return found
@@ -180,7 +195,7 @@ class Model(Grammar):
         return memoised(lambda *chords: [rule for rule in rules if not rule.may_end(*chords)])
 
     def key(self, key: Key | str) -> Key:
-        """A key in one of the model's modes, from its name."""
+        """Gives the key for a name such as "E hijaz". Its mode must be one of the model's."""
         parsed = self._parsed(key)
         return self.mode_of(parsed).key(parsed.tonic)
 
@@ -190,6 +205,7 @@ class Model(Grammar):
         return Key.parse(key, {each.mode: each.scale for each in (mode.key() for mode in self.modes)})
 
     def mode_of(self, key: Key | str) -> type[Mode]:
+        """Gives the model's class for a key's mode, or raises an error if it has none."""
         key = self._parsed(key)
         if key.mode not in self._by_name:
             known = ", ".join(mode.key().name.partition(" ")[2] for mode in self.modes)
@@ -197,6 +213,7 @@ class Model(Grammar):
         return self._by_name[key.mode]
 
     def knows(self, key: Key | str) -> bool:
+        """Tells whether the model has a key's mode."""
         return self._parsed(key).mode in self._by_name
 
     @cached_property
@@ -204,18 +221,20 @@ class Model(Grammar):
         return {mode.key().mode: mode for mode in (*self._modes, *self.own_modes)}
 
     def start(self, key: Key | str) -> Type:
+        """Gives the type of a whole piece in this key, which the parser takes as `start`."""
         return next(self._starts[mode] for mode in self.mode_of(key).__mro__ if mode in self._starts)
 
-    # Hearing
+    # From chords to tokens
 
     def leaf(self, chord: Chord, key: Key | str, absent: tuple[type[Quality], ...] = ()) -> AnyLeaf:
+        """Gives a chord's degree in a key and its class. The classes in `absent` are not considered."""
         return self._hear(chord, (chord.root.pc - self._parsed(key).tonic.pc) % 12, absent)
 
     @cached_property
     def _hear(self) -> Callable[..., AnyLeaf]:
         @lru_cache(maxsize=16384)
         def hear(chord: Chord, degree: int, absent: tuple[type[Quality], ...]) -> AnyLeaf:
-            """Of the classes that hear a chord, one that no other refines, and of those the last."""
+            """Picks the most refined class that hears the chord, and of unrelated ones the last."""
             heard = [each for each in self.classes if each not in absent and each.hears(chord, degree)]
             finest = (one for one in reversed(heard) if sum(issubclass(other, one) for other in heard) == 1)
             quality = next(finest)
@@ -224,7 +243,11 @@ class Model(Grammar):
         return hear
 
     def tokens(self, events: Sequence[Event], key: Key | str, breaks: Container[int] = ()) -> list[Token]:
-        """The chords as degrees of the key. Like neighbours merge, across a silence but not at `breaks`."""
+        """Gives the tokens for a song's events in a key.
+
+        Neighbours on one root merge where their classes allow it, even across a silence. A new token always
+        starts at each position in `breaks`.
+        """
         key = self._parsed(key)
         tokens: list[Token] = []
         absent = tuple(quality for quality in self.classes if not quality.occurs_in(events, key))
@@ -235,31 +258,39 @@ class Model(Grammar):
                 if not isinstance(chord, Chord):
                     continue
                 leaf = heard[id(chord)] = self.leaf(chord, key, absent)
-            both = None
+            merged = None
             if before is not None:
-                leaf, both = _after(
+                leaf, merged = _after(
                     type(leaf.degree), type(leaf.quality), type(before.degree), type(before.quality)
                 )
-            if both is None or at in breaks:
+            if merged is None or at in breaks:
                 tokens.append(Token(before := leaf, [at]))
             else:
-                tokens[-1].leaf = before = both
+                tokens[-1].leaf = before = merged
                 tokens[-1].chords.append(at)
         return tokens
 
     def relation(self, first: Any, second: Any) -> tuple[int, int]:
+        """Gives the `Relation` of one leaf to a later one, and the semitones between their roots."""
         return relations.between(
             type(first.degree), type(first.quality), type(second.degree), type(second.quality)
         )
 
     def kind(self, token: Node) -> int:
+        """Gives the number of a leaf's broad class, for the costs of joins."""
         return relations.kind(type(cast(AnyLeaf, token).quality))
 
     def may_follow(self, previous: Node, token: Node) -> bool:
+        """Tells whether two leaves stay apart when one follows the other."""
         return not (isinstance(previous, Leaf) and isinstance(token, Leaf) and _merged(previous, token))
 
 
+def _modulations(model: Model) -> list[type[Node]]:
+    return list(filter(has_frames, model.rules))
+
+
 def _merged(first: AnyLeaf, second: AnyLeaf) -> AnyLeaf | None:
+    """Gives the one leaf that two neighbours merge into, or None if they stay apart."""
     if type(first.degree) is not type(second.degree):
         return None
     quality = first.quality.merged(type(second.quality))
@@ -268,12 +299,12 @@ def _merged(first: AnyLeaf, second: AnyLeaf) -> AnyLeaf | None:
 
 @memoised
 def _after(
-    degree: type[Degree], quality: type[Quality], earlier: type[Degree], its: type[Quality]
+    degree: type[Degree], quality: type[Quality], earlier: type[Degree], earlier_quality: type[Quality]
 ) -> tuple[AnyLeaf, AnyLeaf | None]:
-    """A leaf as it is heard after another, and the two as one if they merge."""
-    own, other = DEGREES.index(degree), DEGREES.index(earlier)
-    leaf = _leaf(own, quality.after(own, other, its))
-    return leaf, _merged(_leaf(other, its), leaf)
+    """Gives a leaf as it is heard after another, and the two as one leaf if they merge."""
+    root, earlier_root = DEGREES.index(degree), DEGREES.index(earlier)
+    leaf = _leaf(root, quality.after(root, earlier_root, earlier_quality))
+    return leaf, _merged(_leaf(earlier_root, earlier_quality), leaf)
 
 
 @memoised

@@ -1,7 +1,7 @@
-"""Runs a user's model file, and runs it again once it or a module beside it has been edited.
+"""This module runs a user's model file, and runs it again once it or a module beside it is edited.
 
-Each run is a package of its own, to which the imports of modules beside the file are redirected. So
-`sys.path` stays as it is, two folders may each have a `rules.py`, and an earlier model keeps its classes.
+Each run is a separate package, to which the imports of modules beside the file are redirected. So `sys.path`
+stays as it is, two folders may each have a `rules.py`, and an earlier model keeps its classes.
 """
 
 import builtins
@@ -16,7 +16,7 @@ from threading import RLock
 from types import ModuleType
 from typing import Any, cast
 
-_RUNS: dict[Path, list["_Run"]] = {}
+_RUNS: dict[Path, list["_Execution"]] = {}
 _RUNNING = RLock()  # as for an import, threads that ask for one file must get the same classes
 
 
@@ -25,13 +25,13 @@ def module_of(path: Path) -> ModuleType:
     with _RUNNING:
         runs = _RUNS.setdefault(path, [])
         if not (runs and (module := runs[-1].module) and runs[-1].is_current()):
-            runs.append(run := _Run(path, len(runs)))
+            runs.append(run := _Execution(path, len(runs)))
             module = run.start()
         return module
 
 
-class _Run:
-    """One run of a file. It is also the finder and the loader of the modules beside the file."""
+class _Execution:
+    """This is one run of a file. It is also the finder and the loader of the modules beside the file."""
 
     def __init__(self, path: Path, number: int) -> None:
         self._path, self._sources = path, dict[Path, bytes]()
@@ -59,10 +59,10 @@ class _Run:
         return spec
 
     def create_module(self, spec: ModuleSpec) -> None:
-        """Python's usual module will do."""
+        """Leaves it to Python to create its usual module."""
 
     def exec_module(self, module: ModuleType) -> None:
-        # Not through Python's bytecode, which misses an edit that keeps the file's size within a second.
+        # Python's cached bytecode would miss an edit that is made within a second and keeps the file's size.
         file = Path(str(module.__file__))
         source = self._sources[file] = file.read_bytes()
         vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
@@ -89,7 +89,7 @@ class _Run:
         return __import__(name, globals, locals, fromlist, level)
 
     def _is_beside(self, name: str) -> bool:
-        """As for a script, a module beside it comes first, but a folder without `__init__.py` comes last."""
+        """Tells whether an import means a module beside the file. The order of search is as for a script."""
         if name == "harmtrace" or not (spec := PathFinder.find_spec(name, [str(self._path.parent)])):
             return False
         return spec.has_location or not ((elsewhere := find_spec(name)) and elsewhere.origin)

@@ -1,4 +1,4 @@
-"""Numerals as a corpus is asked for them: which chords answer to one, and what a key change is called."""
+"""This module matches the numerals of a query against those of an analysis, and names changes of key."""
 
 from __future__ import annotations
 
@@ -30,6 +30,8 @@ _PERFECT = (0, 5, 7)  # where a diminished chord is no form of the minor one
 
 
 class Term(NamedTuple):
+    """A term is a Roman numeral in a query. Each part that it does not state is the empty string."""
+
     numeral: Numeral
     goal: str
     triad: str
@@ -39,7 +41,7 @@ class Term(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Term | None:
-        """From any usual spelling: `iiø7`, `iim7b5` and `II-7b5` are one term."""
+        """Reads any usual spelling, so `iiø7`, `iim7b5` and `II-7b5` are one term. Gives None if it fails."""
         if not (parts := _PARTS.fullmatch(text.replace("♭", "b").replace("♯", "#"))):
             return None
         roman, figures, goal, bass = parts.groups("")
@@ -55,10 +57,15 @@ class Term(NamedTuple):
 
     @property
     def has_one_root(self) -> bool:
+        """Tells whether the term fixes the degree of the root, which `V7/?` does not."""
         return self.goal != ANY_GOAL
 
     def fits(self, numeral: str, bass: str, exact: bool) -> bool:
-        """Whether a chord answers to this term, by a numeral that an analysis gave it and by its bass."""
+        """Tells whether a chord matches, by the numeral that an analysis gave it and by its bass.
+
+        Unless `exact` is set, the chord may have figures that the term leaves out, and mostly may lack a
+        seventh that the term has.
+        """
         heard = _as_written(numeral)
         if not heard or self.bass not in ("", bass) or not self._has_the_root_of(heard):
             return False
@@ -79,27 +86,33 @@ class Term(NamedTuple):
         )
 
     def _has_the_root_of(self, heard: Term) -> bool:
-        """A plain term asks for a root alone, so VI7 finds V7/ii. An applied one asks for the role too."""
-        own, other = self.numeral, heard.numeral
-        if not (self.goal or own.substitute):
-            return own.degree == other.degree
-        if own.substitute != other.substitute:
+        """Compares roots, so that VI7 finds V7/ii. An applied term also asks for the same goal."""
+        wanted, given = self.numeral, heard.numeral
+        if not (self.goal or wanted.substitute):
+            return wanted.degree == given.degree
+        if wanted.substitute != given.substitute:
             return False
         if self.goal == ANY_GOAL:
-            return bool(heard.goal) and own.degree == (other.degree - other.goal) % 12
-        return (own.degree, own.goal, self.goal.islower()) == (other.degree, other.goal, heard.goal.islower())
+            return bool(heard.goal) and wanted.degree == (given.degree - given.goal) % 12
+        return (wanted.degree, wanted.goal, self.goal.islower()) == (
+            given.degree,
+            given.goal,
+            heard.goal.islower(),
+        )
 
 
 class Name(NamedTuple):
-    """A numeral without a degree that a model of one's own writes, such as Ger+6."""
+    """This is a numeral without a degree, such as Ger+6, which a user's model may write."""
 
     text: str
 
     def fits(self, numeral: str, bass: str, exact: bool) -> bool:
+        """Tells whether a numeral is this name or, unless `exact` is set, begins with it."""
         return numeral == self.text or (not exact and numeral.startswith(self.text))
 
 
 def term_of(text: str, models: Iterable[Model]) -> Term | Name:
+    """Reads a numeral in a query, or raises an error. The models supply the numerals without a degree."""
     if term := Term.parse(text):
         return term
     names = {template.partition("{")[0] for model in models for template in templates(model)}
@@ -112,7 +125,7 @@ def term_of(text: str, models: Iterable[Model]) -> Term | Name:
 
 
 def key_change(before: Key, after: Key) -> str:
-    """Both tonic chords as the first key has them: from C major to A minor is "I → vi"."""
+    """Names a change by both tonic chords, in the first key. From C major to A minor is "I → vi"."""
     tonics = ((key, parse_chord(f"{key.tonic}{'m' * key.is_minor}")) for key in (before, after))
     return " → ".join(
         plain_numeral(cast(Chord, chord), (key.tonic.pc - before.tonic.pc) % 12) for key, chord in tonics
@@ -120,13 +133,13 @@ def key_change(before: Key, after: Key) -> str:
 
 
 def templates(model: Model) -> list[str]:
-    """How its chord classes and its rules write numerals."""
+    """Gives the templates by which a model's chord classes and rules write numerals."""
     of_rules = (each for rule in model.rules for each in getattr(rule, "numerals", {}).values())
     return [*(quality.numeral for quality in model.classes), *of_rules]
 
 
 @lru_cache(maxsize=4096)
 def _as_written(numeral: str) -> Term | None:
-    """Figures of a user's own still leave a root to be found by."""
+    """Reads a numeral from an analysis. If a user's model wrote unknown figures, only the root is read."""
     root = re.match(rf"(?:sub)?{ROMAN}", numeral)
     return (Term.parse(numeral) or Term.parse(root[0])) if root else None

@@ -1,4 +1,7 @@
-"""Roman numerals. In every mode they count from the major scale of the tonic, so A minor has bVI on F."""
+"""This module writes and reads Roman numerals.
+
+In every mode they count from the major scale of the tonic, so in A minor the chord F is bVI.
+"""
 
 from __future__ import annotations
 
@@ -19,26 +22,30 @@ from harmtrace.music.kinds import sounding
 _NAMES = ("I", "bII", "II", "bIII", "III", "IV", "#IV", "V", "bVI", "VI", "bVII", "VII")
 _BASSES = ("1", "b2", "2", "b3", "3", "4", "#4", "5", "b6", "6", "b7", "7")
 _FIVE, _TWO, _SUS = Secondary.preparation, TwoFive.preparation, Suspension.preparation
-# For a dominant and for its ii, by the semitones from the chord aimed at up to this one.
+# These are the applied numerals, by whether the chord is a ii and by its semitones above the goal.
 _APPLIED = {(False, 7): "V", (False, 1): "subV", (False, 11): "VII", (True, 2): "II", (True, 8): "subII"}
 _ROMAN = r"([b#]?)((?i:VII|VI|V|IV|III|II|I))"
 _NUMERAL = re.compile(rf"(sub)?{_ROMAN}[^/IViv]*(?:/{_ROMAN}|/[b#]?[1-7])?")
 
 
 class Aim(NamedTuple):
+    """This is the goal that an applied chord points to, such as the ii in V7/ii."""
+
     degree: int
     minor: bool
-    distant: bool = False  # skipped, or foreign and not reached: too far-fetched to name the chord
+    distant: bool = False  # The goal is skipped, or is foreign and not reached, so a plain numeral is better.
 
 
 class Naming(NamedTuple):
+    """This holds a chord's numeral, a second reading of it, and its function towards its goal."""
+
     numeral: str
     also: str | None
     own_function: str | None
 
 
 def aims(roles: Sequence[Role], targets: Sequence[int | None]) -> list[Aim | None]:
-    """For each leaf that is an applied dominant, or the ii of one, what it points to."""
+    """Gives the goal of each leaf that is an applied dominant or the ii of one, and None for the others."""
     found: list[Aim | None] = [None] * len(roles)
     for at in reversed(range(len(roles))):
         role, target = roles[at], targets[at]
@@ -62,7 +69,7 @@ def aims(roles: Sequence[Role], targets: Sequence[int | None]) -> list[Aim | Non
 
 @lru_cache(maxsize=16384)
 def _aim_of_dominant(role: Role, *following: Role) -> Aim:
-    """The next few chords decide how it is written, so that the same bars are always written alike."""
+    """Finds the goal from the next few chords alone, so that the same bars are always written alike."""
     coming = [other for other in following if other.degree != role.degree or other.region != role.region]
     # In a chain that ends on a substitute, each link is one too, but is heard to fall a fifth.
     falls = coming and (coming[0].region, coming[0].degree) == (role.region, (role.degree + 5) % 12)
@@ -72,23 +79,28 @@ def _aim_of_dominant(role: Role, *following: Role) -> Aim:
     else:  # what it promises, whether or not that comes
         degree = (role.degree + (11 if substitute else 5)) % 12
     arrival = next((o for o in coming if (o.region.tonic, o.degree) == (role.region.tonic, degree)), None)
-    # A chord that only leads on is no goal in its own right, and the key's own is named instead.
+    # A chord that only leads on is no real goal, so the key's chord on that degree is named instead.
     leads = arrival and arrival.preparation and arrival.preparation.kind in (_FIVE, _TWO)
     rest = None if leads or not arrival or isinstance(arrival.quality, Dom7) else arrival
     in_key = degree in role.region.mode.key().steps
     minor = _is_minor(rest.quality) if rest else _is_minor_in(role.region.mode, degree)
-    # These chords have usual numerals of their own, so they are applied only where the goal comes at once.
-    has_own_numeral = substitute or isinstance(role.quality, Dim) or role.degree in (0, 5)
-    skips = has_own_numeral and not (coming and coming[0] is arrival)
+    # These chords have familiar plain numerals, so they are applied only where the goal comes at once.
+    is_familiar = substitute or isinstance(role.quality, Dim) or role.degree in (0, 5)
+    skips = is_familiar and not (coming and coming[0] is arrival)
     return Aim(degree, minor, skips or not (rest or in_key))
 
 
 @lru_cache(maxsize=16384)
 def naming(role: Role, chord: Chord, aim: Aim | None, prefer_plain: bool) -> Naming:
-    """As its rule or else its class writes it. With `prefer_plain`, iii stays iii though it is a ii."""
+    """Names a chord by the template of its rule, or else by that of its class.
+
+    With `prefer_plain`, iii stays iii though it is also the ii of another chord.
+    """
     template, degree = role.numeral or role.quality.numeral, role.degree
     is_two = bool(role.preparation and role.preparation.kind == _TWO)
-    plain_first = prefer_plain and ((aim and aim.distant) or _is_own(role.region.mode, degree, chord.triad))
+    plain_first = prefer_plain and (
+        (aim and aim.distant) or _is_diatonic_minor(role.region.mode, degree, chord.triad)
+    )
     chord, aim = role.quality.heard_as(chord), None if role.numeral and not is_two else aim
     plain = plain_numeral(chord, degree, template)
     roman = aim and _APPLIED.get((is_two, (degree - aim.degree) % 12))
@@ -104,6 +116,7 @@ def naming(role: Role, chord: Chord, aim: Aim | None, prefer_plain: bool) -> Nam
 
 
 def plain_numeral(chord: Chord, degree: int, template: str = Quality.numeral) -> str:
+    """Writes the numeral of a chord on a degree, without regard to where the chord leads."""
     # The diminished chord between I and ii is a sharpened tonic, and no kind of Neapolitan.
     return _written(
         template, "#I" if chord.chord_class == "dim" and degree == 1 else _NAMES[degree], chord, degree
@@ -111,12 +124,12 @@ def plain_numeral(chord: Chord, degree: int, template: str = Quality.numeral) ->
 
 
 def bass_degree(chord: Chord, degree: int) -> str | None:
-    """The bass as a degree of the key, where it is not the root."""
+    """Writes the bass of a chord as a degree of the key, or gives None if the bass is the root."""
     return _BASSES[(degree + chord.bass_semitones) % 12] if chord.bass_semitones else None
 
 
 class Numeral(NamedTuple):
-    """What a written numeral says of a chord, its figures aside."""
+    """This is what a written numeral says of a chord, apart from its figures."""
 
     degree: int  # of the root, in semitones above the key
     minor: bool
@@ -124,10 +137,12 @@ class Numeral(NamedTuple):
     substitute: bool
 
     def suits(self, chord: Chord) -> bool:
+        """Tells whether the numeral's case agrees with the chord's third."""
         return self.minor == (sounding(chord).triad in ("min", "dim"))
 
     @classmethod
     def parse(cls, text: str) -> Numeral | None:
+        """Reads a numeral such as `bVII7` or `subV7/ii`, or gives None if the text is no numeral."""
         if not (parts := _NUMERAL.fullmatch(text.replace("♭", "b").replace("♯", "#"))):
             return None
         sub, sign, roman, goal_sign, goal_roman = parts.groups("")
@@ -136,7 +151,7 @@ class Numeral(NamedTuple):
 
 
 def is_written_as(numeral: str | None, text: str) -> bool:
-    """Whether a user's text names this numeral. The text may leave out the figures."""
+    """Tells whether a user's text names this numeral. The text may leave out the figures."""
     text = text.replace("♭", "b").replace("♯", "#").replace("o", "°")
     parts = _NUMERAL.fullmatch(numeral or "")
     if not (numeral and parts):
@@ -156,14 +171,14 @@ def _written(template: str, roman: str, chord: Chord, degree: int) -> str:
 
 
 @memoised
-def _is_own(mode: type[Mode], degree: int, triad: str) -> bool:
-    """Whether a minor chord lies in the key."""
+def _is_diatonic_minor(mode: type[Mode], degree: int, triad: str) -> bool:
+    """Tells whether a triad is minor and lies within the mode."""
     return triad == "min" and mode.key().holds(degree, frozenset({0, 3, 7}))
 
 
 @memoised
 def _is_minor_in(mode: type[Mode], degree: int) -> bool:
-    """Whether the chord that a key has on a degree is. V is major wherever dominants point at it."""
+    """Tells whether a mode's chord on a degree is minor. As a goal, V always counts as major."""
     steps = mode.key().steps
     if degree in steps:
         return degree != 7 and (degree + 4) % 12 not in steps

@@ -1,7 +1,7 @@
-"""The model of De Haas, Magalhães, Veltkamp and Wiering (2011). "Spec" numbers are theirs.
+"""This is the model of De Haas, Magalhães, Veltkamp and Wiering (2011). The "Spec" numbers are theirs.
 
-A rule's base class is its left-hand side, and its fields are its right-hand side. Spec 2 is subclassing:
-a `Ton` and a `Dom` are each a `Func`.
+A rule's base class is its left-hand side, and its fields are its right-hand side. Spec 2 is stated by
+subclassing: a `Ton` and a `Dom` are each a `Func`.
 """
 
 from harmtrace.generic import rules_in
@@ -440,4 +440,4 @@ PAPER = Model(
     spans={Func: SPAN},
     trusted=True,
 )
-PAPER.keep_as("paper")
+PAPER.cache_as("paper")

@@ -1,4 +1,4 @@
-"""The pop model: the jazz one with loops and rock's triads, and without the chromatic devices of bebop."""
+"""The pop model is the jazz one with loops and rock's triads, and without bebop's chromatic devices."""
 
 from pathlib import Path
 
@@ -9,20 +9,7 @@ from harmtrace.model import jazz
 from harmtrace.model.categories import Dom, Leaf, Sub, Ton
 from harmtrace.model.costs import read_costs
 from harmtrace.model.jazz.form import NOT_DOWN_A_FIFTH
-from harmtrace.model.vocabulary import (
-    II,
-    VI,
-    Dom7,
-    I,
-    IIIb,
-    M,
-    Maj,
-    Major,
-    Min,
-    Minor,
-    Triad,
-    V,
-)
+from harmtrace.model.vocabulary import II, VI, Dom7, I, IIIb, M, Maj, Major, Min, Minor, Triad, V
 
 
 class TriadFive(Dom[M], cost=5):
@@ -87,7 +74,7 @@ class FlatThree(Sub[Major], cost=10):
     chord: Leaf[IIIb, Maj]
 
 
-# No other rule needs these. `minus` would check that, at every start.
+# No other rule needs these. They are filtered out here because `minus` would check that at every start.
 _ONLY_IN_JAZZ = (jazz.TritoneTwoFive, jazz.RisingTwoFive, jazz.DiminishedApproach)
 _SHARED = [rule for rule in jazz.JAZZ.rules if rule not in _ONLY_IN_JAZZ]
 
@@ -98,4 +85,4 @@ POP = attrs.evolve(jazz.JAZZ, rules=_SHARED, trusted=True).revised(
     costs=read_costs(Path(__file__).with_name("pop.json")),
     trusted=True,
 )
-POP.keep_as("pop")
+POP.cache_as("pop")

@@ -1,4 +1,4 @@
-"""From a tree back to chords that could be played, spelt by what they do."""
+"""This module turns a tree back into chords that could be played, and spells them by what they do."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -13,13 +13,16 @@ from harmtrace.music import Chord, Event, Interval, Key, NoChord, Pitch, Song, p
 from harmtrace.music.scales import MINOR, scale
 
 _CHROMATIC = {degree.semitones: degree for degree in scale("1 b2 2 b3 3 4 #4 5 b6 6 b7 7")}
-# By the semitones from the next root up to this one: a chord falls a fifth, or moves a step.
+# A root is spelt from the next one if it lies one of these intervals above it.
 _LEADS = {degree.semitones: degree for degree in scale("1 b2 5 7")}
 _MOST_SIGNS = 7
 
 
 def chord_for(degree: int, quality: Quality, key: Key | str, model: ModelLike = None) -> Chord:
-    """The plainest chord of this class, so many semitones above the key."""
+    """Gives the plainest chord of a class, whose root lies `degree` semitones above the key's tonic.
+
+    `quality` is an instance, such as `Dom7()`. A `model` supplies its `voicings` and the names of its modes.
+    """
     key, model = _named(key, model)
     interval = _interval(degree, key)
     kind = quality.voiced(interval, key)
@@ -28,25 +31,29 @@ def chord_for(degree: int, quality: Quality, key: Key | str, model: ModelLike = 
 
 
 def chord_of(token: Node, key: Key, model: Model | None = None) -> Chord:
+    """Gives the plainest chord for a token in a key."""
     leaf = cast(AnyLeaf, token)
     return chord_for(DEGREES.index(type(leaf.degree)), leaf.quality, key, model)
 
 
 def realise(tree: Node, key: Key | str, model: ModelLike = None) -> Song:
-    """The tree's leaves as a song in the key, with a bar to each chord."""
+    """Gives a typed tree's chords as a song in a key, with four beats to each chord.
+
+    A `model` supplies its `voicings` and the names of its modes.
+    """
     key, model = _named(key, model)
     chords = spelt([chord_of(token, key, model) for token in tokens_of(tree)], key)
     return Song([Event(chord, 4) for chord in chords], key=key)
 
 
 def _named(key: Key | str, name: ModelLike) -> tuple[Key, Model | None]:
-    """The name of a key may have a mode that only the model knows."""
+    """Loads a key and a model from their names. The key may have a mode that only the model knows."""
     model = None if name is None else load_model(name)
     return key if isinstance(key, Key) else model.key(key) if model else Key.parse(key), model
 
 
 def spelt(chords: Sequence[Chord], key: Key, following: Chord | NoChord | None = None) -> list[Chord]:
-    """Each root named from the key, or from where it leads: C#dim7 rises to Dm7, and Ebdim7 falls to it."""
+    """Spells each root from the key or from where it leads: C#dim7 rises to Dm7, and Ebdim7 falls to it."""
     found = []
     for chord in reversed(chords):
         following = _spelt(chord, key, following)
@@ -61,7 +68,7 @@ def _spelt(chord: Chord, key: Key, following: Chord | NoChord | None) -> Chord:
 
 @lru_cache(maxsize=4096)
 def _on(chord: Chord, root: Pitch) -> Chord:
-    """Kept, since a new chord works out its symbol, which is slow."""
+    """Moves a chord to a root. The result is kept, because a new chord is slow to work out its symbol."""
     return Chord(root, chord.intervals, chord.bass)
 
 
@@ -82,10 +89,10 @@ def _root(chord: Chord, key: Key, following: Chord | NoChord | None) -> Pitch:
 
 
 def _interval(degree: int, key: Key) -> Interval:
-    return next((own for own in key.scale if own.semitones == degree), _CHROMATIC[degree])
+    return next((interval for interval in key.scale if interval.semitones == degree), _CHROMATIC[degree])
 
 
 def _readable(root: Pitch) -> Pitch:
-    """No lead sheet has Fb7, B#m7 or a double flat."""
+    """Respells a root that no lead sheet has, such as Fb, B# or a double flat."""
     usual = Pitch.of(root.pc)
     return root if abs(root.alter) < 2 and usual.alter else usual

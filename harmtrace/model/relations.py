@@ -1,4 +1,4 @@
-"""How one chord stands to a later one, whatever the key, as joins and the key finder see it."""
+"""This module says how a chord relates to a later one in any key. Joins and the key finder use it."""
 
 from enum import IntEnum
 
@@ -26,34 +26,45 @@ _KINDS = (Sus7, HalfDim, Dom7, Dim, Maj, Min)
 
 
 class Relation(IntEnum):
-    OTHER, SAME, SAME_ROOT, DOMINANT, FIFTH, SUBSTITUTE, SEMITONE, BACKDOOR, STEP_UP, PLAGAL, LEADING = range(
-        1, 12
-    )
+    """These are the ways in which a chord can lead to a later one. Fitted weights depend on the numbers."""
+
+    OTHER = 1
+    SAME = 2  # the same root and broad class
+    SAME_ROOT = 3
+    DOMINANT = 4  # a dominant falls a fifth
+    FIFTH = 5  # another chord falls a fifth
+    SUBSTITUTE = 6  # a dominant falls a semitone
+    SEMITONE = 7  # another chord falls a semitone
+    BACKDOOR = 8  # a dominant rises a tone, to a chord that is no dominant
+    STEP_UP = 9  # any other rise of a tone
+    PLAGAL = 10  # a fall of a fourth
+    LEADING = 11  # a diminished chord holds the leading note of the next
 
 
 @memoised
 def kind(quality: type[Quality]) -> int:
+    """Gives the number of the broad class that a chord class belongs to."""
     quality = Maj if issubclass(quality, BluesSeventh) else _over_its_bass(0, quality)[1]
     return next((at for at, cls in enumerate(_KINDS) if issubclass(quality, cls)), len(_KINDS))
 
 
 @memoised
 def between(
-    root: type[Degree], quality: type[Quality], later: type[Degree], its: type[Quality]
+    root: type[Degree], quality: type[Quality], later: type[Degree], later_quality: type[Quality]
 ) -> tuple[int, int]:
-    """The relation, and the semitones."""
+    """Gives the `Relation` of a chord to a later one, and how many semitones its root lies higher."""
     high, quality = _over_its_bass(DEGREES.index(root), quality)
-    low, its = _over_its_bass(DEGREES.index(later), its)
-    return int(_relation(quality, step := (high - low) % 12, its)), step
+    low, later_quality = _over_its_bass(DEGREES.index(later), later_quality)
+    return int(_relation(quality, step := (high - low) % 12, later_quality)), step
 
 
 def _over_its_bass(root: int, quality: type[Quality]) -> tuple[int, type[Quality]]:
-    """A six-four joins others as a sus chord on its bass would."""
+    """Treats a six-four chord as a sus chord on its bass, since it joins others in the same way."""
     return (root + 7, Sus7) if issubclass(quality, SixFour | MinorSixFour) else (root, quality)
 
 
 def _relation(first: type[Quality], step: int, second: type[Quality]) -> int:
-    """`step` is how far the first root lies above the second."""
+    """Gives the relation of two classes, where the first root lies `step` semitones above the second."""
     dominant = issubclass(first, Dom7) and not issubclass(first, BluesSeventh)
     match step:
         case 0:

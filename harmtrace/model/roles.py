@@ -1,4 +1,4 @@
-"""What a tree says of each of its leaves: its key, its marks, and the leaf that it leads to."""
+"""This module reads what a tree says of each leaf: its key, its marks, and the leaf that it leads to."""
 
 from __future__ import annotations
 
@@ -12,13 +12,13 @@ from harmtrace.generic import Index, Inheritance, Node, Place, Type, category, m
 from harmtrace.model.categories import Ton
 from harmtrace.model.vocabulary import DEGREES, Degree, Mode, Quality
 
-# Of a degree, or of a frame.
+# This gives the semitones above the tonic for a degree, or for a frame.
 SEMITONES: dict[object, int] = {None: 0} | {degree: at for at, degree in enumerate(DEGREES)}
 
 
 @attrs.frozen
 class Preparation:
-    """How a chord leads on, and to which degree, in semitones above the key."""
+    """This says how a chord leads on, and to which degree, in semitones above the tonic."""
 
     kind: str
     target: int
@@ -28,7 +28,7 @@ class Preparation:
 
 
 class Region(NamedTuple):
-    """A local key."""
+    """A region is a local key, counted from the home key."""
 
     tonic: int  # in semitones above the home key
     mode: type[Mode]
@@ -36,31 +36,32 @@ class Region(NamedTuple):
 
 @attrs.frozen(eq=False)
 class Role:
-    """What a leaf does, wherever it stands. Equal roles are one object, so they are quick to look up."""
+    """A role is what a leaf does, wherever it stands. Equal roles are one object, for quick look-up."""
 
     region: Region
     function: str | None
     preparation: Preparation | None
     transformation: str | None
-    numeral: str | None  # its template
+    numeral: str | None  # the template that a rule gives it
     degree: int
     quality: Quality
 
     @property
     def at_rest(self) -> bool:
+        """Tells whether the leaf is the tonic chord, with the tonic function."""
         return self.function == Ton.function and self.degree == 0
 
 
 class Roles(NamedTuple):
-    """What a tree says of its nodes and leaves."""
+    """This is what a tree says of its nodes and leaves."""
 
     regions: list[Region]  # the key of each node
     roles: list[Role]  # of each leaf
     targets: list[int | None]  # for each leaf, the leaf to which it leads
 
 
-class _Rule(NamedTuple):
-    """What a rule says wherever it stands, gathered once."""
+class _RuleMarks(NamedTuple):
+    """This is what a rule says wherever it stands."""
 
     mode: type[Mode] | None
     degree: int | None  # of its category
@@ -73,8 +74,8 @@ class _Rule(NamedTuple):
 
 
 @attrs.frozen(eq=False, repr=False)
-class _Marks:
-    """What the nearest rules above a node have set, its own included. Equal marks are one object."""
+class _InheritedMarks:
+    """This is what a node's rule and the nearest rules above it have set. Equal marks are one object."""
 
     rule: Type | type[Node] | None
     region: Region
@@ -82,14 +83,14 @@ class _Marks:
     preparation: Preparation | None = None
     transformation: str | None = None
     numeral: str | None = None
-    chained: bool = False  # the rule itself
+    chained: bool = False  # set by the node's rule alone
 
 
-_marks, _preparation, _shared_role = memoised(_Marks), memoised(Preparation), memoised(Role)
+_marks, _preparation, _shared_role = memoised(_InheritedMarks), memoised(Preparation), memoised(Role)
 
 
 def read_tree(places: list[Place], home: type[Mode]) -> Roles:
-    """Reads a located tree from the root down, as each rule marks what is below it."""
+    """Gives the keys and roles in a located tree, whose root is in the mode `home`."""
     marks = _MARKING.down(places, _marks(None, Region(0, home)))
     leaves = [place for place in places if place.is_leaf]
     chords: Sequence[Any] = places[0].source.leaves
@@ -104,7 +105,7 @@ def read_tree(places: list[Place], home: type[Mode]) -> Roles:
 
 
 @memoised
-def _role(marks: _Marks, degree: type[Degree], quality: type[Quality]) -> Role:
+def _role(marks: _InheritedMarks, degree: type[Degree], quality: type[Quality]) -> Role:
     return _shared_role(
         marks.region, marks.function, marks.preparation, marks.transformation, marks.numeral,
         SEMITONES[degree], quality(),
@@ -112,27 +113,27 @@ def _role(marks: _Marks, degree: type[Degree], quality: type[Quality]) -> Role:
 
 
 def _below(
-    outer: _Marks,
+    outer: _InheritedMarks,
     rule: Type | type[Node],
     field: str | None,
     opened: type[Index] | None,
     is_main: bool,
     goal: int | None,
-) -> _Marks:
-    """The marks of a child. `goal` is the degree that its parent stands for: V, also for a substitute."""
-    own, region, preparation = _rule(rule), outer.region, outer.preparation
+) -> _InheritedMarks:
+    """Gives the marks of a child. `goal` is the degree that its parent stands for, so V for subV too."""
+    stated, region, preparation = _rule(rule), outer.region, outer.preparation
     numeral = outer.numeral if is_main else None
-    if opened or (own.mode and not issubclass(region.mode, own.mode)):
+    if opened or (stated.mode and not issubclass(region.mode, stated.mode)):
         tonic = SEMITONES[opened] if opened else region.tonic
-        region, preparation = Region(tonic, own.mode or region.mode), None
+        region, preparation = Region(tonic, stated.mode or region.mode), None
     if parent := outer.rule and _rule(outer.rule):
         if parent.preparation and (not is_main or parent.unresolved):
             preparation = _preparation(parent.preparation, ((goal or 0) + 5 * parent.unresolved) % 12)
         numeral = parent.numerals.get(field or "", numeral)
-    function = outer.function if own.function is None else own.function or None
+    function = outer.function if stated.function is None else stated.function or None
     return _marks(
-        rule, region, function, preparation, own.transformation or outer.transformation, numeral,
-        own.chained,
+        rule, region, function, preparation, stated.transformation or outer.transformation, numeral,
+        stated.chained,
     )  # fmt: skip
 
 
@@ -140,6 +141,7 @@ _MARKING = Inheritance(_below, lambda rule: _rule(rule).degree)
 
 
 def _chain(heads: list[int], roles: list[Role], targets: list[int | None]) -> None:
+    """Points the heads of a chained rule's parts to the next tonic, or else to the next head."""
     arrival = None
     for head, following in reversed(list(pairwise(heads))):
         arrival = following if roles[following].at_rest else arrival
@@ -148,11 +150,11 @@ def _chain(heads: list[int], roles: list[Role], targets: list[int | None]) -> No
 
 
 @memoised
-def _rule(rule: Type | type[Node]) -> _Rule:
+def _rule(rule: Type | type[Node]) -> _RuleMarks:
     cls: Any = rule.cls if isinstance(rule, Type) else rule
     args = category(rule).args if isinstance(rule, Type) else ()
     indices = [arg.cls for arg in args if isinstance(arg, Type)]
-    return _Rule(
+    return _RuleMarks(
         next((index for index in indices if issubclass(index, Mode)), None),
         next((SEMITONES[index] for index in indices if index in SEMITONES), None),
         cls.function, cls.preparation, cls.transformation, cls.unresolved, cls.numerals, cls.chained,

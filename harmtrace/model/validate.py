@@ -1,4 +1,4 @@
-"""What can be wrong with a model, beyond what can be with any grammar."""
+"""This module finds the mistakes that a model can have, beyond those of any grammar."""
 
 import re
 from collections.abc import Iterable
@@ -11,6 +11,7 @@ from harmtrace.music import Chord, parse_chord
 
 
 def check_rule(rule: type[Node]) -> None:
+    """Raises an error if a rule is no rule of harmony, or one of its attributes is miswritten."""
     if not issubclass(rule, Harmony):
         raise GrammarError("a rule of harmony derives from a category, or from Harmony", rule.__name__)
     for name in (name for name, shape in fields(rule).items() if _is_bare(shape, rule)):
@@ -32,7 +33,7 @@ def check_rule(rule: type[Node]) -> None:
 
 
 def _is_bare(shape: object, rule: type[Node]) -> bool:
-    """A degree that no other field counts from stands for nothing."""
+    """Tells whether a field is only a degree or a class, in a rule that has no `From` to use it."""
     others = fields(rule).values()
     if rule is Leaf or any(getattr(other, "origin", None) == shape for other in others):
         return False
@@ -41,6 +42,7 @@ def _is_bare(shape: object, rule: type[Node]) -> bool:
 
 
 def check_class(quality: type[Quality]) -> None:
+    """Raises an error if a chord class lacks something, or does not hear its example."""
     if not (isinstance(quality, type) and issubclass(quality, Quality)):
         raise GrammarError(f"a chord class is a subclass of Quality; got {quality!r}")
     needs = {
@@ -63,6 +65,7 @@ def check_class(quality: type[Quality]) -> None:
 
 
 def check_mode(mode: type[Mode]) -> None:
+    """Raises an error if a mode has no scale."""
     if not (isinstance(mode, type) and issubclass(mode, Mode)):
         raise GrammarError(f"a mode is a subclass of Mode; got {mode!r}")
     try:

@@ -7,10 +7,10 @@ from types import new_class
 from typing import Annotated, Generic, NamedTuple
 
 from harmtrace.generic import From, Grammar, Node
-from harmtrace.generic.compile.depth import enter
+from harmtrace.generic.compile.depth import nesting_inside
 from harmtrace.generic.types.instances import field_shapes
 from harmtrace.generic.types.reflect import is_terminal
-from harmtrace.generic.types.shapes import Choice, Framed, Many, Row
+from harmtrace.generic.types.shapes import FixedTuple, Framed, OneOf, OneOrMore
 from tests.generic.robot import East, H, Left, North, South, West
 
 HEADINGS = North, West, South, East
@@ -107,16 +107,16 @@ def trees_by_input(grammar, longest):
     def offers(shape, frame, nesting):
         """What can fill a field: each instance of a rule, None, or a tuple."""
         match shape:
-            case Choice(items):
+            case OneOf(items):
                 return [each for item in items for each in offers(item, frame, nesting)]
             case Framed(item, origin):
                 return offers(item, frame.shift(origin.cls), nesting)
-            case None | Row() | Many():
+            case None | FixedTuple() | OneOrMore():
                 return [(None, shape, frame)]
         return [
             (rule, instance, frame)
             for rule in grammar.rules
-            if issubclass(rule, shape.cls) and enter(grammar, rule, nesting) is not None
+            if issubclass(rule, shape.cls) and nesting_inside(grammar, rule, nesting) is not None
             for instance in grammar.families.instances(rule, shape)
         ]
 
@@ -133,9 +133,9 @@ def trees_by_input(grammar, longest):
         match shape:
             case None:
                 return row((), size, frame, nesting)
-            case Row(items):
+            case FixedTuple(items):
                 return row(items, size, frame, nesting)
-            case Many(item):
+            case OneOrMore(item):
                 return [
                     tree._replace(choices=tree.choices + ONE_MORE.choices * count)
                     for count in range(1, size + 1)
@@ -145,7 +145,7 @@ def trees_by_input(grammar, longest):
             return [Tree((Move(frame.shift(shape.args[0].cls)()),), ((rule, 0, 1),))] * (size == 1)
         if size > (rule.span or inf) or not (size or rule is grammar.root):
             return []
-        trees = row(tuple(field_shapes(shape).values()), size, frame, enter(grammar, rule, nesting))
+        trees = row(tuple(field_shapes(shape).values()), size, frame, nesting_inside(grammar, rule, nesting))
         return [tree._replace(stretches=(*tree.stretches, (rule, 0, size))) for tree in trees]
 
     @cache

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from harmtrace._ext.chart import FREE, TIMED, VARIABLES
 from harmtrace.generic import is_leaf
-from harmtrace.generic.compile.depth import enter
+from harmtrace.generic.compile.depth import nesting_inside
 from harmtrace.generic.types.instances import field_shapes
 from harmtrace.generic.types.reflect import is_index, is_terminal
-from harmtrace.generic.types.shapes import Choice, Many, Row
+from harmtrace.generic.types.shapes import FixedTuple, OneOf, OneOrMore
 
 
 def all_trees(grammar, size):
@@ -24,9 +24,9 @@ def all_trees(grammar, size):
             return [] if size else [()]
         return [
             (first, *rest)
-            for own in range(size + 1)
-            for first in values(shapes[0], own, nesting)
-            for rest in rows(shapes[1:], size - own, nesting)
+            for taken in range(size + 1)
+            for first in values(shapes[0], taken, nesting)
+            for rest in rows(shapes[1:], size - taken, nesting)
         ]
 
     @cache
@@ -34,11 +34,11 @@ def all_trees(grammar, size):
         match shape:
             case None:
                 return [] if size else [None]
-            case Choice(items):
+            case OneOf(items):
                 return [value for item in items for value in values(item, size, nesting)]
-            case Row(items):
+            case FixedTuple(items):
                 return rows(items, size, nesting)
-            case Many(item):
+            case OneOrMore(item):
                 return [row for count in range(1, size + 1) for row in rows((item,) * count, size, nesting)]
         if is_index(shape):
             return [] if size else [shape.cls()]
@@ -46,7 +46,7 @@ def all_trees(grammar, size):
             rule(*row)
             for rule in grammar.rules
             if issubclass(rule, shape.cls) and size <= (grammar.span(rule) or inf) and size
-            if (inside := enter(grammar, rule, nesting)) is not None
+            if (inside := nesting_inside(grammar, rule, nesting)) is not None
             for instance in grammar.families.instances(rule, shape)
             for row in rows(tuple(field_shapes(instance).values()), size - is_terminal(rule), inside)
         ]

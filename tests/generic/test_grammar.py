@@ -64,7 +64,7 @@ class Endless(Unmet):
     signal: Signal
 
 
-class Counted(Errand):
+class WithOrigin(Errand):
     times: int
     signal: Signal
 
@@ -137,7 +137,7 @@ def test_adding_and_removing_make_new_values():
         ((Visit, Endless), "Endless.more", "needs itself again"),
         (Again, "Again.errand", "free cycle"),
         (Hush, "Day.errands", "free cycle"),
-        (Counted, "Counted.times", "only a terminal carries a value"),
+        (WithOrigin, "WithOrigin.times", "only a terminal carries a value"),
         (Listed, "Listed.signals", "cannot use list"),
         (Bare, "Bare.route", "needs its type arguments"),
         (Noisy, "Noisy.route", "H must be a Heading"),

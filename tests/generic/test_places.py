@@ -125,7 +125,7 @@ def test_a_derivation_is_pickled_as_its_tree():
 
 def test_a_kept_grammar_is_compiled_once_and_its_revisions_anew(empty_cache, monkeypatch):
     def kept():
-        (grammar := attrs.evolve(ROBOT, trusted=True)).keep_as("robot")
+        (grammar := attrs.evolve(ROBOT, trusted=True)).cache_as("robot")
         return grammar
 
     tokens = [N, W, BEEP, S]

@@ -25,7 +25,7 @@ from harmtrace.generic import (
     surprise,
     tokens_of,
 )
-from harmtrace.generic.derive.tuning import Tuning, fitted_rarities
+from harmtrace.generic.derive.fit import Tuning, fitted_rarities
 from tests.generic.enumeration import TOKENS, Move, declared, random_grammar, trees_by_input
 from tests.generic.robot import BEEP, ROBOT, Day, E, N, North, S, Step, Uphill, W, West
 

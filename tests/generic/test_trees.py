@@ -143,9 +143,8 @@ def test_diff_says_where_trees_part():
 
 
 def test_similarity_sees_through_a_wrapping_node():
-    assert generic.common_size(PLAIN, WINDING) == 8
     assert similarity(PLAIN, WINDING) == 2 * 8 / (8 + 11)
-    assert generic.common_size(PLAIN, Day(PLAIN.errands[::-1])) == 5
+    assert similarity(PLAIN, Day(PLAIN.errands[::-1])) == 2 * 5 / (8 + 8)
 
 
 @given(trees(ROBOT, max_leaves=12), trees(ROBOT, max_leaves=12))

@@ -28,7 +28,7 @@ from harmtrace.model.paper import SubFromMinor, TritoneSub
 from tests.analysis.songs import any_songs
 from tests.model.my_rules import MyBackdoor
 
-OWN_RULES = [
+DEFINED_RULES = [
     pytest.param(model, rule, id=f"{model.name}-{rule.__name__}")
     for model in (PAPER, JAZZ, POP)
     for rule in model.rules
@@ -37,7 +37,7 @@ OWN_RULES = [
 FITTED = pytest.mark.parametrize("model", [JAZZ, POP], ids=lambda model: model.name)
 
 
-@pytest.mark.parametrize(("model", "rule"), OWN_RULES)
+@pytest.mark.parametrize(("model", "rule"), DEFINED_RULES)
 def test_a_rule_has_a_one_line_docstring_and_an_example_that_uses_it(model, rule):
     assert summary(rule) == rule.__doc__.splitlines()[0] != ""
     key, _, chords = vars(rule)["example"].rpartition(": ")
@@ -98,11 +98,11 @@ def test_a_hand_set_cost_works_beside_the_fitted_ones():
 
 
 def test_costs_refit_on_ones_own_analyses_and_can_be_saved(tmp_path):
-    own = [ht.analyse("C Fm7 Bb7 C", "C", JAZZ)] * 200
-    refitted = refit(JAZZ, [analysis.tree for analysis in own])
+    analyses = [ht.analyse("C Fm7 Bb7 C", "C", JAZZ)] * 200
+    refitted = refit(JAZZ, [analysis.tree for analysis in analyses])
     assert refitted.cost(SubFromMinor) < JAZZ.cost(SubFromMinor)
     assert refitted.cost(TritoneSub) == JAZZ.cost(TritoneSub)
-    assert ht.analyse("C Fm7 Bb7 C", "C", refitted).cost < own[0].cost
+    assert ht.analyse("C Fm7 Bb7 C", "C", refitted).cost < analyses[0].cost
     write_costs(refitted, tmp_path / "costs.json")
     assert JAZZ.with_costs(read_costs(tmp_path / "costs.json")) == refitted
     with pytest.raises(GrammarError, match="Nonesuch"):

@@ -17,7 +17,7 @@ def analyse(chords, key="C"):
 
 def functions(analysis):
     """The tree with only its functions, and the first chord of each leaf."""
-    names = (analysis.chords[own[0]].chord.text for own in analysis.leaves)
+    names = (analysis.chords[positions[0]].chord.text for positions in analysis.leaves)
 
     def combine(node, inner):
         text = next(names) if is_leaf(node) else " ".join(inner)

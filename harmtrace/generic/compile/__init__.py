@@ -1,1 +1,1 @@
-"""From types to a plain context-free grammar, and on to the integer tables of the chart."""
+"""These modules turn the classes into a plain context-free grammar, and that into the chart's tables."""

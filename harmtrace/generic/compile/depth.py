@@ -1,4 +1,4 @@
-"""Depth limits: how deep the rules under a `depth=` declaration have nested so far."""
+"""This module counts how deep the rules under each `depth=` declaration have nested."""
 
 from __future__ import annotations
 
@@ -11,29 +11,31 @@ from harmtrace.generic.types.reflect import fields, is_terminal, lineage
 from harmtrace.generic.types.rule_set import RuleSet
 from harmtrace.generic.types.shapes import Shape, Type, terms
 
-# The declaring class of each limited rule above a node, in a fixed order.
+# A nesting lists the declaring class of each limited rule above a node, in a fixed order.
 Nesting: TypeAlias = tuple[type[Node], ...]
 
 
 def limit_of(rule: type[Node]) -> type[Node] | None:
-    """The nearest class that declares a depth. All the rules under it share one count."""
+    """Gives the nearest class that declares a depth. All the rules under it share one count."""
     return None if is_terminal(rule) else next((cls for cls in lineage(rule) if "depth" in vars(cls)), None)
 
 
-def enter(grammar: RuleSet, rule: type[Node], nesting: Nesting) -> Nesting | None:
-    """The nesting inside one more use of `rule`, or None where that is too deep."""
+def nesting_inside(grammar: RuleSet, rule: type[Node], nesting: Nesting) -> Nesting | None:
+    """Gives the nesting inside one more use of `rule`, or None where that is too deep."""
     if (limit := limit_of(rule)) is None or limit in grammar.unlimited:
         return nesting
     return None if nesting.count(limit) == limit.depth else tuple(sorted((*nesting, limit), key=id))
 
 
 class Depths:
+    """This knows which depth limits can matter below each class."""
+
     def __init__(self, rules: Sequence[type[Node]]) -> None:
         self._rules = rules
         self._limits_below: dict[type, set[type[Node] | None]] = {}
 
     def relevant(self, shape: Shape, nesting: Nesting) -> Nesting:
-        """Forget the counts that no rule within `shape` consults, so that symbols can be shared."""
+        """Drops the counts that no rule within `shape` consults, so that symbols can be shared."""
         classes = [term.cls for term in terms(shape) if isinstance(term, Type)] if nesting else []
         return tuple([limit for limit in nesting if any(limit in self._limits(cls) for cls in classes)])
 
@@ -44,7 +46,7 @@ class Depths:
 
 
 def rules_below(cls: type, rules: Sequence[type[Node]]) -> set[type[Node]]:
-    """The rules that a tree of this class can hold, going by classes alone."""
+    """Gives the rules that a tree of this class can hold, whatever its type arguments are."""
     wanted, found = [cls], set[type[Node]]()
     for goal in wanted:  # grows as it goes
         fresh = [rule for rule in rules if rule not in found and issubclass(rule, goal)]

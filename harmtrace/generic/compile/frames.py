@@ -1,9 +1,7 @@
-"""Frames: a field whose indices are counted from another origin.
+"""This module compiles frames away. A frame is a part of a tree whose indices have another origin.
 
-    body: Annotated[Body, From(X)]
-
-reads the tokens that `Body` would, each shifted by `X`. `Index.shift` says what shifting does, and every
-type-level function must commute with it.
+The field `body: Annotated[Body, From(X)]` reads the tokens that `Body` would, each shifted by `X`.
+`Index.shift` says what shifting does, and every type-level function must commute with it.
 """
 
 from __future__ import annotations
@@ -22,31 +20,32 @@ from harmtrace.generic.types.reflect import bounds, category, generic, has_frame
 from harmtrace.generic.types.rule_set import RuleSet
 from harmtrace.generic.types.shapes import Framed, Shape, Type, frames_in, terms
 
-Frame: TypeAlias = type[Index] | None
+Frame: TypeAlias = type[Index] | None  # its origin, or None for the frame of the root
 
 
-def enter(frame: Frame, shape: Shape) -> Frame:
-    """The frame inside a shape that stands in `frame`."""
+def frame_inside(frame: Frame, shape: Shape) -> Frame:
+    """Gives the frame inside a shape that stands in `frame`."""
     return counted_from(frame, cast(Type, shape.origin).cls) if isinstance(shape, Framed) else frame
 
 
 def counted_from(frame: Frame, origin: type[Index]) -> Frame:
-    """The frame whose origin is this index of `frame`."""
+    """Gives the frame whose origin is this index, counted within `frame`."""
     return frame.shift(origin) if frame else origin
 
 
 def shifted(leaf: Node, frame: Frame) -> Node:
-    """The token that a leaf reads in a frame."""
+    """Gives the token that a leaf reads in a frame."""
     if not frame:
         return leaf
     return type(leaf)(*[frame.shift(type(p))() if isinstance(p, Index) else p for p in parts(leaf)])
 
 
 def without_frames(start: Symbol, grammar: RuleSet) -> Symbol:
-    """The same grammar with a copy of each symbol for each frame that it stands in, and the same choices.
+    """Copies each symbol for each frame that it stands in, and gives the copy of `start`.
 
-    Rules that name no particular index cannot tell one frame from another, so their symbols are shared:
-    `A[X]` in a frame is `A` of the shifted `X` outside it. This is what makes many frames affordable.
+    The copies have the same choices as the originals. Rules that name no particular index cannot tell one
+    frame from another, so their symbols are shared: `A[X]` in a frame is `A` of the shifted `X` outside it.
+    This is what makes many frames affordable.
     """
     copies: dict[object, Symbol] = {}
     placed: dict[tuple[Symbol, Frame, Context | None], Symbol] = {}
@@ -63,12 +62,12 @@ def without_frames(start: Symbol, grammar: RuleSet) -> Symbol:
         return blind and (_shift(frame, symbol.shape), symbol.nesting)
 
     def place(symbol: Symbol, frame: Frame, outer: Context | None) -> Symbol:
-        # What mixes frames has no context of its own, so its parts without a `From` are in that of its rule.
+        # A shape that mixes frames takes the context of its rule, for its parts that have no `From`.
         where = symbol, frame, outer if mixed(symbol.shape) else None
         if where not in placed:
             key = (shared := shared_key(symbol, frame)) or where
             if key not in copies:
-                copies[key], inside = copy(symbol), enter(frame, symbol.shape)
+                copies[key], inside = copy(symbol), frame_inside(frame, symbol.shape)
                 if where[2]:
                     copies[key].context = outer
                 elif not shared and (index := mentioned(symbol.shape)):
@@ -79,24 +78,24 @@ def without_frames(start: Symbol, grammar: RuleSet) -> Symbol:
 
     root = place(start, None, None)
     while pending:
-        twin, symbol, frame = pending.pop()
-        twin.productions = [
-            Production(tuple([place(s, frame, twin.context) for s in p.body]), *p[1:])
+        duplicate, symbol, frame = pending.pop()
+        duplicate.productions = [
+            Production(tuple([place(s, frame, duplicate.context) for s in p.body]), *p[1:])
             for p in symbol.productions
         ]
         if symbol.terminal:
             read = symbol.productions[READ]
-            twin.productions[READ] = read._replace(build=partial(shifted, read.build(), frame))
+            duplicate.productions[READ] = read._replace(build=partial(shifted, read.build(), frame))
     return root
 
 
 def _mixes_frames(shape: Shape) -> bool:
-    """Whether it is a union or a tuple with a `From` in it."""
+    """Tells whether a shape is a union or a tuple with a `From` in it."""
     return not isinstance(shape, Framed) and any(frames_in(shape))
 
 
 def _mentioned(family: tuple[type, ...], shape: Shape) -> type[Index] | None:
-    """The first index of the family among the arguments of a shape's types, or of their categories."""
+    """Gives the first index of the family among the arguments of a shape's types, or of their categories."""
     types = (each for term in terms(shape) if isinstance(term, Type) for each in (term, category(term)))
     args: list[Any] = [arg.cls for each in types for arg in each.args if isinstance(arg, Type)]
     return next((cls for cls in args if issubclass(cls, family)), None)
@@ -110,7 +109,7 @@ def _shift(frame: Frame, term: Type) -> Type:
 
 
 def _named_indices(rules: Sequence[type[Node]], cls: type) -> set[type] | None:
-    """The particular indices in the rules below a class. None where the frame matters anyway."""
+    """Gives the indices that the rules below a class name, or None if the frame matters in any case."""
     each = [_named_by(rule) for rule in rules_below(cls, rules)]
     return None if None in each else set[type]().union(*filter(None, each))
 

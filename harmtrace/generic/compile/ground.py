@@ -1,4 +1,4 @@
-"""Grounding: from generic classes to a plain context-free grammar over the types that the root reaches."""
+"""This module grounds a grammar: it makes a plain symbol for each type that the root can reach."""
 
 from __future__ import annotations
 
@@ -8,22 +8,23 @@ from functools import partial
 from math import inf
 from typing import TypeAlias, cast
 
-from harmtrace.generic.compile.depth import Depths, Nesting, enter
+from harmtrace.generic.compile.depth import Depths, Nesting, nesting_inside
 from harmtrace.generic.compile.symbols import READ, Ground, Production, Symbol
 from harmtrace.generic.compile.validate import check_classes, check_symbols
 from harmtrace.generic.types.instances import field_shapes
 from harmtrace.generic.types.node import Node, typed
-from harmtrace.generic.types.origins import Counted, assembled
+from harmtrace.generic.types.origins import WithOrigin, assembled
 from harmtrace.generic.types.reflect import has_frames, is_part, is_terminal, lineage, parent
 from harmtrace.generic.types.rule_set import RuleSet
-from harmtrace.generic.types.shapes import Choice, Framed, Many, Row, Shape, Type, Value
+from harmtrace.generic.types.shapes import FixedTuple, Framed, OneOf, OneOrMore, Shape, Type, Value
 
 
 def ground(grammar: RuleSet) -> Ground:
+    """Gives the plain context-free grammar for some rule classes, or raises a `GrammarError`."""
     check_classes(grammar)
     grounder = _Grounder(grammar)
     roots = {root: grounder.symbol(root, ()) for root in grammar.families.instances(grammar.root)}
-    any_root = grounder.symbol(Choice(tuple(roots)), ())
+    any_root = grounder.symbol(OneOf(tuple(roots)), ())
     symbols = grounder.finish()
     _measure(symbols)
     roots = {root: symbol for root, symbol in roots.items() if symbol.size < inf}
@@ -38,6 +39,8 @@ _Key: TypeAlias = tuple[Shape, Nesting]
 
 
 class _Grounder:
+    """This makes each symbol when it is first asked for, and then its productions."""
+
     def __init__(self, grammar: RuleSet) -> None:
         self.grammar = grammar
         self.depths = Depths(grammar.rules)
@@ -64,7 +67,7 @@ class _Grounder:
                 symbol.terminal = shape.cls in self.grammar and is_terminal(shape.cls)
                 symbol.span = 1 if symbol.terminal else self.grammar.span(shape.cls)
         for symbol in self.known.values():
-            if isinstance(symbol.shape, Choice):  # a choice among phrases is one phrase
+            if isinstance(symbol.shape, OneOf):  # a union has a span if all its members do
                 spans = [production.body[0].span or 0 for production in symbol.productions]
                 symbol.span = max(spans) if spans and all(spans) else None
         return [*self.known.values(), *self.runs]
@@ -82,16 +85,16 @@ class _Grounder:
                         or self.grammar.span(instance.cls) != self.grammar.span(cls)
                     ):
                         found.append(Production((symbol(instance),), _same))
-                    else:  # a symbol of its own would only make the chart larger
+                    else:  # a separate symbol would only make the chart larger
                         found += self.apply(instance, nesting)
                 return found
-            case Choice(items):
+            case OneOf(items):
                 return [Production((symbol(item),), _same) for item in items]
             case Framed(item, Type(origin)):
-                return [Production((symbol(item),), partial(Counted, origin))]
-            case Row(items):
+                return [Production((symbol(item),), partial(WithOrigin, origin))]
+            case FixedTuple(items):
                 return [Production(tuple(map(symbol, items)), _row)]
-            case Many(item):
+            case OneOrMore(item):
                 # The run gathers its items last first, so that a long tuple is built in linear time.
                 self.runs.append(run := Symbol(shape))
                 run.productions = [
@@ -116,13 +119,13 @@ class _Grounder:
                 Production((), build, cost, rule),
                 Production((), build, cost + self.grammar.insertion, rule),
             ]
-        if (inside := enter(self.grammar, rule.cls, nesting)) is None:
+        if (inside := nesting_inside(self.grammar, rule.cls, nesting)) is None:
             return []
         body = tuple(self.symbol(shape, inside) for shape in shapes if is_part(shape))
         return [Production(body, build, cost, rule)]
 
 
-# These have names so that a plan can be pickled.
+# These build the values of productions. They are no lambdas, because a plan must be pickled.
 
 
 def _same(value: object) -> object:
@@ -155,7 +158,7 @@ def _with_indices(build: Callable[..., Node], indices: dict[int, object], *body:
 
 
 def _measure(symbols: list[Symbol]) -> None:
-    """Find each symbol's size. It stays infinite where no finite tree has that type."""
+    """Finds each symbol's size. It stays infinite where no finite tree has that type."""
     changed = True
     while changed:
         changed = False
@@ -167,6 +170,7 @@ def _measure(symbols: list[Symbol]) -> None:
 
 
 def _find_fillers(symbols: list[Symbol]) -> None:
+    """Finds each symbol's cheapest derivation that reads no token."""
     changed = True
     while changed:
         changed = False

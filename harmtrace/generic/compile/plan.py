@@ -1,4 +1,4 @@
-"""The ground grammar in numbers: all that it takes to follow a derivation."""
+"""A plan is the ground grammar in numbers. It has all that is needed to build the tree of a derivation."""
 
 from __future__ import annotations
 
@@ -7,31 +7,35 @@ from itertools import accumulate
 from typing import Any, NamedTuple, TypeAlias
 
 from harmtrace._ext import places
-from harmtrace.generic.compile.frames import enter
+from harmtrace.generic.compile.frames import frame_inside
 from harmtrace.generic.compile.symbols import READ, Ground, Symbol
 from harmtrace.generic.types.reflect import fields, head_field, is_part, is_terminal
 from harmtrace.generic.types.shapes import Type
 
-_Step: TypeAlias = tuple[int, object, list[tuple[int, str | None, bool]]]  # as `places.Plan` takes it
+_NativeProduction: TypeAlias = tuple[
+    int, object, list[tuple[int, str | None, bool]]
+]  # as `places.Plan` takes it
 
 
 class Plan(NamedTuple):
-    roots: list[Type]
-    starts: dict[Type | None, int]  # None is any root
-    # By production
-    rules: list[Type | None]
-    builders: list[tuple[Callable[..., Any], int]]  # each with the number of its parts
+    """This numbers the symbols and the productions of a ground grammar."""
+
+    roots: list[Type]  # the instances of the root
+    starts: dict[Type | None, int]  # the symbol of each root, where None stands for any
+    rules: list[Type | None]  # of each production
+    builders: list[tuple[Callable[..., Any], int]]  # of each production, with the number of its parts
     native: places.Plan
 
 
 def plan(ground: Ground) -> Plan:
+    """Gives the plan of a ground grammar."""
     symbols = {symbol: number for number, symbol in enumerate(ground.symbols)}
 
-    def step(symbol: Symbol, choice: int) -> _Step:
+    def step(symbol: Symbol, choice: int) -> _NativeProduction:
         production = symbol.productions[choice]
         body = [symbols[part] for part in production.body]
         if not (rule := production.rule):
-            return places.PLUMBING, enter(None, symbol.shape), [(part, None, False) for part in body]
+            return places.PLUMBING, frame_inside(None, symbol.shape), [(part, None, False) for part in body]
         if is_terminal(rule.cls):
             return places.READ if choice == READ else places.INSERTED, rule, []
         names = [name for name, shape in fields(rule.cls).items() if is_part(shape)]

@@ -1,4 +1,7 @@
-"""A plain context-free grammar. A derivation is a choice of production for each symbol, from the left."""
+"""These classes make up a plain context-free grammar, which is called the ground grammar.
+
+A derivation is a list of *choices*. Each picks a production for the leftmost symbol that has none yet.
+"""
 
 from __future__ import annotations
 
@@ -16,17 +19,17 @@ from harmtrace.generic.types.node import Index, Node, parts
 from harmtrace.generic.types.reflect import read
 from harmtrace.generic.types.shapes import GrammarError, Shape, Type
 
-# Between the choices of a derivation: pass over one token.
+# Among the choices of a derivation, this one passes over a token.
 DELETE = -1
-# A position of the input: a token, or several with what each costs.
+# A word is one position of the input. It holds a token, or several with an extra cost for each.
 Word: TypeAlias = Node | Mapping[Node, int]
-# The way down to a symbol: at each step a choice of production, and a place in its body.
+# A route leads down to a symbol. Each step is a choice of production, and a place in its body.
 Route: TypeAlias = tuple[tuple[int, int], ...]
 
-# A frame, and an index of the family that the root takes.
+# A context is a frame, with an index of the family that the root takes. In harmony it is a local key.
 Context: TypeAlias = tuple[type[Index] | None, type[Index]]
 
-# The class of a token, and those of its indices.
+# A token's kind is its class, followed by the classes of its indices.
 Kind: TypeAlias = tuple[type, ...]
 
 # A terminal's first production reads a token, and its second inserts one.
@@ -34,19 +37,22 @@ READ = 0
 
 
 class Production(NamedTuple):
+    """A production rewrites a symbol to the symbols of its body."""
+
     body: tuple[Symbol, ...]
-    build: Callable[..., Any]  # from the values of the body
+    build: Callable[..., Any]  # makes its value from the values of the body
     cost: int = 0
-    rule: Type | None = None  # None for the plumbing of subclasses, unions and tuples
+    rule: Type | None = None  # None if it only stands for a subclass, a union or a tuple
 
     @property
     def size(self) -> float:
+        """Gives the fewest leaves that its body can have."""
         return sum([part.size for part in self.body])
 
 
 @attrs.define(eq=False, repr=False)
 class Symbol:
-    """A ground shape at one depth of nesting."""
+    """A symbol stands for one ground shape at one depth of nesting."""
 
     shape: Shape
     nesting: Nesting = ()
@@ -55,12 +61,14 @@ class Symbol:
     terminal: bool = False
     span: int | None = None
     size: float = inf  # the fewest leaves that it can have
-    filler_cost: float = inf  # the cheapest derivation that reads no token,
-    filler: tuple[int, ...] = ()  # and its choices
-    context: Context | None = None  # once frames are copied out, unless it serves several
+    filler_cost: float = inf  # of its cheapest derivation that reads no token
+    filler: tuple[int, ...] = ()  # the choices of that derivation
+    context: Context | None = None  # set by `without_frames`, unless several frames share the symbol
 
 
 class Ground:
+    """This is a ground grammar. It has a symbol for each instance of the root, and one for any of them."""
+
     def __init__(self, symbols: Sequence[Symbol], roots: dict[Type, Symbol], any_root: Symbol) -> None:
         self.symbols, self.roots, self.any_root = symbols, roots, any_root
         self.routes, self.ranked = memoised(_routes), memoised(_ranked)
@@ -70,12 +78,13 @@ class Ground:
             self.productions += symbol.productions
 
     def start(self, annotation: object = None) -> Symbol:
-        """The symbol for one instance of the root, such as `Root[A]`; by default for any of them."""
+        """Gives the symbol for one instance of the root, such as `Root[A]`, or by default for any of them."""
         root = root_named(annotation, self.roots)
         return self.roots[root] if root else self.any_root
 
 
 def root_named(annotation: object, roots: Collection[Type]) -> Type | None:
+    """Gives the one of these roots that an annotation names, or None if the annotation is None."""
     if annotation is None:
         return None
     shape = annotation if isinstance(annotation, Type) else read(annotation, Node)
@@ -85,25 +94,27 @@ def root_named(annotation: object, roots: Collection[Type]) -> Type | None:
 
 
 def fits(token: Node, terminal: Node) -> bool:
-    """A terminal reads a token of its class whose indices are its own, or refine them."""
+    """Tells whether a terminal reads a token, which must have its class, and its indices or finer ones."""
     return refines(kind_of(token), kind_of(terminal))
 
 
 def kind_of(token: Node) -> Kind:
+    """Gives the class of a token and the classes of its indices."""
     return type(token), *[type(part) if isinstance(part, Index) else object for part in parts(token)]
 
 
 def refines(kind: Kind, wanted: Kind) -> bool:
+    """Tells whether a token of this kind may be read where the other is wanted."""
     return kind[0] is wanted[0] and all(map(issubclass, kind, wanted))
 
 
 def _ranked(symbol: Symbol) -> list[tuple[float, int, int]]:
-    """The size, cost and place of each production, smallest and cheapest first."""
+    """Gives the size, cost and place of each production, smallest and cheapest first."""
     return sorted((each.size, each.cost, at) for at, each in enumerate(symbol.productions))
 
 
 def _routes(start: Symbol) -> dict[type[Node], Route]:
-    """For each rule, the way to it in the smallest tree that has it."""
+    """Gives, for each rule, the route to it in the smallest tree that has it."""
     found: dict[type[Node], Route] = {}
     seen, order = set[Symbol](), count()
     queue: list[tuple[float, int, int, Symbol | type[Node], Route]] = [(start.size, 0, 0, start, ())]

@@ -1,225 +1,75 @@
-"""Compiles a ground grammar to the integer tables of the chart.
-
-The chart knows nothing of repairs: here they become productions like any other. A symbol that reads no token
-is replaced by its filler, and deleted tokens are a gap between two parts that do read.
-
-The symbols above the first `span` cannot nest, so they become the states of an automaton that reads one
-bounded phrase after another. That is what makes parsing linear.
-
-Each rule and each context has a channel, through which a parse can charge it by the token. A context is
-charged where it hands its tokens to a symbol that has none in or below it, so each token is charged once, and
-the symbols that frames share stay shared.
-"""
+"""These are the integer tables that the chart reads. `compiler` makes them, and explains them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import Generic, NamedTuple, TypeAlias, TypeVar
+from array import array
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
+from itertools import accumulate, chain, pairwise
+from typing import NamedTuple
 
 import attrs
 
 from harmtrace._ext import chart
-from harmtrace.generic.compile.compiled import GAP, ContextChannel, Lists, Tables
-from harmtrace.generic.compile.symbols import DELETE, READ, Context, Kind, Symbol, kind_of
+from harmtrace.generic.compile.symbols import Context, Kind, Word, kind_of, refines
+from harmtrace.generic.types.memo import memoised
 from harmtrace.generic.types.node import Node
+from harmtrace.generic.types.shapes import GrammarError
 
-K = TypeVar("K", bound=Hashable)
-Owner: TypeAlias = ContextChannel | type[Node]  # of a channel
-_NONE = -1
-
-
-class _Entry(NamedTuple):
-    """A production of the chart, and the choices that it stands for before and after those of its parts."""
-
-    head: int
-    left: int = _NONE
-    right: int = _NONE
-    channel: int = _NONE
-    timing: int = chart.FREE
-    uses: tuple[int, ...] = ()  # the numbers of the ground productions that it pays for
-    before: tuple[int, ...] = ()
-    after: tuple[int, ...] = ()
+GAP = 0  # the row of one deleted token
 
 
-@attrs.frozen(cache_hash=True)
-class _Charged:
-    """A symbol without a context, in one."""
+class ContextChannel(NamedTuple):
+    """A context has one channel for the tokens that a rule names outright, and one for all the others."""
 
-    symbol: Symbol
-    channel: ContextChannel
-
-
-_Part: TypeAlias = Symbol | _Charged
+    context: Context
+    spelt_out: bool
 
 
-@attrs.frozen
-class _Gapped:
-    """The part, then any number of deleted tokens."""
+class PackedLists(NamedTuple):
+    """This holds lists of numbers end to end, so that they load quickly."""
 
-    part: _Part
+    starts: array[int]
+    numbers: array[int]
 
+    @classmethod
+    def of(cls, lists: Iterable[Sequence[int]]) -> PackedLists:
+        """Packs some lists."""
+        lists = list(lists)
+        return cls(array("i", accumulate(map(len, lists), initial=0)), array("i", chain.from_iterable(lists)))
 
-@attrs.frozen
-class _Waiting:
-    """Any number of deleted tokens, then a phrase of the first symbol, then the others."""
-
-    symbols: tuple[Symbol, ...]
-
-
-# A tuple is its symbols one after another: in a row the tail of a rule, in a state all that is still to come.
-_Row: TypeAlias = _Part | tuple[_Part, ...] | _Gapped | None  # None is one deleted token
-_State: TypeAlias = tuple[Symbol, ...] | _Waiting
-
-
-class _Numbering(dict[K, int], Generic[K]):
-    """Numbers its keys as they are first asked for."""
-
-    def __init__(self, first: K) -> None:
-        self._order: list[K] = []
-        self[first]
-
-    def __missing__(self, key: K) -> int:
-        self._order.append(key)
-        return self.setdefault(key, len(self))
-
-    def compile(self, entries: Callable[[int, K], Iterator[_Entry]]) -> list[_Entry]:
-        """The entries of each key, including the keys that those entries bring in."""
-        return [entry for number, key in enumerate(self._order) for entry in entries(number, key)]
+    def totals(self, values: Sequence[float]) -> array[float]:
+        """Gives, for each list, the sum of the values that its numbers pick."""
+        picked = [values[number] for number in self.numbers]
+        return array("d", [sum(picked[start:stop]) for start, stop in pairwise(self.starts)])
 
 
-def tables(start: Symbol, costs: Sequence[int], deletion: int | None) -> Tables:
-    """`costs` are those of the ground productions. Without a cost for deletion there are no repairs."""
-    return _Compiler(start, deletion).finish(costs)
+@attrs.frozen(eq=False, repr=False)
+class Tables:
+    """These hold the native tables of the chart, and what their numbers mean in the grammar."""
 
+    native: chart.Tables
+    contexts: dict[ContextChannel, int]  # the channel of each context
+    rules: dict[type[Node], int]  # the channel of each rule
+    choices: PackedLists  # the choices that each event of the chart stands for
+    uses: PackedLists  # the ground productions that each production of the chart stands for
+    costs: array[float]  # of each production of the chart
+    terminals: list[tuple[int, Kind]]  # the rows that read a token, each with the kind that it reads
+    deletion: int | None  # None if the tables have no repairs
 
-class _Compiler:
-    def __init__(self, start: Symbol, deletion: int | None) -> None:
-        self._deletion = deletion
-        self._channels: dict[Owner, int] = {}
-        self._rows = _Numbering[_Row](None)
-        self._states = _Numbering[_State]((start,))
-        self._terminals: list[tuple[int, Kind]] = []
-        self._holders = _holders_of_contexts(start)
+    def word(self, token: Word) -> list[tuple[int, float]]:
+        """Gives the rows that can read this token, with any costs beyond those of their rules."""
+        if isinstance(token, Node):
+            return self._word(token)
+        if isinstance(token, Mapping) and token:
+            return [(row, cost + extra) for each, extra in token.items() for row, cost in self.word(each)]
+        raise GrammarError(f"a token is an instance of a terminal rule, not {token!r:.60}")
 
-    def finish(self, costs: Sequence[int]) -> Tables:
-        moves = self._states.compile(self._moves)
-        entries = self._rows.compile(self._entries)
-        spans = [_symbol(row).span if isinstance(row, Symbol | _Charged) else None for row in self._rows]
-        longest = max(span or 1 for span in spans)
-        native = chart.Tables(
-            [span or longest for span in spans], _numbers(entries), len(self._states), _numbers(moves)
-        )
-        entries += moves
-        # The chart reports entering production p as p, and leaving it as ~p.
-        choices = Lists.of([entry.before for entry in entries] + [entry.after for entry in reversed(entries)])
-        uses = Lists.of(entry.uses for entry in entries)
-        contexts = {owner: at for owner, at in self._channels.items() if isinstance(owner, ContextChannel)}
-        rules = {owner: at for owner, at in self._channels.items() if not isinstance(owner, ContextChannel)}
-        return Tables(
-            native, contexts, rules, choices, uses, uses.totals(costs), self._terminals, self._deletion
-        )
+    @cached_property
+    def _word(self) -> Callable[[Node], list[tuple[int, float]]]:
+        @memoised
+        def of_kind(kind: Kind) -> list[tuple[int, float]]:
+            fitting = [(row, 0.0) for row, wanted in self.terminals if refines(kind, wanted)]
+            return fitting + ([(GAP, self.deletion)] if self.deletion else [])
 
-    def _moves(self, head: int, state: _State) -> Iterator[_Entry]:
-        """A move reads a row or nothing, and leads to a state or to the end."""
-        rows, states = self._rows, self._states
-        if isinstance(state, _Waiting):
-            yield _Entry(head, rows[state.symbols[0]], states[state.symbols[1:]], timing=chart.TIMED)
-            yield _Entry(head, GAP, head)
-        elif not state:
-            yield _Entry(head)
-            yield _Entry(head, GAP, head)
-        elif (first := state[0]).span:
-            yield _Entry(head, right=states[_Waiting(state)])
-            if self._deletion or not first.size:
-                yield _Entry(head, right=states[state[1:]], uses=_filler_uses(first), before=first.filler)
-        else:
-            for choice, (body, _, _, rule) in enumerate(first.productions):
-                channel = self._channel(rule.cls) if rule and len(state) == 1 else _NONE
-                after = states[body + state[1:]]
-                yield _Entry(
-                    head, right=after, uses=(first.first + choice,), before=(choice,), channel=channel
-                )
-
-    def _entries(self, head: int, row: _Row) -> Iterator[_Entry]:
-        """An entry joins two rows, repeats one, or reads a token."""
-        if row is None:
-            yield _Entry(head, before=(DELETE,))
-        elif isinstance(row, _Charged) and row.symbol in self._holders:
-            yield from self._productions(head, row.symbol, row.channel.context)
-        elif isinstance(row, _Charged):
-            yield _Entry(head, self._rows[row.symbol], channel=self._channel(row.channel))
-        elif isinstance(row, _Gapped):
-            yield _Entry(head, self._rows[row.part])
-            yield _Entry(head, head, GAP)
-        elif isinstance(row, tuple):
-            yield from self._sequence(_Entry(head, timing=chart.UNTIMED), row)
-        elif row.terminal:
-            token = row.productions[READ].build()
-            self._terminals.append((head, kind_of(token)))
-            yield _Entry(head, uses=(row.first + READ,), before=(READ,), channel=self._channel(type(token)))
-        else:
-            yield from self._productions(head, row, row.context)
-
-    def _productions(self, head: int, symbol: Symbol, context: Context | None) -> Iterator[_Entry]:
-        for choice, (body, _, _, rule) in enumerate(symbol.productions):
-            several = sum(part.terminal for part in body) > 1
-            parts = tuple(
-                _Charged(part, ContextChannel(context, several and part.terminal))
-                if context and not part.context
-                else part
-                for part in body
-            )
-            channel = self._channel(rule.cls) if rule else _NONE
-            entry = _Entry(head, _NONE, _NONE, channel, chart.TIMED, (symbol.first + choice,), (choice,))
-            yield from self._sequence(entry, parts)
-
-    def _channel(self, owner: Owner) -> int:
-        return self._channels.setdefault(owner, len(self._channels))
-
-    def _sequence(self, entry: _Entry, body: tuple[_Part, ...]) -> Iterator[_Entry]:
-        """Completes an entry in each way that its body can read some tokens."""
-        rows, alone = self._rows, entry._replace(timing=chart.FREE)
-        if len(body) == 1:
-            yield alone._replace(left=rows[body[0]])
-        elif body:
-            first, *rest = map(_symbol, body)
-            tail = rows[body[1:] if len(rest) > 1 else body[1]]
-            yield entry._replace(left=rows[_Gapped(body[0]) if self._deletion else body[0]], right=tail)
-            if self._deletion or not first.size:
-                uses = entry.uses + _filler_uses(first)
-                yield alone._replace(left=tail, uses=uses, before=entry.before + first.filler)
-            if self._deletion or not any(part.size for part in rest):
-                uses, fillers = sum(map(_filler_uses, rest), entry.uses), sum((s.filler for s in rest), ())
-                yield alone._replace(left=rows[body[0]], uses=uses, after=fillers)
-
-
-def _symbol(part: _Part) -> Symbol:
-    return part.symbol if isinstance(part, _Charged) else part
-
-
-def _filler_uses(symbol: Symbol) -> tuple[int, ...]:
-    """Gives the numbers of the productions in its cheapest derivation that reads no token."""
-    pending, found = [symbol], []
-    for choice in symbol.filler:
-        found.append((each := pending.pop()).first + choice)
-        pending += each.productions[choice].body[::-1]
-    return tuple(found)
-
-
-def _holders_of_contexts(start: Symbol) -> set[Symbol]:
-    """Gives the symbols that have a context somewhere below them."""
-    above, found = {start: list[Symbol]()}, [start]
-    for symbol in found:  # grows as it goes
-        for part in (part for production in symbol.productions for part in production.body):
-            found += [part] * (part not in above)
-            above.setdefault(part, []).append(symbol)
-    holders, pending = set[Symbol](), [symbol for symbol in found if symbol.context]
-    while pending:
-        fresh = set(above[pending.pop()]) - holders
-        holders |= fresh
-        pending += fresh
-    return holders
-
-
-def _numbers(entries: list[_Entry]) -> list[tuple[int, int, int, int, int]]:
-    return [entry[:5] for entry in entries]
+        return lru_cache(maxsize=4096)(lambda token: of_kind(kind_of(token)))

@@ -1,17 +1,19 @@
-"""What can be wrong with a grammar as a whole. Each error names the class and field to mend."""
+"""This module finds the mistakes in a grammar. Each error names the class and the field to mend."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from math import inf
 
-from harmtrace.generic.compile.symbols import Production, Symbol
+from harmtrace.generic.compile.symbols import READ, Ground, Production, Symbol
 from harmtrace.generic.types.instances import field_shapes
 from harmtrace.generic.types.node import DECORATED, Node
 from harmtrace.generic.types.reflect import (
     assigned_fields,
+    bases,
     fields,
     head_field,
     is_index,
@@ -21,7 +23,17 @@ from harmtrace.generic.types.reflect import (
     parent,
 )
 from harmtrace.generic.types.rule_set import RuleSet
-from harmtrace.generic.types.shapes import Choice, Framed, GrammarError, Many, Row, Shape, Type, Value, terms
+from harmtrace.generic.types.shapes import (
+    FixedTuple,
+    Framed,
+    GrammarError,
+    OneOf,
+    OneOrMore,
+    Shape,
+    Type,
+    Value,
+    terms,
+)
 
 MAX_COST = 10_000
 MAX_SPAN = 64
@@ -31,6 +43,7 @@ _NO_RULE = "the grammar has no rule for {}: add one in the same step, as in `gra
 
 
 def check_classes(grammar: RuleSet) -> None:
+    """Raises an error for a mistake that shows in the settings or in a single class."""
     _check_number("insertion", grammar.insertion, 1, MAX_COST, "Grammar")
     _check_number("deletion", grammar.deletion, 1, MAX_COST, "Grammar")
     if not (isinstance(grammar.temperature, int | float) and 0 < grammar.temperature < inf):
@@ -50,12 +63,12 @@ def check_classes(grammar: RuleSet) -> None:
                 _check_number(keyword, vars(cls).get(keyword, 1), 1, most, cls.__name__)
         if parent(rule) in grammar and is_terminal(parent(rule)):
             raise GrammarError("a terminal can have no rules under it: refine its indices", rule.__name__)
-        own = [name for name, shape in fields(rule).items() if is_part(shape)]
-        if own and head_field(rule) not in (None, *own):
-            cause = f"head = {head_field(rule)!r} names no field: choose from {', '.join(own)}"
+        part_fields = [name for name, shape in fields(rule).items() if is_part(shape)]
+        if part_fields and head_field(rule) not in (None, *part_fields):
+            cause = f"head = {head_field(rule)!r} names no field: choose from {', '.join(part_fields)}"
             raise GrammarError(cause, rule.__name__)
         for name, shape in fields(rule).items():
-            if own and isinstance(shape, Value):
+            if part_fields and isinstance(shape, Value):
                 cause = (
                     f"only a terminal carries a value: move it to one, or write a setting as `{name} = ...`"
                 )
@@ -67,13 +80,13 @@ def check_classes(grammar: RuleSet) -> None:
 
 
 def lacks_rule(shape: Shape, rules: Sequence[type[Node]]) -> bool:
-    """Whether every way to fill the shape names a rule that is not among these."""
+    """Tells whether every way to fill the shape names a rule that is not among these."""
     match shape:
-        case Choice(items):
+        case OneOf(items):
             return all(lacks_rule(item, rules) for item in items)
-        case Row(items):
+        case FixedTuple(items):
             return any(lacks_rule(item, rules) for item in items)
-        case Many(item) | Framed(item):
+        case OneOrMore(item) | Framed(item):
             return lacks_rule(item, rules)
         case Type(cls) if issubclass(cls, Node) and fields(cls):
             return not any(issubclass(rule, cls) for rule in rules)
@@ -81,6 +94,7 @@ def lacks_rule(shape: Shape, rules: Sequence[type[Node]]) -> bool:
 
 
 def check_symbols(symbols: list[Symbol], roots: list[Symbol], root: type[Node]) -> None:
+    """Raises an error if a rule has no finite tree, a cycle is free, or nesting has no bound."""
     _check_rules_finish(symbols)
     if not roots:
         raise GrammarError("no rule gives it a finite tree: add one that derives from it", root.__name__)
@@ -93,7 +107,8 @@ def _check_number(keyword: str, value: object, least: int, most: int, place: str
         raise GrammarError(f"{keyword} must be a whole number from {least} to {most}, not {value!r}", place)
 
 
-def place_of(production: Production, at: int) -> str:
+def _place_of(production: Production, at: int) -> str:
+    """Names the field that a part of a production stands in, as `Rule.field`."""
     assert production.rule
     names = [name for name, shape in field_shapes(production.rule).items() if is_part(shape)]
     return f"{production.rule.cls.__name__}.{names[at]}"
@@ -108,7 +123,7 @@ def _check_rules_finish(symbols: list[Symbol]) -> None:
         # Blame the innermost: the rules above it fail only because it does.
         production, part = min(reversed(stuck), key=lambda pair: bool(pair[1].productions))
         lack = "every rule for {} needs itself again: add one that ends" if part.productions else _NO_RULE
-        raise GrammarError(lack.format(part.shape), place_of(production, production.body.index(part)))
+        raise GrammarError(lack.format(part.shape), _place_of(production, production.body.index(part)))
 
 
 def _check_cycles_cost(symbols: list[Symbol]) -> None:
@@ -133,9 +148,9 @@ def _check_cycles_cost(symbols: list[Symbol]) -> None:
         for edge in pairwise(cycle):
             if free[edge].rule:
                 cause = f"a free cycle: {edge[0].shape} rewrites to itself at no cost; give the rule a cost"
-                raise GrammarError(cause, place_of(free[edge], free[edge].body.index(edge[1]))) from None
+                raise GrammarError(cause, _place_of(free[edge], free[edge].body.index(edge[1]))) from None
         uses = ((p, at) for s in symbols for p in s.productions if p.rule for at in range(len(p.body)))
-        place = next((place_of(p, at) for p, at in uses if p.body[at].shape == cycle[0].shape), "")
+        place = next((_place_of(p, at) for p, at in uses if p.body[at].shape == cycle[0].shape), "")
         raise GrammarError("a free cycle: the tuple's items can be empty at no cost", place) from None
 
 
@@ -145,7 +160,7 @@ def _check_nesting_is_bounded(roots: list[Symbol]) -> None:
         for production in symbol.productions:
             for at, part in enumerate(production.body[:-1]):
                 if symbol in _unbounded_from([part]):
-                    place = place_of(production, at) if production.rule else str(symbol.shape)
+                    place = _place_of(production, at) if production.rule else str(symbol.shape)
                     raise GrammarError(f"{part.shape} can nest without end: give its class a span", place)
 
 
@@ -155,3 +170,61 @@ def _unbounded_from(symbols: Iterable[Symbol]) -> list[Symbol]:
         below = dict.fromkeys(part for production in symbol.productions for part in production.body)
         found += [part for part in below if not part.span and part not in found]
     return found
+
+
+def check_usable(grammar: RuleSet, ground: Ground, rules: Sequence[type[Node]]) -> None:
+    """Raises an error for any of these rules that is well written, but that no parse could ever use."""
+    uses = defaultdict[type, list[tuple[Production, float]]](list)
+    for symbol, room in _rooms(ground.any_root).items():
+        for production in symbol.productions:
+            if production.rule:
+                uses[production.rule.cls].append((production, room))
+    # A rule that is too long takes those below it down too, so it is the one to blame.
+    for rule in sorted(rules, key=lambda rule: not uses[rule]):
+        if not uses[rule]:
+            remedy = "give it a base that is in use, or add a rule that uses it in the same step"
+            raise GrammarError(f"no rule here has a place for a {bases(rule)[0]}: {remedy}", rule.__name__)
+        fitting = [production for production, room in uses[rule] if production.size <= room]
+        if not fitting:
+            production, room = max(uses[rule], key=lambda use: use[1] - use[0].size)
+            remedy = "shorten it" + (", or give it a base with a longer span" if lineage(rule)[1:] else "")
+            cause = f"it needs {production.size} tokens, and its span leaves room for {room}: {remedy}"
+            raise GrammarError(cause, rule.__name__)
+        if all(_merging(grammar, production) for production in fitting):
+            cause = "it always merges with the field before it: leave one out, or use kinds that stay apart"
+            raise GrammarError(cause, _place_of(fitting[0], _merging(grammar, fitting[0])))
+
+
+def _rooms(root: Symbol) -> dict[Symbol, float]:
+    """Gives, for each symbol that a tree can hold, the most tokens that the spans above it allow."""
+    rooms, pending = {root: root.span or inf}, [root]
+    while pending:
+        symbol = pending.pop()
+        for production in symbol.productions:
+            spare = rooms[symbol] - production.size
+            for part in production.body if spare >= 0 else ():
+                if (room := min(part.size + spare, part.span or inf)) > rooms.get(part, -1):
+                    rooms[part] = room
+                    pending.append(part)
+    return rooms
+
+
+def _merging(grammar: RuleSet, production: Production) -> int:
+    """Gives the place of a part whose first token can never follow the part before it, or else 0."""
+    for at, (before, after) in enumerate(pairwise(production.body), 1):
+        pairs = ((last, first) for last in _edge(before, -1) for first in _edge(after, 0))
+        if not any(last is None or first is None or grammar.may_follow(last, first) for last, first in pairs):
+            return at
+    return 0
+
+
+def _edge(start: Symbol, side: int) -> Iterator[Node | None]:
+    """Yields the tokens that can begin (side 0) or end (side -1) a symbol. None means any token."""
+    symbols = [start]
+    for symbol in symbols:  # grows as it goes
+        if symbol.terminal:
+            yield symbol.productions[READ].build()
+        elif not symbol.size or isinstance(symbol.shape, Framed):
+            yield None
+        else:
+            symbols += {production.body[side] for production in symbol.productions}.difference(symbols)

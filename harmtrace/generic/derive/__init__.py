@@ -1,1 +1,1 @@
-"""What every grammar gets: a parser, printer, comparator, codec, sampler and located trees."""
+"""These modules hold what every grammar gets, such as a parser, a printer, a comparator and a sampler."""

@@ -1,11 +1,11 @@
-"""The run-time type check, for what a static checker cannot see or was not asked."""
+"""This module checks at run time that a tree belongs to a grammar."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import cast
 
-from harmtrace.generic.compile.depth import Nesting, enter, limit_of
+from harmtrace.generic.compile.depth import Nesting, limit_of, nesting_inside
 from harmtrace.generic.grammar import Grammar, as_grammar
 from harmtrace.generic.types.inference import Fault, Inference
 from harmtrace.generic.types.node import Node
@@ -13,7 +13,11 @@ from harmtrace.generic.types.shapes import Type
 
 
 def check(grammar: Grammar, tree: Node, start: object = None) -> Node:
-    """The same tree with each node's type arguments filled in, or a `TreeError`."""
+    """Gives an equal tree in which each node's type arguments are filled in.
+
+    It raises a `TreeError`, with the path to the fault, if a node does not fit its field, a rule is not in
+    the grammar, or rules nest deeper than their `depth`.
+    """
     root = as_grammar(grammar).ground.start(start).shape
     if isinstance(answer := _InGrammar(grammar).fit(tree, root), Fault):
         raise answer.error()
@@ -30,12 +34,13 @@ class _InGrammar(Inference):
         self._grammar = grammar
 
     def instances(self, node: Node, goal: Type | None) -> Sequence[Type]:
+        """Gives the types that the grammar allows for a node in a slot for `goal`."""
         return self._grammar.families.instances(type(node), goal)
 
     def inside(self, rule: type[Node], nesting: Nesting) -> Nesting | Fault:
         if rule not in self._grammar:
             return Fault(f"{rule.__name__} is not a rule of this grammar")
-        if (inside := enter(self._grammar, rule, nesting)) is None:
+        if (inside := nesting_inside(self._grammar, rule, nesting)) is None:
             limit = cast(type[Node], limit_of(rule))
             return Fault(f"rules of {limit.__name__} may nest only {limit.depth} deep")
         return inside

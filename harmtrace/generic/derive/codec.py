@@ -1,15 +1,17 @@
-"""Trees as JSON data: `{"rule": name, "fields": {...}}`, with an index as its name and a tuple as a list.
+"""This module turns trees into JSON data and back.
 
-Where its fields do not say what a node's children are counted from, `"from"` has an index or null for each.
+A node is `{"rule": name, "fields": {...}}`, an index is its name, and a tuple is a list. Where a node's
+fields do not show what its children are counted from, `"from"` has an index or null for each child.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from keyword import iskeyword
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from harmtrace.generic.derive.check import check
+from harmtrace.generic.derive.derivation import Derivation
+from harmtrace.generic.derive.places import Place
 from harmtrace.generic.grammar import Grammar, as_grammar
 from harmtrace.generic.types.inference import TreeError
 from harmtrace.generic.types.instances import field_shapes
@@ -26,11 +28,12 @@ from harmtrace.generic.types.node import (
     with_origins,
 )
 from harmtrace.generic.types.origins import hides_origins, hints_for
-from harmtrace.generic.types.reflect import bounds, fields, is_index
-from harmtrace.generic.types.shapes import Type, frames_in
+from harmtrace.generic.types.reflect import bounds, fields, is_index, is_terminal
+from harmtrace.generic.types.shapes import Framed, OneOf, OneOrMore, Shape, Type, frames_in
 
 
 def to_data(tree: Node) -> dict[str, Any]:
+    """Gives a tree as dictionaries, lists and plain values, which `json.dumps` can write."""
     root: list[Any] = [as_tree(tree)]
     pending: list[tuple[Any, str | int]] = [(root, 0)]  # the slots that do not hold data yet
     while pending:
@@ -51,8 +54,74 @@ def to_data(tree: Node) -> dict[str, Any]:
     return cast(dict[str, Any], root[0])
 
 
+class _Skeleton(NamedTuple):
+    """This is a rule's data before it has children."""
+
+    name: str
+    fields: dict[str, str | None]
+    tuples: frozenset[str]  # the fields that hold several nodes
+
+
+def located_data(places: Sequence[Place]) -> dict[str, Any]:
+    """Gives `to_data` of the tree that has these places. Equal leaves may share their data.
+
+    For a derivation it builds no typed tree, which halves the time.
+    """
+    tree = places[0].source
+    skeletons = [
+        skeleton for place in places if isinstance(place.rule, Type) and (skeleton := _skeleton(place.rule))
+    ]
+    if not isinstance(tree, Derivation) or len(skeletons) < len(places):
+        return to_data(places[0].node)
+    leaves = {leaf: to_data(leaf) for leaf in set(tree.leaves)}
+    found: list[dict[str, Any]] = []
+    for place, skeleton in zip(places, skeletons, strict=True):
+        if place.is_leaf:
+            found.append(data := leaves[tree.leaves[place.start]])
+        else:
+            found.append(data := {"rule": skeleton.name, "fields": skeleton.fields.copy()})
+        if parent := place.parent:
+            fields, field = found[parent.number]["fields"], place.field
+            if fields[field]:
+                fields[field].append(data)
+            else:
+                fields[field] = [data] if field in skeletons[parent.number].tuples else data
+    return found[0]
+
+
+@memoised
+def _skeleton(rule: Type) -> _Skeleton | None:
+    """Gives None if the places of a rule's children do not tell all, as with a tuple of tuples."""
+    fields: dict[str, str | None] = {}
+    tuples = set()
+    for name, shape in field_shapes(rule).items():
+        fields[name] = cast(Type, shape).cls.__name__ if is_index(shape) else None
+        options = [option for option in _options(shape) if option is not None]
+        if all(isinstance(option, OneOrMore) and _is_one(option.item) for option in options):
+            tuples.add(name)
+        elif not (is_terminal(rule.cls) or all(map(_is_one, options))):
+            return None
+    return None if hides_origins(rule.cls) else _Skeleton(rule.cls.__name__, fields, frozenset(tuples))
+
+
+def _is_one(shape: Shape) -> bool:
+    """Tells whether a shape always holds exactly one node or index."""
+    return all(isinstance(option, Type) for option in _options(shape))
+
+
+def _options(shape: Shape) -> list[Shape]:
+    """Gives the members of a union, or else the shape itself, without any `From`."""
+    if isinstance(shape, OneOf):
+        return [option for item in shape.items for option in _options(item)]
+    return _options(shape.item) if isinstance(shape, Framed) else [shape]
+
+
 def from_data(grammar: Grammar, data: object, start: object = None) -> Node:
-    """The checked tree that `to_data` wrote. Names are looked up in the grammar, and nothing is imported."""
+    """Gives the typed tree for what `to_data` wrote.
+
+    It raises a `TreeError` if the grammar does not allow the tree. Names are only looked up in the grammar,
+    so the data cannot cause any import.
+    """
     rules = {rule.__name__: rule for rule in as_grammar(grammar).rules}
 
     def decode(value: object, inner: list[object]) -> object:
@@ -65,7 +134,7 @@ def from_data(grammar: Grammar, data: object, start: object = None) -> Node:
                 node = cast(Any, rules[name])(
                     **{f: _index(grammar, rules[name], f, v) for f, v in zip(given, inner, strict=True)}
                 )
-                return _counted(grammar, node, rest["from"]) if "from" in rest else node
+                return _with_written_origins(grammar, node, rest["from"]) if "from" in rest else node
             case list():
                 return tuple(inner)
         return value
@@ -77,8 +146,8 @@ def from_data(grammar: Grammar, data: object, start: object = None) -> Node:
     return tree
 
 
-def _counted(grammar: Grammar, node: Node, names: object) -> Node:
-    """The node with the origins that were written for its children."""
+def _with_written_origins(grammar: Grammar, node: Node, names: object) -> Node:
+    """Gives the node with the origins that its `"from"` names."""
     rule = type(node)
     allowed: dict[object, type[Index] | None] = {None: None} | {
         framed.origin.cls.__name__: framed.origin.cls
@@ -95,38 +164,6 @@ def _counted(grammar: Grammar, node: Node, names: object) -> Node:
     return with_origins(node, *[allowed[name] for name in names])
 
 
-def with_stand_ins(data: object, base: type[Node], kept: Sequence[type[Node]], grammar: Grammar) -> Node:
-    """A stored tree whose rules may be gone. All but the `kept` terminals get new classes, named alike."""
-    terminals = {rule.__name__: rule for rule in kept}
-
-    def decode(value: object, inner: list[object]) -> object:
-        match value:
-            case {"rule": str(name), "fields": dict(given)} if name in terminals:
-                rule = terminals[name]
-                values = [_index(grammar, rule, field, given.get(field)) for field in field_names(rule)]
-                if all(isinstance(each, Index) for each in values):
-                    return rule(*values)
-            case {"rule": str(name), "fields": dict(given)} if all(map(_is_name, (name, *given))) and given:
-                return _stand_in(base, name, tuple(given))(*inner)
-            case list():
-                return tuple(inner)
-            case str() | None:
-                return value
-        raise TreeError(f"{value!r:.60} is no part of a tree")
-
-    return as_tree(cast(Node, fold(data, decode, _inner_data)))
-
-
-def _is_name(text: str) -> bool:
-    return text.isidentifier() and not (iskeyword(text) or text.startswith("_") or text == "self")
-
-
-@memoised
-def _stand_in(base: type[Node], name: str, names: tuple[str, ...]) -> type[Node]:
-    annotations = {"__annotations__": dict.fromkeys(names, base | None), "__module__": __name__}
-    return cast(type[Node], type(name, (base,), annotations))
-
-
 def _inner_data(value: object) -> list[object]:
     match value:
         case {"fields": dict(given)}:
@@ -137,7 +174,7 @@ def _inner_data(value: object) -> list[object]:
 
 
 def _index(grammar: Grammar, rule: type[Node], field: str, value: object) -> object:
-    """An index field holds a name. Anything else is left for `check` to judge."""
+    """Gives the index that a field's value names. Any other value is left for `check` to judge."""
     shape = fields(rule)[field]
     if not (isinstance(value, str) and isinstance(shape, Type | TypeVar) and is_index(shape)):
         return value

@@ -1,4 +1,4 @@
-"""Comparing trees. Equality is `==`: the same rules and indices in the same places."""
+"""This module compares trees. They are `==` if the same rules and indices are in the same places."""
 
 from __future__ import annotations
 
@@ -11,21 +11,31 @@ import attrs
 
 from harmtrace._ext.distance import edit_distance
 from harmtrace.errors import HarmTraceError
-from harmtrace.generic.types.node import Node, as_tree, children, compared_origins, fold, parts, walk
-from harmtrace.generic.types.paths import Path, format_path, steps
+from harmtrace.generic.types.node import (
+    Node,
+    TreePath,
+    as_tree,
+    children,
+    compared_origins,
+    fold,
+    format_path,
+    parts,
+    steps,
+    walk,
+)
 
 MAX_PAIRS = 10_000_000
-MAX_STEPS = 2_000_000_000  # of `distance`, which is a few seconds
+MAX_STEPS = 2_000_000_000  # `distance` takes a few seconds for this many
 
 
 @attrs.frozen
 class Difference:
-    """Where two trees part, and what each has there. None stands for nothing.
+    """This is a place where two trees differ, with what each has there. None stands for nothing.
 
-    In a tuple, the path counts the items of the left tree.
+    `path` has the field names and tuple positions that lead there. The positions are those of the left tree.
     """
 
-    path: Path
+    path: TreePath
     left: object
     right: object
 
@@ -34,7 +44,7 @@ class Difference:
 
 
 def diff(left: Node, right: Node) -> list[Difference]:
-    """The highest places where the trees differ, left to right. Empty when they are equal."""
+    """Gives the highest places where two trees differ, from left to right. Equal trees have none."""
     found = []
     pending = [Difference((), as_tree(left), as_tree(right))]
     while pending:
@@ -58,7 +68,7 @@ def _rule_of(node: Node) -> tuple[object, ...]:
 def _unequal_items(
     a: tuple[Hashable, ...], b: tuple[Hashable, ...]
 ) -> list[tuple[str | int, object, object]]:
-    """Equal items are lined up first, so that one extra item does not shift all the rest."""
+    """Pairs the items that differ. Equal ones are lined up first, so an extra item shifts no others."""
     return [
         (min(start + offset, stop), x, y)
         for kind, start, stop, other_start, other_stop in SequenceMatcher(None, a, b, False).get_opcodes()
@@ -68,16 +78,18 @@ def _unequal_items(
 
 
 def similarity(left: Node, right: Node) -> float:
-    """The share of both trees' nodes in the largest tree that embeds in both, from 0 to 1."""
-    return 2 * common_size(left, right) / sum(1 for tree in (left, right) for _ in walk(tree))
+    """Gives the share of both trees' nodes that lie in the largest tree that embeds in both.
 
-
-def common_size(left: Node, right: Node) -> int:
-    """The size of the largest tree that embeds in both.
-
-    An embedding keeps rules, indices, left-to-right order and lowest common ancestors, and may stretch an
-    edge into a path. So a subtree still counts where the other tree has wrapped it in more nodes.
+    It runs from 0, for trees with nothing in common, to 1 for equal trees. An embedding keeps rules, indices,
+    left-to-right order and lowest common ancestors, and may stretch an edge into a path. So a subtree still
+    counts where the other tree has wrapped it in more nodes. Trees with more than `MAX_PAIRS` pairs of nodes
+    are refused.
     """
+    return 2 * _common_size(left, right) / sum(1 for tree in (left, right) for _ in walk(tree))
+
+
+def _common_size(left: Node, right: Node) -> int:
+    """Gives the size of the largest tree that embeds in both."""
     lefts, rights = _bottom_up(left), _bottom_up(right)
     _check_pairs(len(lefts), len(rights))
     best: list[list[int]] = []  # by left node and right node, for the subtrees under them
@@ -92,10 +104,11 @@ def common_size(left: Node, right: Node) -> int:
 
 
 def distance(left: Node, right: Node) -> int:
-    """The fewest nodes to delete, insert or relabel so that one tree becomes the other.
+    """Gives the fewest nodes to delete, insert or relabel so that one tree becomes the other.
 
     The children of a deleted node take its place, in order. A node's label is its rule with its indices and
-    values, and does not say in which field it stands. The algorithm is Zhang and Shasha's.
+    values, and does not say in which field it stands. The algorithm is Zhang and Shasha's. Trees with more
+    than `MAX_PAIRS` pairs of nodes, or that need more than `MAX_STEPS` steps, are refused.
     """
     if as_tree(left) == as_tree(right):
         return 0
@@ -138,7 +151,7 @@ def _check_pairs(lefts: int, rights: int) -> None:
 
 
 def _bottom_up(tree: Node) -> list[tuple[object, list[int]]]:
-    """Each node's label and the numbers of its children, children first."""
+    """Gives each node's label and the numbers of its children, with children before their parents."""
     numbered: list[tuple[object, list[int]]] = []
     orphans: list[int] = []
     for number, node in enumerate(reversed(list(walk(tree)))):
@@ -149,7 +162,7 @@ def _bottom_up(tree: Node) -> list[tuple[object, list[int]]]:
 
 
 def _best_pairing(rows: Sequence[Sequence[int]], columns: Sequence[int]) -> int:
-    """The heaviest way to pair children in order."""
+    """Gives the greatest total size from pairing the children of two nodes in order."""
     totals = [0] * (len(columns) + 1)
     for row in rows:
         above, totals = totals, [0]

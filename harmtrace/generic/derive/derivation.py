@@ -1,4 +1,4 @@
-"""From a derivation, a flat list of choices, to the typed tree that it describes."""
+"""A derivation is a flat list of choices. This module builds the typed tree that it describes."""
 
 from __future__ import annotations
 
@@ -17,33 +17,40 @@ from harmtrace.generic.types.shapes import Type
 
 @attrs.frozen
 class Parse:
-    """A tree, and how it differs from the input."""
+    """A parse is a typed tree, with the repairs by which it differs from the input.
+
+    - `cost` is the total for its rules, its repairs, and whatever the `Setting` adds.
+    - `positions` has, for each leaf, the position of the token that it read, or None if it was inserted.
+    - `deleted` has the positions of the tokens that no leaf read.
+    """
 
     tree: Node
     cost: int
-    positions: tuple[int | None, ...]  # for each leaf the token that it read, or None if it was inserted
-    deleted: tuple[int, ...]  # the tokens that no leaf read
+    positions: tuple[int | None, ...]
+    deleted: tuple[int, ...]
 
     @property
     def inserted(self) -> tuple[int, ...]:
-        """The leaves that read no token, counted from the left."""
+        """Gives the numbers of the leaves that read no token, counted from the left."""
         return tuple(leaf for leaf, position in enumerate(self.positions) if position is None)
 
 
 class Derivation:
-    """A parse whose tree is built only when it is asked for. It is pickled as that tree."""
+    """A derivation is a parse whose tree is built only when it is asked for. It is pickled as that tree.
+
+    Its `cost`, `positions` and `deleted` are as in a `Parse`.
+    """
 
     def __init__(
         self, plan: Plan, root: Type | None, choices: list[int], tokens: Sequence[Word], cost: int = 0
     ) -> None:
         self._plan, self._start, self._choices, self.cost = plan, plan.starts[root], choices, cost
         self._tokens = tokens
-        # As in a `Parse`: the token that each leaf read, and the tokens that none did.
         _, self._terminals, self.positions, self.deleted = plan.native.follow(self._start, choices)
 
     @cached_property
     def leaves(self) -> list[Node]:
-        """The tree's leaves. A terminal that has no single token to read keeps its plain form."""
+        """Gives the tree's leaves. One that was inserted, or read one of several tokens, has plain values."""
         builders, tokens = self._plan.builders, self._tokens
         return [
             _leaf(builders[terminal][0], token)
@@ -54,7 +61,7 @@ class Derivation:
 
     @cached_property
     def nodes(self) -> list[Node]:
-        """The tree's nodes, parents first and left to right."""
+        """Builds the tree, and gives its nodes in pre-order."""
         steps, terminals, _, _ = self._plan.native.follow(self._start, self._choices)
         leaves, builders, rules = list(self.leaves), self._plan.builders, self._plan.rules
         values: list[Any] = []
@@ -74,6 +81,7 @@ class Derivation:
 
     @property
     def parse(self) -> Parse:
+        """Builds the tree, and gives it with its cost and repairs."""
         return Parse(self.nodes[0], self.cost, tuple(self.positions), tuple(self.deleted))
 
     def add_to(self, linker: Linker[Any]) -> None:
@@ -86,7 +94,10 @@ class Derivation:
 
 @lru_cache(maxsize=4096)
 def _leaf(build: Callable[[], Node], token: Node) -> Node:
-    """The token's own values and indices, except those that a frame has shifted."""
+    """Gives the leaf that read a token. It has the token's values, and its indices if they are unshifted."""
     pairs = zip(parts(token), parts(terminal := build()), strict=True)
-    own = [plain if isinstance(plain, Index) and not isinstance(p, type(plain)) else p for p, plain in pairs]
-    return typed(cast(Type, type_of(terminal)), *own)
+    values = [
+        plain if isinstance(plain, Index) and not isinstance(part, type(plain)) else part
+        for part, plain in pairs
+    ]
+    return typed(cast(Type, type_of(terminal)), *values)

@@ -1,4 +1,4 @@
-"""Trees for other programs: LaTeX's forest package, and the brackets that NLTK reads."""
+"""This module writes trees for LaTeX's forest package and for NLTK."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple, cast
 
-from harmtrace.generic.derive.located import locate
+from harmtrace.generic.derive.places import locate
 from harmtrace.generic.derive.printer import label, notation
 from harmtrace.generic.types.node import Index, Node, parts, type_of
 from harmtrace.generic.types.shapes import Type
@@ -23,7 +23,7 @@ _PENN = str.maketrans({"(": "-LRB-", ")": "-RRB-", " ": "_"})
 
 
 class Labelled(NamedTuple):
-    """A node as it is shown. A tree is a list of these in pre-order."""
+    """This is a node as it is shown. With a list of these in pre-order, a caller chooses a tree's labels."""
 
     depth: int
     text: str
@@ -31,7 +31,7 @@ class Labelled(NamedTuple):
 
 
 def to_forest(tree: Node | list[Labelled]) -> str:
-    """A `forest` environment for LaTeX, with the words on one line at the bottom."""
+    """Writes a tree as a `forest` environment for LaTeX, with the words on one line at the bottom."""
     lines = [
         f"{' ' * min(node.depth, 40)}[{{{_one_line(node.text).translate(_LATEX)}}}"
         + (", tier=word" if node.is_word else "")
@@ -42,7 +42,7 @@ def to_forest(tree: Node | list[Labelled]) -> str:
 
 
 def to_nltk(tree: Node | list[Labelled]) -> str:
-    """One line for `nltk.Tree.fromstring`.
+    """Writes a tree as one line for `nltk.Tree.fromstring`.
 
     As in the Penn Treebank, round brackets in a label become `-LRB-` and `-RRB-`. A space becomes `_`.
     """
@@ -56,13 +56,13 @@ def to_nltk(tree: Node | list[Labelled]) -> str:
 
 
 def _with_closings(tree: Node | list[Labelled]) -> Iterator[tuple[Labelled, int]]:
-    """Each node, and how many nodes end with it."""
+    """Yields each node, with the number of nodes that end where it does."""
     for node, following in pairwise([*_labelled(tree), Labelled(0, "")]):
         yield node, node.depth + 1 - following.depth
 
 
 def _labelled(tree: Node | list[Labelled]) -> list[Labelled]:
-    """A terminal that carries values has them as its word, and any other is a word itself."""
+    """Labels a tree. A terminal that carries values has them as its word, and any other is a word itself."""
     if isinstance(tree, list) and tree and isinstance(tree[0], Labelled):
         return tree
     found, depths = [], list[int]()
@@ -87,5 +87,5 @@ def _terminal(leaf: Node) -> str:
 
 
 def _one_line(text: str) -> str:
-    """What cannot be printed is written out, as Python writes it."""
+    """Puts text on one line, and escapes what cannot be printed as Python does."""
     return "".join([sign if sign.isprintable() else ascii(sign)[1:-1] for sign in " ".join(text.split())])

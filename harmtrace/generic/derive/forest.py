@@ -1,8 +1,9 @@
-"""All the derivations of one input: the cheapest, random ones, and what they say together."""
+"""A forest holds all the derivations of one input. It finds the cheapest, draws some, and sums over all."""
 
 from __future__ import annotations
 
 import heapq
+from array import array
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -13,44 +14,60 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from harmtrace._ext.chart import Chart, Joins, JoinWeights
 from harmtrace._ext.places import spelt
-from harmtrace.generic.compile.compiled import Tables
 from harmtrace.generic.compile.symbols import Context, Word, root_named
+from harmtrace.generic.compile.tables import Tables
 from harmtrace.generic.derive.derivation import Derivation
-from harmtrace.generic.derive.expectation import Expectation, Stretch
 from harmtrace.generic.grammar import Grammar, as_grammar
+from harmtrace.generic.types.joins import Timing
 from harmtrace.generic.types.node import Node
-from harmtrace.generic.types.relations import by_identity
 from harmtrace.generic.types.rule_set import COST_PER_BIT
 from harmtrace.generic.types.shapes import GrammarError
-from harmtrace.generic.types.timing import Timing
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from harmtrace.generic.derive.tuning import Tuning
+    from harmtrace.generic.derive.fit import Tuning
 
+Stretch: TypeAlias = tuple[type[Node], int, int]  # a rule, with the tokens from a start up to a stop
 _Charge: TypeAlias = tuple[Sequence[float] | None, Sequence[float] | None]
 
 
 class Setting(NamedTuple):
-    """What is known of the input besides its tokens."""
+    """A setting tells the parser what is known of the input besides its tokens.
 
-    timing: Timing | None = None  # for a grammar with `joins`
-    # For a frame and an index of the root, what each token costs there. Infinity rules out a token, and an
-    # empty list all of them. A rule that names several terminals accounts for them itself, and pays only
-    # infinite costs.
+    - `timing` places the tokens in time, for a grammar that has `joins`.
+    - `evidence(context)` gives what each token costs in a context, or None if nothing. Infinity rules out one
+      token, and an empty list rules out all. A rule that names several terminals outright pays only the
+      infinite costs for them.
+    - `vetoes` maps a rule to the positions of the tokens that it may not cover.
+    - `bans` maps a rule to the positions of the tokens that it may not end on.
+    - `brackets` maps `(start, stop)` to an extra cost for any join that covers exactly those tokens.
+    - `repairs` allows tokens to be deleted and inserted. Without that, there may be no parse.
+    """
+
+    timing: Timing | None = None
     evidence: Callable[[Context], Sequence[float] | None] | None = None
-    vetoes: Mapping[type[Node], Collection[int]] = {}  # the tokens that a rule may not cover,
-    bans: Mapping[type[Node], Collection[int]] = {}  # and those on which it may not end
-    brackets: Mapping[tuple[int, int], float] = {}  # the cost of a join from a start up to a stop
-    repairs: bool = True  # without them there may be no parse
+    vetoes: Mapping[type[Node], Collection[int]] = {}
+    bans: Mapping[type[Node], Collection[int]] = {}
+    brackets: Mapping[tuple[int, int], float] = {}
+    repairs: bool = True
+
+
+class Expectation(NamedTuple):
+    """This holds averages over the derivations of an input, each weighted by its probability."""
+
+    tables: Tables
+    counts: array[float]  # how often each production of the tables is used
+    contexts: dict[Context, list[float]]  # the chance that each token is in a context that has evidence
+    stretches: dict[Stretch, float]  # the chance that a rule covers exactly some tokens
 
 
 class Forest:
-    """The derivations of some tokens. Each has a probability in proportion to 2 ** (-cost / 2 / temperature).
+    """A forest holds all the derivations of some tokens. The parameters are as for `parse`.
 
-    A subtree that reads no token is there only in its cheapest form.
+    A derivation's probability is in proportion to 2 ** (-cost / 2 / temperature). A subtree that reads no
+    token is there only in its cheapest form.
     """
 
     def __init__(
@@ -61,7 +78,7 @@ class Forest:
         setting: Setting | None = None,
         tuning: Tuning | None = None,
     ) -> None:
-        """A `tuning` has costs that are being tried in place of the grammar's own."""
+        """A `tuning` has costs that are tried in place of the grammar's."""
         self.grammar, self.tokens, self.setting = as_grammar(grammar), list(tokens), setting or Setting()
         self._root, self._tuning = root_named(start, grammar.plan.roots), tuning
         joins = tuning.joins if tuning else grammar.joins and grammar.joins.native
@@ -69,7 +86,7 @@ class Forest:
         self._joins = _joins_of(grammar, joins, self.tokens, timing) if joins and timing else None
 
     def derivations(self) -> Iterator[Derivation]:
-        """Gives them from the cheapest up, each found when it is asked for."""
+        """Yields the derivations from the cheapest up, and finds each only when it is asked for."""
         tables, chart = self._cheapest
         # Lawler's method: a later parse follows an earlier one, turns off once, and finishes cheapest.
         candidates: list[tuple[float, int, list[int], int, int]] = []
@@ -85,20 +102,20 @@ class Forest:
             forced = [*decisions[:step], decision]
 
     def sample(self, random: Random) -> Derivation:
-        """Draws one by its probability. Its `cost` is not worked out."""
+        """Draws a derivation by its probability. Its `cost` is not worked out, and is given as 0."""
         with _summing():
             tables, chart = self._sums
             return self._derivation(tables, chart.sample(random.random), 0)
 
     @property
     def bits(self) -> float:
-        """Minus the base-2 logarithm of the weight of all the derivations together."""
+        """Gives minus the base-2 logarithm of the derivations' total weight, or infinity for none."""
         with _summing():
             return self._sums[1].cost / self.per_bit
 
     @property
     def per_bit(self) -> float:
-        """How much more a derivation costs than one that is twice as likely."""
+        """Gives how much more a derivation costs than one that is twice as likely."""
         return COST_PER_BIT * self.grammar.temperature
 
     def expectation(
@@ -107,9 +124,11 @@ class Forest:
         join_counts: NDArray[np.float64] | None = None,
         among: list[Stretch] | None = None,
     ) -> Expectation:
-        """Lists the stretches whose chance is above `least`. Each weight's use is added to `join_counts`.
+        """Sums over all the derivations, by the inside-outside algorithm.
 
-        A tree's own stretches are far quicker to list than all: if `among` has some, others may be left out.
+        - The result lists the stretches whose chance is above `least`, so by default none.
+        - If `among` lists some stretches, the others may be left out, which is far quicker.
+        - The expected use of each weight of the joins is added to `join_counts`.
         """
         with _summing():
             tables, chart = self._sums
@@ -133,15 +152,16 @@ class Forest:
         return self._filled(self.per_bit)
 
     def _filled(self, per_bit: float) -> tuple[Tables, Chart]:
-        for repairs in (False, True)[not self.grammar.repairs_last :] if self.setting.repairs else (False,):
+        """Fills a chart. With `repairs_last`, it first tries the tables that have no repairs."""
+        tries_both = self.setting.repairs and self.grammar.repairs_last
+        for repairs in (False, True) if tries_both else (self.setting.repairs,):
             chart = self._chart(tables := self.grammar.tables(self._root, repairs), per_bit)
             if chart.cost < inf:
                 break
         return tables, chart
 
     def _chart(self, tables: Tables, per_bit: float) -> Chart:
-        known = {identity: tables.word(token) for identity, token in by_identity(self.tokens).items()}
-        words = list(map(known.__getitem__, map(id, self.tokens)))
+        words = list(map(tables.word, self.tokens))
         costs = self._tuning.costs(tables) if self._tuning else tables.costs
         brackets = [(start, stop, cost) for (start, stop), cost in self.setting.brackets.items()]
         return Chart(tables.native, costs, words, self._charges(tables), self._joins, brackets, per_bit)
@@ -185,10 +205,13 @@ def _summing() -> Iterator[None]:
 
 
 def _joins_of(grammar: Grammar, weights: JoinWeights, tokens: Sequence[Word], timing: Timing) -> Joins:
-    """Of several tokens at one position, the first counts."""
-    heard = [token if isinstance(token, Node) else next(iter(token)) for token in tokens]
-    codes, kinds, pairs = grammar.relations.among(heard)
-    roles = timing.roles or [0] * len(heard)
+    """Gives the costs of the joins in one input. Of several tokens at one position, the first counts."""
+    numbers: dict[Node, int] = {}  # of the distinct tokens
+    firsts = (token if isinstance(token, Node) else next(iter(token)) for token in tokens)
+    codes = [numbers.setdefault(token, len(numbers)) for token in firsts]
+    kinds = list(map(grammar.kind, numbers))
+    pairs = [[grammar.relation(first, second) for second in numbers] for first in numbers]
+    roles = timing.roles or [0] * len(tokens)
     try:
         return Joins(
             weights,

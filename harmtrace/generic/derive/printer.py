@@ -1,4 +1,4 @@
-"""Trees and grammars as text. Each class says through `notation` how it is written."""
+"""This module writes trees and grammars as text. Each class says through `notation` how it is written."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import TypeVar
 
-from harmtrace.generic.derive.located import Place, locate
+from harmtrace.generic.derive.places import Place, locate
 from harmtrace.generic.grammar import Grammar, as_grammar
 from harmtrace.generic.types.memo import memoised
 from harmtrace.generic.types.node import Index, Node, as_tree, children, fold, is_leaf, parts, type_of
@@ -22,18 +22,19 @@ from harmtrace.generic.types.reflect import (
     parent,
     upcast,
 )
-from harmtrace.generic.types.shapes import WILDCARD, Choice, Framed, Many, Row, Shape, Type, Value
+from harmtrace.generic.types.shapes import WILDCARD, FixedTuple, Framed, OneOf, OneOrMore, Shape, Type, Value
 
 
 @memoised
 def notation(shape: Shape, exact: bool = False) -> str:
+    """Writes a shape as in a tree or, if `exact`, as in a printed grammar."""
     inner = partial(notation, exact=exact)
     match shape:
-        case Choice(items):
+        case OneOf(items):
             return f"({' | '.join(map(inner, items))})"
-        case Row(items):
+        case FixedTuple(items):
             return f"({' '.join(map(inner, items))})"
-        case Many(item):
+        case OneOrMore(item):
             return f"{inner(item)}+"
         case Framed(item, origin):
             return f"{inner(item)}@{inner(origin)}"
@@ -53,7 +54,7 @@ def notation(shape: Shape, exact: bool = False) -> str:
 
 
 def label(node: Node) -> str:
-    """A leaf's indices and values, or the category that a rule stands for."""
+    """Writes one node: a leaf with its indices and values, and any other node as its category."""
     rule = type_of(node)
     if not is_leaf(node):
         return notation(category(rule)) if rule else type(node).__name__
@@ -63,7 +64,7 @@ def label(node: Node) -> str:
 
 
 def outline(root: Place) -> Iterator[tuple[str, list[Place]]]:
-    """The tree line by line: the strokes up to its parent, then a node with its chain of only children."""
+    """Yields a tree line by line, as the strokes that lead to a place and that place's `chain`."""
     pending = [("", "", root)]
     while pending:
         branch, trunk, place = pending.pop()
@@ -74,7 +75,7 @@ def outline(root: Place) -> Iterator[tuple[str, list[Place]]]:
 
 
 def pretty(tree: Node) -> str:
-    """The tree for a terminal. A line has a category, the rules that rewrite it, and perhaps a leaf."""
+    """Draws a tree as text. Each line has a category, the rules that rewrite it, and perhaps a leaf."""
     lines = []
     for branch, chain in outline(locate(tree)[0]):
         words = [
@@ -86,7 +87,7 @@ def pretty(tree: Node) -> str:
 
 
 def brackets(tree: Node, words: Iterable[str] = ()) -> str:
-    """The tree on one line, as `[category child ...]`. `words`, one for each leaf, stand in their place."""
+    """Writes a tree on one line, as `[category child ...]`. Any `words` replace the leaves, in order."""
     remaining = iter(words)
 
     def combine(node: Node, inner: list[str]) -> str:
@@ -98,7 +99,7 @@ def brackets(tree: Node, words: Iterable[str] = ()) -> str:
 
 
 def rules(grammar: Grammar) -> str:
-    """The grammar, one production a line, with each rule's name and cost beside it and its summary below."""
+    """Writes a grammar with one production a line, and each rule's name, cost and summary."""
     classes = dict.fromkeys(cls for rule in as_grammar(grammar).rules for cls in reversed(lineage(rule)))
     rows = [(*written, cls) for cls in classes if (written := production(cls))]
     width = max(len(head) for head, _, _ in rows)
@@ -112,19 +113,22 @@ def rules(grammar: Grammar) -> str:
 
 
 def production(cls: type[Node]) -> tuple[str, str] | None:
-    """Both sides of what a class adds to a grammar: a rule's fields, or a subclass as its parent's option."""
-    own, written = generic(cls), partial(notation, exact=True)
+    """Writes the left and right sides of the production that a class adds, or gives None if it adds none.
+
+    A rule rewrites its category to its fields. A category or a terminal is an option for its base class.
+    """
+    applied, written = generic(cls), partial(notation, exact=True)
     if fields(cls) and not is_terminal(cls):
         shapes = [shape for shape in fields(cls).values() if is_part(shape)]
-        alone = len(shapes) == 1 and isinstance(shapes[0], Choice | Row)
+        alone = len(shapes) == 1 and isinstance(shapes[0], OneOf | FixedTuple)
         body = " ".join(map(written, shapes))
-        return written(category(own)), body[1:-1] if alone else body
+        return written(category(applied)), body[1:-1] if alone else body
     if parent(cls).abstract:
         return None
-    head, body = written(upcast(own, parent(cls))), written(own)
+    head, body = written(upcast(applied, parent(cls))), written(applied)
     return (head, body) if head != body else None
 
 
 def summary(cls: type) -> str:
-    """The first paragraph of the class's own docstring."""
+    """Gives the first paragraph of a class's docstring on one line. An inherited docstring does not count."""
     return " ".join(inspect.cleandoc(vars(cls).get("__doc__") or "").split("\n\n")[0].split())

@@ -1,4 +1,4 @@
-"""Changing any tree. A typed tree stays typed, or the change is refused. Nothing here recurses."""
+"""This module edits trees, without recursion. A typed tree stays typed, or the edit is refused."""
 
 from __future__ import annotations
 
@@ -6,10 +6,18 @@ from collections.abc import Callable, Iterator, Sequence
 from numbers import Integral
 from typing import Any, TypeAlias, cast
 
-from harmtrace.generic.derive.located import Place, locate
+from harmtrace.generic.derive.places import Place, locate
 from harmtrace.generic.types.inference import Fault, Inference, TreeError
-from harmtrace.generic.types.node import Node, as_tree, children, origins_of, parts, type_of
-from harmtrace.generic.types.paths import Path, path_to
+from harmtrace.generic.types.node import (
+    Node,
+    TreePath,
+    as_tree,
+    children,
+    origins_of,
+    parts,
+    path_to,
+    type_of,
+)
 from harmtrace.generic.types.reflect import category
 
 Change: TypeAlias = Callable[[Any], Node | None]  # None leaves the node as it is
@@ -18,26 +26,27 @@ MAX_REWRITES = 100_000
 
 
 def transform(tree: Node, change: Change) -> Node:
-    """Applies `change` once to each node, from the leaves up and left to right.
+    """Gives a new tree in which `change` has been applied once to each node, from the leaves up.
 
-    It sees each node with its children already changed, and may answer with nodes built by hand, whose type
-    arguments are then filled in. A result that does not fit together raises a `TreeError`.
+    `change(node)` gives the node to put there, or None to keep it. It sees each node with its children
+    already changed. It may answer with nodes that are built by hand, whose type arguments are then filled in.
+    If the result does not fit together, a `TreeError` names the path to the fault.
     """
     return _changed(tree, change, None)
 
 
 def rewrite(tree: Node, change: Change, limit: int = MAX_REWRITES) -> Node:
-    """As `transform`, but goes on within each result until `change` gives None everywhere.
+    """Works like `transform`, but goes on within each result until `change` gives None everywhere.
 
-    More than `limit` changes raise a `TreeError`, since rules can undo each other for ever.
+    More than `limit` changes raise a `TreeError`, since changes can undo each other for ever.
     """
     return _changed(tree, change, limit)
 
 
 def replace(tree: Node, place: Place | int, node: Node) -> Node:
-    """The tree with `node` at one place, which is one of `locate(tree)` or its number.
+    """Gives a new tree with `node` at one place, which is one of `locate(tree)` or its number.
 
-    The nodes above keep their types, so a `TreeError` says if `node` does not fit the slot.
+    The nodes above keep their types, so a `TreeError` is raised if `node` does not fit the slot.
     """
     place, node = _place_in(as_tree(tree), place), as_tree(node)
     inference = Inference(root := type_of(tree))
@@ -54,12 +63,12 @@ def replace(tree: Node, place: Place | int, node: Node) -> Node:
 
 
 def _changed(tree: Node, change: Change, limit: int | None) -> Node:
-    """Without a limit, what `change` gives is not looked at again."""
+    """Does the work of `rewrite` or, if there is no limit, that of `transform`."""
     inference, count = Inference(root := type_of(as_tree(tree))), 0
     finished: dict[int, Node] = {}  # subtrees in which nothing is left to rewrite, by identity
 
     def in_place_of(old: Node, new: Node) -> Node:
-        """A node that has no type by itself may still get one from its parent, or be changed again."""
+        """Types a new node if it can. If not, its parent may still type it, or it may change again."""
         if not root or type_of(new):
             return new
         if type(new) is type(old) and not origins_of(new):
@@ -95,7 +104,7 @@ def _changed(tree: Node, change: Change, limit: int | None) -> Node:
 
 
 def _with_children(node: Node, below: Sequence[Node], like: Node | None = None) -> Node:
-    """A copy without a type. It remembers the origins of the node, or of the one that it is `like`."""
+    """Gives an untyped copy with other children. It has the origins of `like`, or else of the node."""
 
     def refilled(value: object, remaining: Iterator[Node]) -> object:
         if isinstance(value, tuple):
@@ -129,7 +138,7 @@ def _place_in(tree: Node, place: Place | int) -> Place:
 def _or_raise(answer: object, place: Place | None = None) -> Node:
     if not isinstance(answer, Fault):
         return cast(Node, answer)
-    paths: list[Path] = []
+    paths: list[TreePath] = []
     while place and (parent := place.parent):
         paths.append(path_to(parent.node, parent.children.index(place)))
         place = parent

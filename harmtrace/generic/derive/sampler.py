@@ -1,4 +1,4 @@
-"""Random well-formed trees. The seeded sampler and the hypothesis strategy differ only in who chooses."""
+"""This module grows well-formed trees. `sample` and the Hypothesis strategy differ only in who chooses."""
 
 from __future__ import annotations
 
@@ -8,32 +8,37 @@ from random import Random
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from harmtrace.generic.compile.frames import Frame, enter, shifted
+from harmtrace.generic.compile.frames import Frame, frame_inside, shifted
 from harmtrace.generic.compile.symbols import READ, Route, Symbol, root_named
 from harmtrace.generic.derive.derivation import Derivation
 from harmtrace.generic.grammar import Grammar, as_grammar
 from harmtrace.generic.types.node import Node, parts, walk
 from harmtrace.generic.types.reflect import fields
-from harmtrace.generic.types.shapes import GrammarError, Many, Value
+from harmtrace.generic.types.shapes import GrammarError, OneOrMore, Value
 
-# Picks one of a symbol's productions that still fit, given the number of leaves so far. It gets their
-# numbers, smallest and cheapest first, and answers with a place in that list.
+# A chooser gets a symbol, the numbers of its productions that still fit, and the number of leaves so far. The
+# productions are listed smallest and cheapest first, and it answers with a place in that list.
 Chooser = Callable[[Symbol, Sequence[int], int], int]
 Filler = Callable[[Value], object]  # gives a terminal its value
 
-_DEAD_ENDS, _PATIENCE = 10_000, 8
+_MAX_DEAD_ENDS = 10_000
+_PATIENCE = 8  # After this many dead ends, the search jumps back to an ancestor.
 
 
 class _Goal(NamedTuple):
+    """A goal is a symbol that is still to be expanded. It is linked to the goals that come `later`."""
+
     symbol: Symbol
     deadline: float  # the most leaves that the tree may have when this symbol is complete
     frame: Frame
     later: _Goal | None
     route: Route = ()  # choices that are already made
-    parent: int = -1  # in the trail
+    parent: int = -1  # the place of its parent's decision in the trail
 
 
-class _Step(NamedTuple):
+class _Decision(NamedTuple):
+    """This is a point that the search can return to. The first of `untried` is the present choice."""
+
     goal: _Goal
     leaves: int
     last: Node | None
@@ -41,23 +46,24 @@ class _Step(NamedTuple):
 
 
 def cost_of(grammar: Grammar, tree: Node) -> int:
-    """The sum of the costs of the tree's rules."""
+    """Gives the sum of the costs of a tree's rules. It counts no repairs, joins or evidence."""
     return sum(grammar.cost(type(node)) for node in walk(tree))
 
 
 def sample(
     grammar: Grammar, seed: int | Random, start: object = None, *, min_leaves: int = 0, max_leaves: int = 32
 ) -> Node:
-    """Draws a tree by the `rarity` of each rule, as `surprise` expects. The same seed gives the same tree.
+    """Draws a random typed tree, choosing each rule by its `rarity`, as `surprise` assumes.
 
-    The first tuple in the tree goes on until there are `min_leaves`, if it can.
+    The same `seed` gives the same tree. The tree has at most `max_leaves` leaves, and a `GrammarError` is
+    raised if none is found. The first tuple in it goes on until there are about `min_leaves`, if it can.
     """
     random = seed if isinstance(seed, Random) else Random(seed)
     outermost = None
 
     def choose(symbol: Symbol, options: Sequence[int], leaves: int) -> int:
         nonlocal outermost
-        if isinstance(symbol.shape, Many) and len(symbol.productions) > 1:
+        if isinstance(symbol.shape, OneOrMore) and len(symbol.productions) > 1:
             outermost = outermost or symbol
             if symbol is outermost and min_leaves:
                 return len(options) - 1 if leaves + random.randint(1, 4) < min_leaves else 0
@@ -72,7 +78,7 @@ def sample(
 
 
 def least_tree(grammar: Grammar, rule: type[Node], start: object = None) -> Node | None:
-    """A tree with the fewest leaves that uses the rule, if any does."""
+    """Gives a tree with the fewest leaves that uses the rule, or None if no tree does."""
     try:
         return grow(grammar, lambda *_: 0, lambda value: value.plain, start, inf, rule)
     except GrammarError:
@@ -87,27 +93,31 @@ def grow(
     max_leaves: float,
     using: type[Node] | None = None,
 ) -> Node:
-    """A tree within every depth and span, whose leaves `may_follow` each other."""
+    """Grows a tree within every depth and span, whose leaves `may_follow` each other.
+
+    `choose` picks the productions, and `fill` gives the terminals their values. The tree has the rule
+    `using`, if one is given.
+    """
     root = as_grammar(grammar).ground.start(start)
     route = grammar.ground.routes(root).get(using, ()) if using else ()
     if using and not (route and _size(root, route) <= max_leaves):
         raise GrammarError(f"found no tree of at most {max_leaves} leaves that uses it", using.__name__)
     goal: _Goal | None = _Goal(root, max_leaves, None, None, route)
     leaves, last = 0, None
-    trail: list[_Step] = []
+    trail: list[_Decision] = []
     dead_ends = stalls = 0
     while goal:
         goal = goal._replace(deadline=min(goal.deadline, leaves + (goal.symbol.span or inf)))
         options = _options(grammar, goal, leaves, last)
-        if len(options) > 1 or isinstance(goal.symbol.shape, Many):
+        if len(options) > 1 or isinstance(goal.symbol.shape, OneOrMore):
             options.insert(0, options.pop(choose(goal.symbol, options, leaves)))
-        trail.append(_Step(goal, leaves, last, options))
+        trail.append(_Decision(goal, leaves, last, options))
         if not options and (stalls := stalls + 1) % _PATIENCE == 0 and (culprit := _culprit(trail)):
             del trail[culprit + 1 :], trail[culprit].untried[0]
         while not trail[-1].untried:
             trail.pop()
             dead_ends += 1
-            if not trail or dead_ends > _DEAD_ENDS:
+            if not trail or dead_ends > _MAX_DEAD_ENDS:
                 raise GrammarError(f"found no tree of at most {max_leaves} leaves", str(root.shape))
             del trail[-1].untried[0]
         goal, leaves, last = _advance(trail[-1], len(trail) - 1)
@@ -116,8 +126,8 @@ def grow(
     return Derivation(grammar.plan, root_named(start, grammar.plan.roots), choices, tokens).parse.tree
 
 
-def _culprit(trail: Sequence[_Step]) -> int:
-    """The nearest ancestor with another choice, or 0. To try every left sibling first can take for ever."""
+def _culprit(trail: Sequence[_Decision]) -> int:
+    """Gives the nearest ancestor with another choice, or 0. Retrying each left sibling can take for ever."""
     at = trail[-1].goal.parent
     while at >= 0 and len(trail[at].untried) < 2:
         at = trail[at].goal.parent
@@ -137,20 +147,20 @@ def _options(grammar: Grammar, goal: _Goal, leaves: int, last: Node | None) -> l
     return [at for size, _, at in grammar.ground.ranked(goal.symbol) if leaves + size <= goal.deadline]
 
 
-def _advance(step: _Step, number: int) -> tuple[_Goal | None, int, Node | None]:
+def _advance(step: _Decision, number: int) -> tuple[_Goal | None, int, Node | None]:
     symbol, deadline, frame, later, route, _ = step.goal
     production = symbol.productions[step.untried[0]]
     if symbol.terminal:
         return later, step.leaves + 1, _token(step.goal)
     for at, part in reversed(list(enumerate(production.body))):
         onward = route[1:] if route and route[0][1] == at else ()
-        later = _Goal(part, deadline, enter(frame, symbol.shape), later, onward, number)
+        later = _Goal(part, deadline, frame_inside(frame, symbol.shape), later, onward, number)
         deadline -= _size(part, onward)  # what comes earlier must leave room for this part
     return later, step.leaves, step.last
 
 
 def _size(symbol: Symbol, route: Route) -> float:
-    """The fewest leaves that it can have, with these choices made."""
+    """Gives the fewest leaves that a symbol can have, once the choices of a route are made."""
     size = symbol.size
     for choice, at in route:
         production = symbol.productions[choice]

@@ -1,4 +1,4 @@
-"""How surprising each token is, given those before it, if trees are drawn by the rarities of their rules.
+"""This module measures how surprising each token is, if trees are drawn by the rarities of their rules.
 
 The chance that an input starts with some tokens comes from the usual chart, with a twin for each row. The
 twin reads only the start of what its row would, and counts all the ways in which that could go on.
@@ -13,32 +13,33 @@ from math import inf, log2
 from typing import NamedTuple
 
 from harmtrace._ext import chart
-from harmtrace.generic.compile.compiled import GAP
 from harmtrace.generic.compile.symbols import Word, root_named
+from harmtrace.generic.compile.tables import GAP
 from harmtrace.generic.grammar import Grammar, as_grammar
 from harmtrace.generic.types.shapes import GrammarError, Type
 
 _NONE = -1
-_MOST_ROUNDS, _SETTLED = 20_000, 1e-13
+_MAX_ROUNDS, _TOLERANCE = 20_000, 1e-13
 _Production = tuple[int, int, int, int, int]
 
 
 class _Prefixes(NamedTuple):
-    """Tables whose last state is reached after each prefix of an input, with costs in bits."""
+    """These tables have a state that is reached after each prefix of an input. Their costs are in bits."""
 
     native: chart.Tables
     bits: array[float]
     rows: int  # The twin of a row comes this much later.
-    stopped: int  # the state after a prefix,
-    ended: int  # and after a whole input
+    stopped: int  # the state after a prefix
+    ended: int  # the state after a whole input
     finite: float  # the bits of the chance that a tree ends at all
 
 
 def surprise(grammar: Grammar, tokens: Sequence[Word], start: object = None) -> list[float]:
-    """Gives the bits of each token given those before it, and then those of the end.
+    """Gives the surprise of each token in bits, given the tokens before it, and then that of the end.
 
-    Their sum is minus the base-2 logarithm of the chance of the whole input. A token that cannot follow those
-    before it gets infinity, and the tokens after it are read as a new input.
+    A token of n bits had a chance of 2 ** -n, so the sum is minus the base-2 logarithm of the chance of the
+    whole input. Nothing is repaired: a token that cannot follow those before it gets infinity, and the tokens
+    after it are read as a new input.
     """
     root = root_named(start, as_grammar(grammar).plan.roots)
     tables, prefixes = grammar.tables(root, False), grammar.derived(_prefixes, root)
@@ -98,7 +99,7 @@ def _prefixes(grammar: Grammar, root: Type | None) -> _Prefixes:
 def _chances_of_ending(
     rows: int, entries: list[_Production], moves: list[_Production], bits: Sequence[float]
 ) -> list[float]:
-    """Gives, for each row and then each state, the chance that it grows into a finite tree of its own."""
+    """Gives, for each row and then each state, the chance that it grows into a finite tree."""
     import numpy as np
 
     later = [
@@ -108,9 +109,9 @@ def _chances_of_ending(
     weights = np.exp2(-np.array(bits))
     weights[(heads == GAP) | (lefts == GAP)] = 0
     ends = np.append(np.zeros(heads.max() + 1), 1)  # The last stands for a part that is not there.
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(_MAX_ROUNDS):
         before, ends = ends, np.append(np.bincount(heads, weights * ends[lefts] * ends[rights]), 1)
-        if np.max(ends - before) < _SETTLED:
+        if np.max(ends - before) < _TOLERANCE:
             break
     return [float(each) for each in ends]
 

@@ -1,1 +1,1 @@
-"""The classes that a grammar is written in, and what reflection makes of them."""
+"""These modules define the classes that a grammar is written in, and read those classes by reflection."""

@@ -1,4 +1,4 @@
-"""Finds the type arguments of each node of a tree, from the classes alone. Nothing here recurses."""
+"""This module infers the type arguments of each node of a tree from the classes alone, without recursion."""
 
 from __future__ import annotations
 
@@ -8,25 +8,35 @@ from typing import Any, NamedTuple, TypeAlias, cast
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.generic.types.instances import Families, field_shapes, indices_named_by
-from harmtrace.generic.types.node import Index, Node, children, is_leaf, nodes_in, parts, type_of
-from harmtrace.generic.types.origins import Counted, Hint, assembled, hints_for
-from harmtrace.generic.types.paths import format_path
+from harmtrace.generic.types.node import Index, Node, children, format_path, is_leaf, nodes_in, parts, type_of
+from harmtrace.generic.types.origins import Hint, WithOrigin, assembled, hints_for
 from harmtrace.generic.types.reflect import upcast
-from harmtrace.generic.types.shapes import WILDCARD, Choice, Framed, Many, Row, Shape, Type, Value, frames_in
+from harmtrace.generic.types.shapes import (
+    WILDCARD,
+    FixedTuple,
+    Framed,
+    OneOf,
+    OneOrMore,
+    Shape,
+    Type,
+    Value,
+    frames_in,
+)
 
 
 class TreeError(HarmTraceError):
-    """A tree that its grammar does not allow. Its place is the path to the fault."""
+    """Reports a tree that its rules do not allow, with the path to the fault."""
 
 
 class Fault:
-    """Why a value does not fit. `step` leads to the part of it that has the fault `below`."""
+    """A fault says why a value does not fit a shape. `step` leads to the part with the fault `below`."""
 
     def __init__(self, cause: str, step: str | int = "", below: Fault | None = None) -> None:
         self.cause, self.step, self.below = cause, step, below
         self.depth: int = below.depth + 1 if below else 0
 
     def error(self, *path: str | int) -> TreeError:
+        """Gives the error to raise, for a value that lies at this path in its tree."""
         steps, fault = list(path), self
         while fault.below:
             steps.append(fault.step)
@@ -34,33 +44,35 @@ class Fault:
         return TreeError(self.cause, format_path(tuple(steps)))
 
 
-class _Question(NamedTuple):
+class _Subproblem(NamedTuple):
+    """This asks whether a value fits a shape."""
+
     value: object
     shape: Shape
     nesting: Any
-    hints: tuple[Hint, ...]  # for each node in the value, or none at all
+    hints: tuple[Hint, ...]  # one for each node in the value, or none at all
 
 
-# Yields the questions that it needs answered, and returns the typed value or a fault.
-_Inquiry: TypeAlias = Generator[_Question, object, object]
+# A solver yields each subproblem, is sent its answer, and returns the typed value or a fault.
+_Solver: TypeAlias = Generator[_Subproblem, object, object]
 
 
 class Inference:
-    """Types values, and remembers its answers.
+    """An inference fills in the types of values, and remembers its answers.
 
-    It allows any rule, and trusts a node whose type fits its slot. `check` has a subclass that holds a tree
-    to one grammar.
+    It allows any rule, and trusts a node whose type already fits its slot. `check` has a subclass that holds
+    a tree to one grammar.
     """
 
     trusting = True
 
     def __init__(self, *around: Type | None) -> None:
-        """The arguments of the types `around` may be used too, where a rule leaves one free."""
+        """Where a rule leaves a type argument free, those of the types `around` are candidates too."""
         self._around = _arguments(around)
         self._answers: dict[tuple[object, ...], tuple[object, object]] = {}  # each keeps its value alive
 
     def instances(self, node: Node, goal: Type | None) -> Sequence[Type]:
-        """The types that a node could have in a slot for `goal`."""
+        """Gives the types that a node could have in a slot for `goal`."""
         named: list[Any] = [
             *indices_named_by(type(node)),
             *self._around,
@@ -70,45 +82,45 @@ class Inference:
         return _families(tuple(dict.fromkeys(filter(_needs_naming, named)))).instances(type(node), goal)
 
     def inside(self, rule: type[Node], nesting: Any) -> object:
-        """The nesting inside one more use of a rule, or a fault."""
+        """Gives the nesting inside one more use of a rule, or a fault if the rule is not allowed there."""
         return nesting
 
     def fit(self, value: object, shape: Shape, nesting: Any = ()) -> object:
-        """The value with its types filled in, or a fault."""
-        return self._answer(self._fit(_Question(value, shape, nesting, ())))
+        """Gives the value with its types filled in, or a fault if it does not have this shape."""
+        return self._answer(self._fit(_Subproblem(value, shape, nesting, ())))
 
     def as_one_of(self, node: Node, types: Sequence[Type]) -> Node | Fault:
-        """The node with the first of these types that its fields allow."""
+        """Gives the node with the first of these types that its fields allow, or a fault."""
         return cast(Node | Fault, self._answer(self._fit_rule(node, types, (), types[0] if types else None)))
 
     def like(self, node: Node, model: Type | None) -> Node | Fault:
-        """The node with whichever type its fields allow and shares the most arguments with `model`."""
+        """Gives the node with the possible type that shares the most arguments with `model`, or a fault."""
         shared = set(model.args if model else ())
         if model and model.cls is type(node) and isinstance(found := self.as_one_of(node, [model]), Node):
             return found
         types = sorted(self.instances(node, None), key=lambda each: -len(shared.intersection(each.args)))
         return self.as_one_of(node, types)
 
-    def _answer(self, inquiry: _Inquiry) -> object:
-        stack: list[tuple[tuple[object, ...], object, _Inquiry]] = [((), None, inquiry)]
+    def _answer(self, solver: _Solver) -> object:
+        stack: list[tuple[tuple[object, ...], object, _Solver]] = [((), None, solver)]
         answer: object = None
         while stack:  # recursion by hand, since trees may be deep
-            key, value, inquiry = stack[-1]
+            key, value, solver = stack[-1]
             try:
-                question = inquiry.send(answer)
+                subproblem = solver.send(answer)
             except StopIteration as finished:
                 self._answers[key] = value, (answer := finished.value)
                 stack.pop()
                 continue
-            if (key := (id(question.value), *question[1:])) in self._answers:
+            if (key := (id(subproblem.value), *subproblem[1:])) in self._answers:
                 _, answer = self._answers[key]
             else:
-                stack.append((key, question.value, self._fit(question)))
+                stack.append((key, subproblem.value, self._fit(subproblem)))
                 answer = None
         return answer
 
-    def _fit(self, question: _Question) -> _Inquiry:
-        value, shape, nesting, hints = question
+    def _fit(self, subproblem: _Subproblem) -> _Solver:
+        value, shape, nesting, hints = subproblem
         faults = []
         match shape, value:
             case None, None:
@@ -117,16 +129,16 @@ class Inference:
                 return value
             case Value(), _ if shape.admits(value):
                 return value
-            case (Many(item), (_, *_)) if isinstance(value, tuple):
+            case (OneOrMore(item), (_, *_)) if isinstance(value, tuple):
                 return (yield from _each({at: (each, item) for at, each in enumerate(value)}, nesting, hints))
-            case Row(items), tuple() if len(value) == len(items):
+            case FixedTuple(items), tuple() if len(value) == len(items):
                 return (yield from _each(dict(enumerate(zip(value, items, strict=True))), nesting, hints))
             case Framed(item, Type(origin)), _ if set(hints) <= {origin, ...}:
-                answer = yield _Question(value, item, nesting, ())
-                return answer if isinstance(answer, Fault) else Counted(origin, answer)
-            case Choice(items), _:
+                answer = yield _Subproblem(value, item, nesting, ())
+                return answer if isinstance(answer, Fault) else WithOrigin(origin, answer)
+            case OneOf(items), _:
                 for item in _likeliest_first(items, value):
-                    if not isinstance(answer := (yield _Question(value, item, nesting, hints)), Fault):
+                    if not isinstance(answer := (yield _Subproblem(value, item, nesting, hints)), Fault):
                         return answer
                     faults.append(answer)
             case Type(cls), Node() if isinstance(value, cls) and set(hints) <= {None, ...}:
@@ -140,8 +152,8 @@ class Inference:
                 return (yield from self._fit_rule(value, types, inside, shape))
         return _likeliest_fault(faults, value, shape)
 
-    def _fit_rule(self, node: Node, types: Sequence[Type], nesting: Any, wanted: Shape) -> _Inquiry:
-        """The origins that the node remembers are kept if any of the types allows them."""
+    def _fit_rule(self, node: Node, types: Sequence[Type], nesting: Any, wanted: Shape) -> _Solver:
+        """Tries each type in turn. The node keeps the origins that it remembers if any type allows them."""
         for hints in dict.fromkeys([hints_for(node), ()]):
             faults = []
             for rule in types:
@@ -159,18 +171,18 @@ def renew_type(node: Node, inherited: Type) -> None:
         vars(node).update(vars(found))
 
 
-def _each(pairs: dict[Any, tuple[object, Shape]], nesting: Any, hints: tuple[Hint, ...]) -> _Inquiry:
+def _each(pairs: dict[Any, tuple[object, Shape]], nesting: Any, hints: tuple[Hint, ...]) -> _Solver:
     answers, stop = [], 0
     for step, (value, shape) in pairs.items():
         start, stop = stop, stop + (len(nodes_in(value)) if hints else 0)
-        if isinstance(answer := (yield _Question(value, shape, nesting, hints[start:stop])), Fault):
+        if isinstance(answer := (yield _Subproblem(value, shape, nesting, hints[start:stop])), Fault):
             return Fault(answer.cause, step, answer)
         answers.append(answer)
     return tuple(answers)
 
 
 def _likeliest_first(items: Sequence[Shape], value: object) -> list[Shape]:
-    """A node keeps its type if a member of the union has that. Otherwise it stays in its frame if it can."""
+    """Orders a union's members so that a node keeps its type if it can, and otherwise its frame."""
     known = type_of(value) if isinstance(value, Node) else None
 
     def rank(item: Shape) -> tuple[bool, bool]:
@@ -184,7 +196,7 @@ def _likeliest_first(items: Sequence[Shape], value: object) -> list[Shape]:
 
 
 def _likeliest_fault(faults: Sequence[Fault], value: object, shape: Shape) -> Fault:
-    """The attempt that got furthest is the likeliest to be what was meant."""
+    """Gives the fault of the attempt that got furthest, which is the likeliest to be what was meant."""
     specific = [fault for fault in faults if fault.depth or not fault.cause.startswith("expected")]
     if specific:
         return max(specific, key=lambda fault: fault.depth)
@@ -197,7 +209,7 @@ def _arguments(types: Iterable[Type | None]) -> list[type[Index]]:
 
 
 def _needs_naming(index: Any) -> bool:
-    """A family has the members in its own module anyway."""
+    """Tells whether `Families` must be told of an index. It finds those in the family's module by itself."""
     family = next(cls for cls in index.__mro__ if Index in cls.__bases__)
     return bool(index.inherits_rules) or index.__module__ != family.__module__
 

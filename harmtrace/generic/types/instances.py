@@ -1,4 +1,4 @@
-"""Type-level computation: evaluating functions, and finding the instances of a class that fit a type."""
+"""This module evaluates type-level functions, and finds the instances of a generic class that fit a type."""
 
 from __future__ import annotations
 
@@ -22,8 +22,8 @@ from harmtrace.generic.types.shapes import (
     WILDCARD,
     GrammarError,
     Shape,
-    Term,
     Type,
+    TypeTerm,
     map_terms,
     substitute,
     terms,
@@ -35,17 +35,17 @@ class _UndefinedError(Exception):
 
 
 def _defined_under(cls: type, module: str | None = None) -> list[type]:
-    """The members that derive from a family or a function, refinements aside."""
+    """Gives the members that derive from a family or a function, without their refinements."""
     below: list[type] = cls.__subclasses__()
-    own = (each for each in below if module in (None, each.__module__))
+    direct = (each for each in below if module in (None, each.__module__))
     return [
-        member for each in own for member in (_defined_under(each, module) if parameters(each) else [each])
+        member for each in direct for member in (_defined_under(each, module) if parameters(each) else [each])
     ]
 
 
 @memoised
 def evaluate(term: Type) -> Type:
-    """A type without variables, with each function in it replaced by its value."""
+    """Replaces each type-level function by its value, in a type that has no variables."""
     applied = Type(term.cls, tuple(evaluate(arg) for arg in term.args if isinstance(arg, Type)))
     if issubclass(term.cls, Node) or not term.args:
         return applied
@@ -57,7 +57,7 @@ def evaluate(term: Type) -> Type:
     return Type(values[0])
 
 
-def _ground(term: Term, within: Type) -> Type:
+def _ground(term: TypeTerm, within: Type) -> Type:
     closed = substitute(term, bindings(within))
     assert isinstance(closed, Type), "reflection lets no foreign variable through"
     return evaluate(closed)
@@ -65,14 +65,14 @@ def _ground(term: Term, within: Type) -> Type:
 
 @memoised
 def field_shapes(rule: Type) -> dict[str, Shape]:
-    """The ground right-hand side of a ground rule."""
+    """Gives the shape of each field of a ground rule, with no variable or function left in it."""
     return {name: map_terms(shape, lambda t: _ground(t, rule)) for name, shape in fields(rule.cls).items()}
 
 
 @memoised
 def indices_named_by(rule: type[Node]) -> tuple[type[Index], ...]:
-    """The particular indices in a rule's bases and fields."""
-    found: list[Term] = [base for cls in lineage(rule) for base in bases(cls)]
+    """Gives the particular indices that a rule names in its bases and fields."""
+    found: list[TypeTerm] = [base for cls in lineage(rule) for base in bases(cls)]
     found += [term for shape in fields(rule).values() for term in terms(shape)]
     for term in found:  # grows as it goes
         found += term.args if isinstance(term, Type) else ()
@@ -81,10 +81,10 @@ def indices_named_by(rule: type[Node]) -> tuple[type[Index], ...]:
 
 
 class Families:
-    """The indices of one grammar, and the instances of its rules over them.
+    """This class knows the indices of one grammar, and finds the instances of its rules over them.
 
-    A family has the members in its own module, and those that the grammar names. So a class that is only
-    defined elsewhere changes no grammar.
+    A family has the members that are defined in the family's module, and those that the grammar names. So
+    defining a member elsewhere changes no grammar that does not name it.
     """
 
     def __init__(self, named: Iterable[type[Index]]) -> None:
@@ -93,7 +93,7 @@ class Families:
         self.members = memoised(self._members)
 
     def called(self, name: str, family: type) -> type | None:
-        """The member or refinement with this name."""
+        """Gives the member or refinement of a family that has this name, or None."""
         known = [family, *self.members(family), *(cls for cls in self.named if issubclass(cls, family))]
         for cls in known:  # grows as it goes
             if cls.__name__ == name:
@@ -107,7 +107,7 @@ class Families:
         return tuple(dict.fromkeys([*_defined_under(family, family.__module__), *added]))
 
     def _instances(self, cls: type[Node], goal: Type | None = None) -> tuple[Type, ...]:
-        """The ground types of `cls` that are subtypes of `goal`, or all of them.
+        """Gives the ground types of `cls` that are subtypes of `goal`, or all of them if there is no goal.
 
         The goal fixes the parameters that it reaches. The others range over their families.
         """
@@ -130,6 +130,7 @@ class Families:
         return tuple(filter(fits, (Type(cls, args) for args in product(*map(candidates, parameters(cls))))))
 
 
-def _serves(own: Type, wanted: Term) -> bool:
-    inherited = isinstance(wanted, Type) and wanted.cls.inherits_rules and issubclass(wanted.cls, own.cls)
-    return inherited or own == wanted
+def _serves(offered: Type, wanted: TypeTerm) -> bool:
+    """Tells whether a rule that is written for one index also holds for the wanted one."""
+    inherited = isinstance(wanted, Type) and wanted.cls.inherits_rules and issubclass(wanted.cls, offered.cls)
+    return inherited or offered == wanted

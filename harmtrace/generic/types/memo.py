@@ -1,4 +1,4 @@
-"""`functools.cache`, typed so that a function keeps its signature and may take classes."""
+"""This module types `functools.cache` so that a function keeps its signature and may take classes."""
 
 from collections.abc import Callable
 from functools import cache
@@ -8,4 +8,5 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def memoised(function: F) -> F:
+    """Makes a function remember all its results, as `functools.cache` does."""
     return cast(F, cache(function))

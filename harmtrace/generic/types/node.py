@@ -1,4 +1,4 @@
-"""The two base classes that a grammar is written in, and the traversal of its trees.
+"""This module has `Node` and `Index`, in which a grammar is written, and the traversal of trees.
 
 Nothing here recurses, so a tree may be as deep as memory allows.
 """
@@ -6,7 +6,7 @@ Nothing here recurses, so a tree may be as deep as memory allows.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, ClassVar, NamedTuple, TypeVar, cast, dataclass_transform
+from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar, cast, dataclass_transform
 
 import attrs
 
@@ -17,42 +17,41 @@ T = TypeVar("T")
 N = TypeVar("N", bound="Node")
 
 DECORATED = "a rule is a frozen attrs class already: remove its decorator"
-_REMEMBERED = "_type", "_origins"
+
+TreePath: TypeAlias = tuple[str | int, ...]  # the field names and tuple positions that lead to a value
 
 
-class Written:
-    """A class that the printer can write as a type."""
+class Printable:
+    """Subclasses override these methods to say how the printer writes them."""
 
     @classmethod
     def notation(cls, *args: str) -> str:
-        """How this class is written, given how its type arguments are."""
+        """Gives the text for this class in a tree, from the texts for its type arguments."""
         return f"{cls.__name__}[{', '.join(args)}]" if args else cls.__name__
 
     @classmethod
     def exact_notation(cls, *args: str) -> str:
-        """The same in a printed grammar, where no two classes should look alike."""
+        """Gives the text for this class in a printed grammar, where no two classes should look alike."""
         return cls.notation(*args)
 
 
-def _in_inherited_order(cls: type, fields: list[Any]) -> list[Any]:
-    """attrs would move a field that a subclass narrows to the end, and so change what the rule reads."""
-    order = [field.name for field in (*getattr(cls, "__attrs_attrs__", ()), *fields)]
-    return sorted(fields, key=lambda field: (field.name in _REMEMBERED, order.index(field.name)))
+class Index(Printable):
+    """An index is a class that serves as a type argument, such as a scale degree or a mode.
 
+    - A direct subclass of `Index` is a *family*, and the subclasses of a family are its *members*.
+    - A subclass of a member *refines* it, and fits wherever the member does.
+    - A generic subclass `F` of a family is a *type-level function*. `F[A]` is the member that inherits from
+      it.
 
-class Index(Written):
-    """A value that lives in types. A direct subclass is a family, and the family's subclasses its members.
-
-    A generic subclass `F` of a family is a type-level function: `F[A]` is the member that inherits from it.
-    A subclass of a member refines it, and fits wherever the member does.
+    A terminal holds instances of its indices. They have no state, so all instances of one class are equal.
     """
 
-    # Whether rules may be written for a refinement, which then has those of its bases too.
+    # If this is set, rules may be written for a refinement, which then also has the rules of its bases.
     inherits_rules: ClassVar[bool] = False
 
     @classmethod
     def shift(cls, index: type[Index]) -> type[Index]:
-        """What `index` is from outside, when it is counted from this one. See `frames`."""
+        """Gives the absolute index for an `index` that is counted from this one. See `From`."""
         return index
 
     def __eq__(self, other: object) -> bool:
@@ -66,43 +65,68 @@ class Index(Written):
 
 
 class Origins(NamedTuple):
-    """For each child of a node, the index that a `From` counts it from, or None."""
+    """A node with a `From` remembers, for each child, the index that it is counted from, or None."""
 
     children: tuple[Node, ...]
     indices: tuple[type[Index] | None, ...]
-    compared: bool  # whether `==` counts them, as it must where only they tell two members of a union apart
+    compared: bool  # `==` compares the origins where nothing else tells two members of a union apart
 
 
 def _renew_type(node: Any, _: object, inherited: Type | None) -> None:
-    """Only `attrs.evolve` hands a type to a new node, whose fields may call for other type arguments."""
+    """Types a copy anew. Only `attrs.evolve` passes a type, and the changed fields may call for another."""
     if inherited is not None:
         from harmtrace.generic.types.inference import renew_type
 
         renew_type(node, inherited)
 
 
-@attrs.frozen(slots=False, eq=False, repr=False)
+def _as_inherited(_: type, fields: list[Any]) -> list[Any]:
+    """Marks fields so that attrs does not copy them for each subclass, which is slow."""
+    return [field.evolve(inherited=True) for field in fields]
+
+
+@attrs.frozen(slots=False, eq=False, repr=False, field_transformer=_as_inherited)
 class _Remembered:
-    """What a node knows besides its fields. To attrs these are fields too, so that `evolve` hands them on."""
+    """A node remembers these besides its fields. They are attrs fields so that `evolve` hands them on."""
 
     _type: Type | None = attrs.field(default=None, kw_only=True, alias="_type", validator=_renew_type)
     _origins: Origins | None = attrs.field(default=None, kw_only=True, alias="_origins")
 
 
+_REMEMBERED = attrs.fields(_Remembered)
+
+
+def _in_inherited_order(cls: Any, fields: list[Any]) -> list[Any]:
+    """Keeps a field that a subclass narrows in its place, where attrs would move it to the end."""
+    order = [field.name for field in (*cls.__attrs_attrs__, *fields)]
+    return [*sorted(fields, key=lambda field: order.index(field.name)), *_REMEMBERED]
+
+
 @dataclass_transform(frozen_default=True, eq_default=False)
-class Node(Written, _Remembered):
-    """Without fields, a category. With fields, a rule: its base class rewrites to its fields, in order.
+class Node(Printable, _Remembered):
+    """This is the base class of all categories and rules, whose instances are the nodes of trees.
 
-    A rule whose fields are all indices or plain values is a terminal, and reads one token. The class
-    attribute `head` may name the field that a rule stands for, which is otherwise its last. The class
-    keywords are inherited:
+    A subclass without fields is a category. A subclass with fields is a rule, which says that its base class
+    rewrites to its fields, in order:
 
-    - `cost`: what each use of the rule adds to a tree's cost;
-    - `settled`: whether fitting leaves that cost alone;
-    - `depth`: how deep the rules under this declaration may nest inside one another;
-    - `span`: how many tokens one such node may cover, which keeps parsing linear.
+        class Sum(Expression, cost=2):
+            left: Expression
+            sign: Sign
+            right: Factor
 
-    A base that only shares attributes, and is no category, says `abstract=True`.
+    A field may name a category or a rule, or be a union, an optional or a tuple of those. A rule whose fields
+    are all indices or plain values is a terminal, and reads one token. Every subclass becomes a frozen attrs
+    class, so it takes no decorator.
+
+    The class attribute `head` may name the field that a rule stands for, which is otherwise its last.
+    Subclasses inherit these class keywords:
+
+    - `cost` is what each use of the rule adds to the cost of a tree.
+    - `settled` tells fitting to leave that cost alone.
+    - `depth` limits how deep the rules under this class may nest inside one another.
+    - `span` limits how many tokens one such node may cover, which keeps parsing linear.
+
+    A base class that only shares attributes, and is no category, says `abstract=True`.
     """
 
     cost: ClassVar[int] = 1
@@ -110,7 +134,7 @@ class Node(Written, _Remembered):
     depth: ClassVar[int | None] = None
     span: ClassVar[int | None] = None
     abstract: ClassVar[bool] = True
-    _hash: ClassVar[int]  # each node sets its own
+    _hash: ClassVar[int]  # set on each node when it is first hashed
 
     def __init_subclass__(
         cls,
@@ -133,7 +157,8 @@ class Node(Written, _Remembered):
         except ValueError:
             cause = "a field has a value: write `name: Type` for a field, and `name = value` for a setting"
             raise GrammarError(cause, cls.__name__) from None
-        del cls.__setattr__, cls.__delattr__  # those of Node serve, and leave a decorator to be reported
+        # With these two, a decorator would fail before we could report it. Node's keep the class frozen.
+        del cls.__setattr__, cls.__delattr__
 
     def __setattr__(self, name: str, value: object) -> None:
         raise attrs.exceptions.FrozenInstanceError
@@ -148,19 +173,19 @@ class Node(Written, _Remembered):
         try:
             return self._hash
         except AttributeError:
-            object.__setattr__(self, "_hash", hash(_outline(self)))
+            object.__setattr__(self, "_hash", hash(_flattened(self)))
             return self._hash
 
     def __repr__(self) -> str:
         return fold(self, _represent)
 
     def _repr_pretty_(self, printer: Any, _: bool) -> None:
-        """For hypothesis and IPython, which would otherwise list what it remembers too."""
+        """Prints the node for hypothesis and IPython, which would otherwise show its private fields too."""
         printer.text(repr(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
         remembered = [(node._type, node._origins and node._origins[1:]) for node in walk(self)]
-        return _restore, (_outline(self), remembered)
+        return _restore, (_flattened(self), remembered)
 
 
 _INNER = Node, tuple, type(None)
@@ -168,30 +193,32 @@ _INNER = Node, tuple, type(None)
 
 @memoised
 def field_names(cls: type[Node]) -> tuple[str, ...]:
-    return tuple(field.name for field in attrs.fields(cls) if field.name not in _REMEMBERED)
+    """Gives the names of a rule's fields in order. A category has none."""
+    return tuple(field.name for field in attrs.fields(cls)[: -len(_REMEMBERED)])
 
 
 def typed(ground: Type, *values: object) -> Node:
-    """A node of the class `ground.cls` that remembers its type arguments."""
+    """Builds a node of the class `ground.cls` that remembers its type arguments."""
     node: Node = ground.cls(*values)
     vars(node)["_type"] = ground
     return node
 
 
 def type_of(node: Node) -> Type | None:
-    """The node's rule with its type arguments. None for a node built by hand and not yet checked."""
+    """Gives the node's rule with its type arguments, or None if it was built by hand and is not checked."""
     return node._type
 
 
 def origins_of(node: Node) -> Origins | None:
-    """None unless its rule has a `From`."""
+    """Gives the origins that a node remembers for its children, or None if its rule has no `From`."""
     return node._origins
 
 
 def with_origins(node: N, *origins: type[Index] | None) -> N:
-    """A node that is built by hand, with the index that each of its children is counted from, or None.
+    """Gives a copy of a node that knows which index each of its children is counted from.
 
-    `check` and `replace` follow this where a union of `From` leaves a choice.
+    Give one origin for each child, with None for a child that has no `From`. This is for nodes that are built
+    by hand: `check` and `replace` follow it where a union of `From` leaves a choice.
     """
     if len(origins) != len(below := tuple(children(as_tree(node)))):
         raise GrammarError(f"give one origin for each child: it has {len(below)}", type(node).__name__)
@@ -201,52 +228,62 @@ def with_origins(node: N, *origins: type[Index] | None) -> N:
 
 
 def compared_origins(node: Node) -> tuple[type[Index] | None, ...]:
-    """The origins that tell this node from an otherwise equal one."""
+    """Gives the origins that tell this node from an otherwise equal one."""
     return origins.indices if (origins := node._origins) and origins.compared else ()
 
 
 def parts(value: object) -> tuple[object, ...]:
-    """A node's field values, or a tuple's items. Anything else has no parts."""
+    """Gives a node's field values, or a tuple's items. Anything else has no parts."""
     if isinstance(value, Node):
         return tuple([getattr(value, name) for name in field_names(type(value))])
     return value if isinstance(value, tuple) else ()
 
 
 def nodes_in(value: object) -> list[Node]:
-    """The outermost nodes in a field's value."""
+    """Gives the outermost nodes in a field's value."""
     if isinstance(value, tuple):
         return [node for item in value for node in nodes_in(item)]
     return [value] if isinstance(value, Node) else []
 
 
 def children(node: Node) -> list[Node]:
+    """Gives the nodes directly below a node, from left to right, including those in its tuples."""
     return nodes_in(parts(node))
 
 
 def is_leaf(node: Node) -> bool:
+    """Tells whether a node is a terminal, which holds only indices and plain values."""
     return not any(isinstance(part, _INNER) for part in parts(node))
 
 
 def as_tree(tree: Node) -> Node:
+    """Gives back its argument, or raises a `GrammarError` if that is no node."""
     if not isinstance(tree, Node):
         raise GrammarError(f"expected a tree, such as the `tree` of a parse, not {type(tree).__name__}")
     return tree
 
 
 def walk(tree: Node) -> Iterator[Node]:
-    """Every node, parents first and left to right."""
+    """Yields every node of a tree in pre-order: parents first, and from left to right."""
     return _preorder(as_tree(tree), children)
 
 
 def leaves(tree: Node) -> list[Node]:
-    """The terminals, left to right."""
+    """Gives the terminals of a tree from left to right. `tokens_of` also shifts them out of frames."""
     return [node for node in walk(tree) if is_leaf(node)]
 
 
 def fold(
     tree: object, combine: Callable[[Any, list[T]], T], below: Callable[[Any], Sequence[Any]] = parts
 ) -> T:
-    """Reduce from the bottom up. `combine` gets each value with the results for what is `below` it."""
+    """Reduces a tree to one result, from the leaves up.
+
+    `combine(value, results)` is called for each value, with the results for the values that `below(value)`
+    lists. By default it thus sees indices, tuples and None as well as nodes. Pass `children` as `below` to
+    see only nodes:
+
+        height = fold(tree, lambda node, heights: 1 + max(heights, default=0), children)
+    """
     order, pending = [], [tree]
     while pending:
         inner = below(value := pending.pop())
@@ -259,6 +296,26 @@ def fold(
     return results[0]
 
 
+def steps(value: object) -> Sequence[str | int]:
+    """Gives the field name or the position of each of a value's `parts`."""
+    return field_names(type(value)) if isinstance(value, Node) else range(len(parts(value)))
+
+
+def path_to(node: Node, child: int) -> TreePath:
+    """Gives the steps from a node to the child that has this number."""
+    return list(_paths_in(node))[child]
+
+
+def _paths_in(value: object) -> Iterator[TreePath]:
+    for step, part in zip(steps(value), parts(value), strict=True):
+        yield from [(step,)] if isinstance(part, Node) else [(step, *path) for path in _paths_in(part)]
+
+
+def format_path(path: TreePath) -> str:
+    """Writes a path as Python would follow it, as in `tree.items[2].left`."""
+    return "tree" + "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)
+
+
 def _preorder(root: T, below: Callable[[T], Sequence[T]]) -> Iterator[T]:
     pending = [root]
     while pending:
@@ -266,8 +323,8 @@ def _preorder(root: T, below: Callable[[T], Sequence[T]]) -> Iterator[T]:
         pending += below(value)[::-1]
 
 
-def _outline(tree: Node) -> tuple[object, ...]:
-    """The tree as a flat sequence: a node's class, a tuple's range, or the value itself."""
+def _flattened(tree: Node) -> tuple[object, ...]:
+    """Gives a tree as a flat sequence, with a class for each node and a range for each tuple."""
     return tuple(map(_mark, _preorder(cast(object, tree), parts)))
 
 
@@ -278,14 +335,14 @@ def _mark(value: object) -> object:
 
 
 def _identity(tree: Node) -> tuple[object, ...]:
-    """All that `==` compares."""
+    """Gives all that `==` compares."""
     values = list(_preorder(cast(object, tree), parts))
     return *map(_mark, values), *[compared_origins(value) for value in values if isinstance(value, Node)]
 
 
-def _restore(outline: tuple[object, ...], remembered: list[tuple[Type | None, Any]]) -> object:
+def _restore(flattened: tuple[object, ...], remembered: list[tuple[Type | None, Any]]) -> object:
     built: list[object] = []
-    for mark in reversed(outline):
+    for mark in reversed(flattened):
         if isinstance(mark, type):
             built.append(node := mark(*[built.pop() for _ in field_names(mark)]))
             ground, origins = remembered.pop()

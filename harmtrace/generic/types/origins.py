@@ -1,6 +1,7 @@
-"""How a node comes to remember the `From` that each of its children stands in.
+"""This module lets a node remember which origin each of its children is counted from.
 
-A union may offer one category from several origins, so neither a node's type nor its children's tell that.
+A union may offer one category from several origins, so neither the node's type nor its children's types can
+tell that.
 """
 
 from __future__ import annotations
@@ -17,36 +18,36 @@ from harmtrace.generic.types.node import Index, Node, Origins, children, origins
 from harmtrace.generic.types.reflect import fields, has_frames, is_index, upcast
 from harmtrace.generic.types.shapes import (
     WILDCARD,
-    Choice,
+    FixedTuple,
     Framed,
-    Many,
-    Row,
+    OneOf,
+    OneOrMore,
     Shape,
-    Term,
     Type,
+    TypeTerm,
     frames_in,
     terms,
 )
 
-Hint: TypeAlias = type[Index] | EllipsisType | None  # the origin that a child should have; `...` is any
+Hint: TypeAlias = type[Index] | EllipsisType | None  # the origin that a child should have, or `...` for any
 
 
 @attrs.frozen
-class Counted:
-    """The value of a `From`, on its way up to the node that holds it."""
+class WithOrigin:
+    """This wraps the value of a `From` until the node that holds it is built."""
 
     origin: type[Index]
     value: object
 
 
 def assembled(rule: Type, *values: object) -> Node:
-    """A typed node from the values of its fields, any part of which may be `Counted`."""
+    """Builds a typed node from the values of its fields, any part of which may be wrapped `WithOrigin`."""
     if not has_frames(rule.cls):
         return typed(rule, *values)
     origins: list[type[Index] | None] = []
 
     def bare(value: object, origin: type[Index] | None) -> object:
-        if isinstance(value, Counted):
+        if isinstance(value, WithOrigin):
             return bare(value.value, value.origin)
         if isinstance(value, Node):
             origins.append(origin)
@@ -58,7 +59,7 @@ def assembled(rule: Type, *values: object) -> Node:
 
 
 def hints_for(node: Node) -> tuple[Hint, ...]:
-    """The origins that a node remembers, for the children that it has now. Empty if it remembers none.
+    """Gives the origins that a node remembers, for the children that it has now. They may be empty.
 
     A child that was there before keeps its origin, and a new one takes that of the child that it replaces.
     """
@@ -73,7 +74,7 @@ def hints_for(node: Node) -> tuple[Hint, ...]:
 
 @memoised
 def hides_origins(rule: type[Node]) -> bool:
-    """Whether it takes more than the values of its fields to tell what its children are counted from."""
+    """Tells whether a rule's fields fail to show what its children are counted from."""
     shapes = fields(rule).values()
     shown = {shape for shape in shapes if is_index(shape)}
     return any(
@@ -83,46 +84,50 @@ def hides_origins(rule: type[Node]) -> bool:
     )
 
 
-def _variables(term: Term) -> list[TypeVar]:
+def _variables(term: TypeTerm) -> list[TypeVar]:
     return [term] if isinstance(term, TypeVar) else [found for arg in term.args for found in _variables(arg)]
 
 
 @memoised
 def _is_ambiguous(rule: type[Node]) -> bool:
-    """Whether two members of a union in its fields may hold the same node, from different origins."""
+    """Tells whether two members of a union in a rule may hold the same node, from different origins."""
     return any(
         first_origin != second_origin and _overlap(first, second)
         for shape in fields(rule).values()
-        for choice in _choices(shape)
-        for one, other in combinations(choice.items, 2)
-        for first, first_origin in _counted_terms(one)
-        for second, second_origin in _counted_terms(other)
+        for union in _unions(shape)
+        for one, other in combinations(union.items, 2)
+        for first, first_origin in _terms_with_origins(one)
+        for second, second_origin in _terms_with_origins(other)
     )
 
 
-def _choices(shape: Shape) -> Iterator[Choice]:
-    if isinstance(shape, Choice):
+def _unions(shape: Shape) -> Iterator[OneOf]:
+    if isinstance(shape, OneOf):
         yield shape
     for item in _items(shape):
-        yield from _choices(item)
+        yield from _unions(item)
 
 
-def _counted_terms(shape: Shape) -> list[tuple[Term, Term | None]]:
+def _terms_with_origins(shape: Shape) -> list[tuple[TypeTerm, TypeTerm | None]]:
     if isinstance(shape, Framed):
         return [(term, shape.origin) for term in terms(shape)]
     if isinstance(shape, Type):
         return [(shape, None)]
-    return [pair for item in _items(shape) for pair in _counted_terms(item)]
+    return [pair for item in _items(shape) for pair in _terms_with_origins(item)]
 
 
 def _items(shape: Shape) -> tuple[Shape, ...]:
     return (
-        shape.items if isinstance(shape, Choice | Row) else (shape.item,) if isinstance(shape, Many) else ()
+        shape.items
+        if isinstance(shape, OneOf | FixedTuple)
+        else (shape.item,)
+        if isinstance(shape, OneOrMore)
+        else ()
     )
 
 
-def _overlap(first: Term, second: Term) -> bool:
-    """Whether one value could have both types. A variable or a function could be anything."""
+def _overlap(first: TypeTerm, second: TypeTerm) -> bool:
+    """Tells whether one value could have both types. A variable or a function could be anything."""
     if not (isinstance(first, Type) and isinstance(second, Type)) or WILDCARD in (first, second):
         return True
     if issubclass(first.cls, Index) and (first.args or second.args):

@@ -1,4 +1,4 @@
-"""What a grammar states, before anything is derived from it."""
+"""A rule set is all that a grammar states, before anything is derived from it."""
 
 from __future__ import annotations
 
@@ -9,18 +9,19 @@ from typing import TypeAlias
 import attrs
 
 from harmtrace.generic.types.instances import Families, indices_named_by
+from harmtrace.generic.types.joins import JoinCosts
 from harmtrace.generic.types.node import Index, Node
 from harmtrace.generic.types.reflect import fields, is_rule, lineage
-from harmtrace.generic.types.shapes import GrammarError, Many, Row, Type, terms
-from harmtrace.generic.types.timing import JoinCosts
+from harmtrace.generic.types.shapes import FixedTuple, GrammarError, OneOrMore, Type, terms
 
-Rules: TypeAlias = type[Node] | Iterable[type[Node]]
+Rules: TypeAlias = type[Node] | Iterable[type[Node]]  # one rule or several
 
 # Sampling and fitting read costs as surprise: this much more cost makes a rule half as likely.
 COST_PER_BIT = 2
 
 
 def distinct(rules: Rules) -> tuple[type[Node], ...]:
+    """Gives one rule or several as a tuple without repeats, and raises an error for anything else."""
     named: dict[str, type[Node]] = {}
     many = isinstance(rules, Iterable) and not (hasattr(rules, "__origin__") or isinstance(rules, str))
     for rule in rules if isinstance(rules, Iterable) and many else [rules]:
@@ -39,20 +40,18 @@ def _category(root: type[Node]) -> type[Node]:
     return root
 
 
-@attrs.frozen(eq=False, repr=False)  # a `Grammar` has its own
+@attrs.frozen(eq=False, repr=False)  # `Grammar` generates these
 class RuleSet:
+    """This holds the rules and settings of a `Grammar`, which explains them. The compiler reads only this."""
+
     root: type[Node] = attrs.field(converter=_category)
     rules: tuple[type[Node], ...] = attrs.field(converter=distinct)
     insertion: int = attrs.field(default=10, kw_only=True)
     deletion: int = attrs.field(default=10, kw_only=True)
-    # Classes whose `depth` does not hold in this grammar.
     unlimited: tuple[type[Node], ...] = attrs.field(default=(), kw_only=True)
-    # Other spans than their own for some classes.
     spans: Mapping[type[Node], int] = attrs.field(factory=dict, kw_only=True, hash=False)
-    # Whether tokens are deleted and inserted only where there is no tree without, which is much faster.
     repairs_last: bool = attrs.field(default=False, kw_only=True)
     joins: JoinCosts | None = attrs.field(default=None, kw_only=True, repr=False)
-    # In a sum over trees, costs count this many times less than they say.
     temperature: float = attrs.field(default=1, kw_only=True)
     _costs: Mapping[type[Node], int] = attrs.field(factory=dict, kw_only=True, hash=False, repr=False)
     _rarities: Mapping[type[Node], float] = attrs.field(factory=dict, kw_only=True, hash=False, repr=False)
@@ -61,23 +60,23 @@ class RuleSet:
         return rule in self.rules
 
     def cost(self, rule: type[Node]) -> int:
-        """What the rule costs here: what `with_costs` gave it, or else what its class says."""
+        """Gives a rule's cost in this grammar: what `with_costs` gave it, or else what its class says."""
         return self._costs.get(rule, rule.cost)
 
     def rarity(self, rule: type[Node]) -> float:
-        """How seldom the rule is chosen where it could be. Until this is fitted, it is the rule's cost."""
+        """Tells how seldom `sample` chooses a rule, on the scale of costs. By default it is the cost."""
         return self._rarities.get(rule, self.cost(rule))
 
     def span(self, cls: type[Node]) -> int | None:
-        """How many tokens a node of this class may cover. A category leaves room for its widest rule."""
+        """Gives the most tokens that a node of this class may cover. A category has room for its rules."""
         stated = self._stated_span(cls)
         if stated is None or is_rule(cls):
             return stated
         return max([stated, *(self._stated_span(rule) or 0 for rule in self.rules if issubclass(rule, cls))])
 
     @cached_property
-    def nesting(self) -> frozenset[type]:
-        """The categories, and their subclasses, that can hold themselves anywhere but at their end."""
+    def recursive_categories(self) -> frozenset[type]:
+        """Gives the categories that can hold themselves before their end, with their subclasses."""
         inner = {
             rule: [t.cls for s in fields(rule).values() for t in terms(s) if isinstance(t, Type)]
             for rule in self.rules
@@ -85,7 +84,7 @@ class RuleSet:
         found: set[type] = set()
         for rule in self.rules:
             *early, last = fields(rule).values()
-            shapes = [*early, last] if isinstance(last, Many | Row) else early
+            shapes = [*early, last] if isinstance(last, OneOrMore | FixedTuple) else early
             below = [term.cls for shape in shapes for term in terms(shape) if isinstance(term, Type)]
             for cls in below:  # grows as it goes
                 below += {
@@ -97,26 +96,26 @@ class RuleSet:
         )
 
     def _stated_span(self, cls: type[Node]) -> int | None:
-        return self.spans.get(
-            next(base for base in cls.__mro__ if base in self.spans or "span" in vars(base)), cls.span
-        )
+        nearest = next(base for base in cls.__mro__ if base in self.spans or "span" in vars(base))
+        return self.spans.get(nearest, cls.span)
 
     def relation(self, first: Node, second: Node) -> tuple[int, int]:
-        """How two tokens relate, for the costs of joins: two numbers below 16, the first above 0."""
+        """Describes two tokens for the costs of joins, by a number from 1 to 15 and one from 0 to 15."""
         return 1 + (first != second) + (type(first) is not type(second)), 0
 
     def kind(self, token: Node) -> int:
-        """What sort of token this is, for the same costs: a number below 8."""
+        """Describes a token for the costs of joins, by a number from 0 to 7."""
         return 0
 
     def indices(self) -> Iterator[type[Index]]:
-        """The indices that the grammar names."""
+        """Yields the indices that the grammar names."""
         return (index for rule in self.rules for index in indices_named_by(rule))
 
     @cached_property
     def families(self) -> Families:
+        """Gives the members of each family of indices in this grammar."""
         return Families(self.indices())
 
     def may_follow(self, previous: Node, token: Node) -> bool:
-        """Whether input can hold these two tokens in a row. The sampler makes no pair that it cannot."""
+        """Tells whether an input can hold these two tokens in a row. The sampler makes only such pairs."""
         return True

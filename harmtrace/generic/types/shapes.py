@@ -1,4 +1,4 @@
-"""Annotations as plain values: what reflection makes of them, and all that the rest looks at."""
+"""A shape is a field's annotation as a plain value. Reflection makes shapes, and all else reads them."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from harmtrace.errors import HarmTraceError
 
 
 class GrammarError(HarmTraceError):
-    """A mistake in the rule classes. Its place is the class and, where there is one, the field."""
+    """Reports a mistake in the rule classes, with the class and, where there is one, the field."""
 
 
 _TYPES: dict[object, Type] = {}
@@ -19,15 +19,17 @@ _TYPES: dict[object, Type] = {}
 
 @attrs.frozen(eq=False, init=False)
 class Type:
-    """A class applied to its type arguments. It is ground when no variable or function is left in it.
+    """A type is a class with its type arguments: `Leaf[V, Dom7]` has the `cls` `Leaf` and two `args`.
 
-    Equal types are one object, as they are looked up for every node of every tree.
+    It is *ground* when no type variable or type-level function is left in it. Equal types are the same
+    object, because they are looked up for every node of every tree.
     """
 
     cls: type[Any]
-    args: tuple[Term, ...]
+    args: tuple[TypeTerm, ...]
 
-    def __new__(cls, applied: type[Any], args: tuple[Term, ...] = (), /) -> Type:
+    def __new__(cls, applied: type[Any], args: tuple[TypeTerm, ...] = (), /) -> Type:
+        """Gives the one object that stands for this class with these arguments."""
         if (known := _TYPES.get((applied, args))) is not None:
             return known
         new = object.__new__(cls)
@@ -43,8 +45,8 @@ class Type:
 
 
 @attrs.frozen(cache_hash=True)
-class Choice:
-    """`A | B`."""
+class OneOf:
+    """This is the shape of the union `A | B`."""
 
     items: tuple[Shape, ...]
 
@@ -53,8 +55,8 @@ class Choice:
 
 
 @attrs.frozen(cache_hash=True)
-class Row:
-    """`tuple[A, B]`."""
+class FixedTuple:
+    """This is the shape of `tuple[A, B]`, which holds its items in order."""
 
     items: tuple[Shape, ...]
 
@@ -63,8 +65,8 @@ class Row:
 
 
 @attrs.frozen(cache_hash=True)
-class Many:
-    """`tuple[A, ...]`: one or more."""
+class OneOrMore:
+    """This is the shape of `tuple[A, ...]`, which is never empty."""
 
     item: Shape
 
@@ -74,17 +76,21 @@ class Many:
 
 @attrs.frozen
 class From:
-    """In `Annotated[A, From(X)]`: the indices in `A` are counted from `X`."""
+    """In `Annotated[A, From(X)]`, this says that the indices in `A` are counted from the index `X`.
+
+    The field reads the tokens that `A` would read, with each index shifted as `X.shift` says. It is said to
+    open a *frame*, whose *origin* is `X`. In harmony, this is a change of key.
+    """
 
     origin: object
 
 
 @attrs.frozen(cache_hash=True)
 class Framed:
-    """`Annotated[A, From(X)]`."""
+    """This is the shape of `Annotated[A, From(X)]`."""
 
     item: Shape
-    origin: Term
+    origin: TypeTerm
 
     def __str__(self) -> str:
         return f"{self.item} from {self.origin}"
@@ -92,17 +98,18 @@ class Framed:
 
 @attrs.frozen
 class Value:
-    """What a terminal carries besides its indices: `int`, `float`, `str`, `bool` or a `Literal`."""
+    """This is the shape of a value that a terminal carries: `int`, `float`, `str`, `bool` or a `Literal`."""
 
     kind: type[Any]
     options: tuple[object, ...] = ()
 
     @property
     def plain(self) -> object:
-        """What a leaf that read no token has."""
+        """Gives the value of an inserted leaf, which is the first literal or else the type's empty value."""
         return self.options[0] if self.options else self.kind()
 
     def admits(self, value: object) -> bool:
+        """Tells whether a value has this shape."""
         kinds = (int, float) if self.kind is float else (self.kind,)
         return value in self.options if self.options else type(value) in kinds
 
@@ -110,20 +117,20 @@ class Value:
         return " | ".join(map(repr, self.options)) or self.kind.__name__
 
 
-Term: TypeAlias = Type | TypeVar
-Shape: TypeAlias = Type | TypeVar | Choice | Row | Many | Framed | Value | None
+TypeTerm: TypeAlias = Type | TypeVar
+Shape: TypeAlias = Type | TypeVar | OneOf | FixedTuple | OneOrMore | Framed | Value | None
 
-# `Any` as an argument of a base class: the subclass belongs to that base whatever the argument is.
+# This is `Any` as an argument of a base class. The subclass belongs to that base whatever the argument is.
 WILDCARD = Type(Any)
 
 
-def map_terms(shape: Shape, change: Callable[[Term], Term]) -> Shape:
-    """The same shape with `change` applied to each type in it."""
+def map_terms(shape: Shape, change: Callable[[TypeTerm], TypeTerm]) -> Shape:
+    """Gives the same shape with `change` applied to each type in it."""
     match shape:
-        case Choice(items) | Row(items):
+        case OneOf(items) | FixedTuple(items):
             return type(shape)(tuple(map_terms(item, change) for item in items))
-        case Many(item):
-            return Many(map_terms(item, change))
+        case OneOrMore(item):
+            return OneOrMore(map_terms(item, change))
         case Framed(item, origin):
             return Framed(map_terms(item, change), change(origin))
         case Value() | None:
@@ -131,31 +138,32 @@ def map_terms(shape: Shape, change: Callable[[Term], Term]) -> Shape:
     return change(shape)
 
 
-def terms(shape: Shape) -> Iterator[Term]:
-    """The outermost types in a shape."""
+def terms(shape: Shape) -> Iterator[TypeTerm]:
+    """Yields the outermost types and type variables in a shape."""
     match shape:
-        case Choice(items) | Row(items):
+        case OneOf(items) | FixedTuple(items):
             for item in items:
                 yield from terms(item)
-        case Many(item) | Framed(item):
+        case OneOrMore(item) | Framed(item):
             yield from terms(item)
         case Type() | TypeVar():
             yield shape
 
 
 def frames_in(shape: Shape) -> Iterator[Framed]:
-    """Each `From` in a shape, which may be a member of a union or an item of a tuple."""
+    """Yields each `From` in a shape, including those in the members of a union or the items of a tuple."""
     match shape:
-        case Choice(items) | Row(items):
+        case OneOf(items) | FixedTuple(items):
             for item in items:
                 yield from frames_in(item)
-        case Many(item):
+        case OneOrMore(item):
             yield from frames_in(item)
         case Framed():
             yield shape
 
 
-def substitute(term: Term, bindings: Mapping[TypeVar, Term]) -> Term:
+def substitute(term: TypeTerm, bindings: Mapping[TypeVar, TypeTerm]) -> TypeTerm:
+    """Replaces the type variables in a term by what they are bound to."""
     if isinstance(term, TypeVar):
         return bindings.get(term, term)
     return Type(term.cls, tuple([substitute(arg, bindings) for arg in term.args])) if term.args else term

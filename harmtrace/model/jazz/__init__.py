@@ -1,6 +1,6 @@
-"""The jazz model: one tree for a whole tune, with its changes of key, the blues, and the ways of standards.
+"""The jazz model gives a whole tune one tree, and knows changes of key, the blues and the standards.
 
-Its costs are fitted to real charts: `harmtrace grammar` shows each beside its rule.
+Its costs are fitted to real charts. `harmtrace grammar` shows each beside its rule.
 """
 
 from pathlib import Path
@@ -17,7 +17,7 @@ from harmtrace.model.jazz.preparations import *
 from harmtrace.model.model import Model
 from harmtrace.model.vocabulary import CHURCH_MODES, FINER_CLASSES
 
-# These compete with more rules here than in the paper, so fitting starts from other costs than their own.
+# These compete with more rules here than in the paper, so fitting starts from these costs for them.
 _FROM_THE_PAPER: dict[type[Node], int] = {
     paper.MajorTonic: 3,
     paper.MinorTonic: 3,
@@ -40,11 +40,11 @@ _FROM_THE_PAPER: dict[type[Node], int] = {
     paper.FlatNine: 8,
     paper.Enharmonic: 2,
 }
-_OWN = (rule for module in (form, cadences, blues, preparations) for rule in rules_in(vars(module)))
+_ADDED = (rule for module in (form, cadences, blues, preparations) for rule in rules_in(vars(module)))
 
 JAZZ: Model = Model(
     Piece,
-    (*_OWN, *_FROM_THE_PAPER),
+    (*_ADDED, *_FROM_THE_PAPER),
     name="jazz",
     modes=CHURCH_MODES,
     classes=FINER_CLASSES,
@@ -53,4 +53,4 @@ JAZZ: Model = Model(
     unlimited=(Diatonic,),  # chains of fifths in real tunes run deeper than four
     trusted=True,
 ).revised(costs=read_costs(Path(__file__).with_name("costs.json")), name="jazz", trusted=True)
-JAZZ.keep_as("jazz")
+JAZZ.cache_as("jazz")

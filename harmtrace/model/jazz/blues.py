@@ -1,4 +1,4 @@
-"""The blues, where a seventh chord need not be a dominant."""
+"""These rules cover the blues, where a seventh chord need not be a dominant."""
 
 from harmtrace.model.categories import Leaf, Sub, Ton
 from harmtrace.model.jazz.form import NOT_DOWN_A_FIFTH

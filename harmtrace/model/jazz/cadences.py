@@ -1,4 +1,4 @@
-"""Tonics, dominants and subdominants, and the ways in which each leads to another."""
+"""These rules cover tonics, dominants and subdominants, and the ways in which each leads to another."""
 
 from __future__ import annotations
 
@@ -186,7 +186,7 @@ class Five(Dom[M], cost=3):
 
     @classmethod
     def may_end(cls, quality: type[Quality], step: int, following: type[Quality]) -> bool:
-        """A sus chord is one dominant with the seventh chord that it falls to."""
+        """Forbids an end between a sus chord and the seventh chord it falls to, as they are one dominant."""
         return bool(step) or not (issubclass(quality, Sus7) and issubclass(following, Dom7))
 
 

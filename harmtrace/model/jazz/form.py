@@ -1,4 +1,4 @@
-"""The whole tune: how stretches of tonic, dominant and other keys join into one tree."""
+"""These rules join stretches of tonic, dominant and other keys into one tree for the whole tune."""
 
 from __future__ import annotations
 
@@ -19,35 +19,19 @@ from harmtrace.model.jazz.cadences import (
 from harmtrace.model.jazz.preparations import BorrowedFifth
 from harmtrace.model.paper import TwoFive
 from harmtrace.model.vocabulary import (
-    II,
-    III,
-    VI,
-    VII,
-    C,
-    Dim,
-    Dom7,
-    I,
-    M,
-    Major,
-    Min,
-    N,
-    Quality,
-    Sus7,
-    Triad,
-    VIb,
-    X,
-)
+    II, III, VI, VII, C, Dim, Dom7, I, M, Major, Min, N, Quality, Sus7, Triad, VIb, X,
+)  # fmt: skip
 
 DOWN_A_FIFTH, DOWN_A_SEMITONE = 5, 11  # in semitones up
 NOT_DOWN_A_FIFTH = tuple(step for step in range(12) if step != DOWN_A_FIFTH)
 
 
 class Ending(InMode, Harmony, Generic[M], span=WIDE):
-    """The last section, where it does not stop on its tonic."""
+    """An ending is the last section of a tune that does not stop on its tonic."""
 
 
 class Tail(InMode, Harmony, Generic[M], span=7):
-    """What follows the last tonic."""
+    """A tail is what follows the last tonic."""
 
 
 class Tune(Piece[M], cost=0):

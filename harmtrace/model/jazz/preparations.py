@@ -1,4 +1,4 @@
-"""What may come before any chord, or stand in for it, in any key."""
+"""These rules say what may come before a chord on any degree, or stand in for it."""
 
 from typing import Generic
 

@@ -1,4 +1,4 @@
-"""What the categories are parametrised by: degrees, modes and chord classes."""
+"""The vocabulary has the type arguments of the categories: degrees, modes and chord classes."""
 
 from harmtrace.model.vocabulary.classes import *
 from harmtrace.model.vocabulary.degrees import *

@@ -1,4 +1,4 @@
-"""Modes, as the types that rules are written for."""
+"""This module has the modes, as types that rules are written for."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -8,50 +8,54 @@ from harmtrace.generic import Index, memoised
 from harmtrace.music import Key, Pitch
 from harmtrace.music.scales import scale
 
-Sound: TypeAlias = tuple[int, frozenset[int]]  # a degree, and the tones above it
+Sound: TypeAlias = tuple[int, frozenset[int]]  # a chord's degree, and its notes in semitones above its root
 
-# Shares of a song's time: what may lie outside a mode, and what must show each of its telltale notes.
-_STRAY, _TELLING = 0.03, 0.08
+_STRAY = 0.03  # the share of a song's time that may lie outside its mode
+_TELLING = 0.08  # the share in which each of the mode's telltale notes must sound
 
 
 class Mode(Index):
-    """A key's mode goes by the name of the class. A subclass of another mode has that one's rules too."""
+    """This is the family of modes. A key's mode is named after the class.
+
+    A subclass of another mode has that mode's rules too. A class may set these:
+
+    - `scale` lists its degrees, as in "1 b2 3 4 5 b6 b7". A class named after a church mode needs none.
+    - `telltale` lists degrees that show a song to be in this mode and not in its base, when they sound in
+      chords other than the tonic. A refinement without any is never guessed.
+    """
 
     inherits_rules = True
 
-    scale: ClassVar[str] = ""  # such as "1 b2 3 4 5 b6 b7"; the church modes need none
-    telltale: ClassVar[str] = ""  # degrees which, heard off the tonic chord, give a refinement away
+    scale: ClassVar[str] = ""
+    telltale: ClassVar[str] = ""
 
     @classmethod
     @memoised
     def is_minor(cls) -> bool:
+        """Tells whether the mode has a minor third."""
         return cls.key().is_minor
 
     @classmethod
     @memoised
     def key(cls, tonic: Pitch | str = "C") -> Key:
+        """Gives the key that has this mode on a tonic."""
         return Key(tonic, cls.__name__, scale(cls.scale) if cls.scale else ())
 
     @classmethod
     def shows_in(cls, time: Mapping[Sound, float]) -> bool:
-        """Whether chords that sound for so long keep to this scale, and hold its telltale notes."""
+        """Tells whether chords that last for these times keep to this scale and hold its telltale notes."""
         total = sum(time.values())
         if sum([length for sound, length in time.items() if not _holds(cls.key(), sound)]) > _STRAY * total:
             return False
-        telling = (
-            sum(
-                [
-                    length
-                    for (root, tones), length in time.items()
-                    if root and (note.semitones - root) % 12 in tones
-                ]
-            )
-            for note in scale(cls.telltale)[1:]
-        )
-        return min(telling) > _TELLING * total
+
+        def time_of(note: int) -> float:
+            return sum(beats for (root, tones), beats in time.items() if root and (note - root) % 12 in tones)
+
+        return min(time_of(note.semitones) for note in scale(cls.telltale)[1:]) > _TELLING * total
 
     @classmethod
     def notation(cls, *args: str) -> str:
+        """Writes the mode as its first three letters."""
         return cls.__name__[:3]
 
 
@@ -60,28 +64,38 @@ def _holds(key: Key, sound: Sound) -> bool:
     return key.holds(*sound)
 
 
-class Major(Mode): ...
+class Major(Mode):
+    """This is the major mode."""
 
 
-class Minor(Mode): ...
+class Minor(Mode):
+    """This is the minor mode, with either form of its sixth and seventh."""
 
 
 class Dorian(Minor):
+    """Dorian is minor with a major sixth."""
+
     telltale = "6"
 
 
 class Aeolian(Minor):
+    """Aeolian is the natural minor, without a leading note."""
+
     telltale = "b6 b7"
 
 
-class Phrygian(Minor): ...
+class Phrygian(Minor):
+    """Phrygian is minor with a flat second."""
 
 
 class Mixolydian(Major):
+    """Mixolydian is major with a flat seventh."""
+
     telltale = "b7"
 
 
-class Lydian(Major): ...
+class Lydian(Major):
+    """Lydian is major with a sharp fourth."""
 
 
 CHURCH_MODES = (Mixolydian, Dorian, Aeolian, Phrygian, Lydian)

@@ -1,4 +1,4 @@
-"""A tree in which each node knows its place: its parent, its leaves, its head and its frame."""
+"""This module tells each node of a tree its place: its parent, its leaves, its head and its frame."""
 
 from __future__ import annotations
 
@@ -16,21 +16,21 @@ from harmtrace.generic.types.shapes import Type, terms
 
 
 class _Built(NamedTuple):
-    """What a `Derivation` has under the same names, for a tree that is built already."""
+    """This has the `nodes` and `leaves` of a tree that is already built, as a `Derivation` would."""
 
     nodes: list[Node]
     leaves: list[Node]
 
 
 class Place(Links):
-    """A node of a tree, with where it stands. `locate` makes these.
+    """A place is a node together with where it stands in its tree. `locate` makes these.
 
     - `number` counts the places in pre-order, and `parent` and `children` link them.
     - `field` is the name of the parent's field that holds it.
-    - It covers the leaves from `start` up to `stop`, counted from the left.
-    - `main` is the child that it stands for, and `head` the leaf that this leads down to.
-    - `governor` is the head of the nearest place above that it does not stand for.
-    - `frame` is what its indices are counted from, and `opens_frame` says whether its field set that.
+    - It covers the leaves from `start` up to `stop`, counted from the left. `is_leaf` tells if it is one.
+    - `main` is the child that it stands for, and `head` is the number of the leaf that this leads down to.
+    - `governor` is the head of the nearest place above it that has another head, or None.
+    - `frame` is the index that its indices are counted from, and `opens_frame` tells if its field set that.
     - `rule` is the node's class with its type arguments, or the bare class in a tree that is not typed.
     """
 
@@ -42,35 +42,35 @@ class Place(Links):
 
     @property
     def node(self) -> Node:
-        """The typed node. For a derivation, the first use above the leaves builds the tree."""
+        """Gives the node. For a derivation, the first use above the leaves builds the whole tree."""
         return self.source.leaves[self.start] if self.is_leaf else self.source.nodes[self.number]
 
     @property
     def cls(self) -> type[Node]:
-        """The class of its node, which is known without building that."""
+        """Gives the class of the node, without building the node."""
         return rule.cls if isinstance(rule := self.rule, Type) else rule
 
     @property
     def category(self) -> Type | None:
-        """What its rule rewrites, with the type arguments. None in a tree that is not typed."""
+        """Gives the left-hand side of its rule with the type arguments, or None if the tree is not typed."""
         return category(self.rule) if isinstance(self.rule, Type) else None
 
     def chain(self) -> list[Place]:
-        """Itself, its only child, and so on down."""
+        """Gives this place, its only child, and so on down while there is exactly one."""
         found = [self]
         while len(found[-1].children) == 1:
             found += found[-1].children
         return found
 
     def context(self) -> Iterator[Place]:
-        """Its ancestors, up to the first that joins it to something else."""
+        """Yields its ancestors, nearest first, up to and including the first that has several children."""
         place = self.parent
         while place:
             yield place
             place = place.parent if len(place.children) == 1 else None
 
     def named_by(self, rule: type[Node]) -> type[Node] | None:
-        """The rule that its parent's `rule` asks for here, unless any of a category would do."""
+        """Gives the rule that the parent's `rule` names for this place, or None if it names a category."""
         return _asked_for(rule, self.field, self.cls)
 
     def __repr__(self) -> str:
@@ -78,7 +78,7 @@ class Place(Links):
 
 
 def locate(tree: Node | Derivation) -> list[Place]:
-    """Every node's place, parents first and left to right."""
+    """Gives a `Place` for each node of a tree or a derivation, in pre-order. The first is the root's."""
     if isinstance(tree, Derivation):
         tree.add_to(linker := Linker(Place, tree, counted_from))
         return linker.finish()
@@ -100,7 +100,7 @@ def locate(tree: Node | Derivation) -> list[Place]:
 
 
 def tokens_of(tree: Node) -> Iterator[Node]:
-    """The input that a typed tree stands for: its leaves, seen from outside every frame."""
+    """Yields the tokens that a typed tree stands for. They are its leaves, shifted out of their frames."""
     return (shifted(place.node, place.frame) for place in locate(tree) if place.is_leaf)
 
 
@@ -112,5 +112,5 @@ def _asked_for(rule: type[Node], field: str | None, child: type[Node]) -> type[N
 
 @memoised
 def _part_names(rule: type[Node]) -> list[str]:
-    """The fields that may hold nodes."""
+    """Gives the names of the fields that may hold nodes."""
     return [name for name, shape in fields(rule).items() if is_part(shape)]

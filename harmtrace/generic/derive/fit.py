@@ -1,33 +1,76 @@
-"""Trying other costs in a grammar without compiling it again, and counting what its derivations use."""
+"""This module fits a grammar's numbers: costs from trees, costs by trial, and rarities from counts."""
 
 from __future__ import annotations
 
 from array import array
 from collections import Counter, defaultdict
-from typing import TypeAlias
+from collections.abc import Iterable
+from math import log2
+from typing import TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from harmtrace._ext.chart import FINENESS_OF_WEIGHTS, JoinWeights
-from harmtrace.generic.compile.chances import only_passes_on, options, rule_of, weight_of
-from harmtrace.generic.compile.compiled import Tables
+from harmtrace.generic.compile.probabilities import only_passes_on, options, rule_of, weight_of
 from harmtrace.generic.compile.symbols import Symbol
-from harmtrace.generic.derive.expectation import Expectation
-from harmtrace.generic.grammar import Grammar
+from harmtrace.generic.compile.tables import Tables
+from harmtrace.generic.derive.forest import Expectation
+from harmtrace.generic.grammar import Grammar, as_grammar
+from harmtrace.generic.types.instances import Families, field_shapes
+from harmtrace.generic.types.joins import JoinCosts
 from harmtrace.generic.types.memo import memoised
-from harmtrace.generic.types.node import Node
+from harmtrace.generic.types.node import Node, nodes_in, parts, type_of, walk
+from harmtrace.generic.types.reflect import is_terminal
 from harmtrace.generic.types.rule_set import COST_PER_BIT
-from harmtrace.generic.types.shapes import Many
-from harmtrace.generic.types.timing import JoinCosts
+from harmtrace.generic.types.shapes import OneOrMore, Shape, Type, terms
 
+G = TypeVar("G", bound=Grammar)
 Floats: TypeAlias = NDArray[np.float64]
 
-_MOST_ROUNDS, _SETTLED = 10_000, 1e-6
+_MAX_ROUNDS, _TOLERANCE = 10_000, 1e-6
+
+
+def refit(grammar: G, trees: Iterable[Node], trust: float = 10) -> G:
+    """Gives the grammar with each rule's cost fitted to some typed trees, such as the parser's.
+
+    A rule costs as much as it is surprising in the places where it could have been used. Each present cost
+    counts as `trust` uses of its rule, so a few trees move it only a little. A rule keeps its cost if it is a
+    terminal, is `settled`, or had no chance in the trees.
+    """
+    uses: Counter[type[Node]] = Counter()
+    slots: Counter[Shape] = Counter()
+    for node in (node for tree in trees for node in walk(tree)):
+        uses[type(node)] += 1
+        for shape, value in zip(field_shapes(cast(Type, type_of(node))).values(), parts(node), strict=True):
+            slots[shape] += len(nodes_in(value))
+
+    def cost(rule: type[Node]) -> int:
+        present = grammar.cost(rule)
+        chances = sum(count * _ways(grammar.families, rule, shape) for shape, count in slots.items())
+        if rule.settled or not chances:
+            return present
+        believed = trust * 2 ** min(present / COST_PER_BIT, 100)
+        bits = log2((chances + believed) / (uses[rule] + trust))
+        return max(round(COST_PER_BIT * bits), min(present, 1))  # a free rule could close a free cycle
+
+    return grammar.with_costs(
+        {rule: cost(rule) for rule in as_grammar(grammar).rules if not is_terminal(rule)}
+    )
+
+
+def _ways(families: Families, rule: type[Node], slot: Shape) -> int:
+    """Counts the instances of a rule that could fill a slot."""
+    goals = (term for term in terms(slot) if isinstance(term, Type) and issubclass(rule, term.cls))
+    return max((len(families.instances(rule, goal)) for goal in goals), default=0)
 
 
 class Tuning:
-    """Costs that are being tried: one for each rule of the grammar, then each weight of its joins."""
+    """A tuning lets a `Forest` try other costs without compiling the grammar again.
+
+    The costs are a vector with one for each rule of the grammar, followed by the weights of its joins.
+    `start` is the vector that the grammar has now.
+    """
 
     def __init__(self, grammar: Grammar) -> None:
         self.grammar, self._rules = grammar, len(grammar.rules)
@@ -41,6 +84,7 @@ class Tuning:
         self.set(self.start)
 
     def set(self, costs: Floats) -> None:
+        """Makes this vector the costs that are being tried."""
         self._changes = np.append((costs - self.start)[: self._rules], 0)[self._rule_of]
         self._costs: dict[Tables, Floats] = {}
         joins = self.grammar.joins
@@ -64,7 +108,7 @@ class Tuning:
         return np.bincount(self._rule_of, self.productions(expected), self._rules + 1)[:-1].astype(float)
 
     def settings(self, costs: Floats, slightest: int) -> tuple[dict[type[Node], int], JoinCosts | None]:
-        """Rounds costs for keeping. A weight of fewer than `slightest` sixteenths is dropped."""
+        """Rounds a vector to rule costs and `JoinCosts`. Weights below `slightest` sixteenths are dropped."""
         rules = dict(zip(self.grammar.rules, np.rint(costs).astype(int).tolist(), strict=False))
         kept = tuple((at, each) for at, each in enumerate(self._weights(costs)) if abs(each) >= slightest)
         return rules, self.grammar.joins and JoinCosts(kept, self.grammar.joins.usual)
@@ -96,7 +140,7 @@ def fitted_rarities(grammar: Grammar, productions: Floats, trust: float) -> dict
     offers = memoised(offer)
     for symbol in grammar.ground.symbols:
         for count, production in zip(productions[symbol.first :], symbol.productions, strict=False):
-            if not count or isinstance(symbol.shape, Many):
+            if not count or isinstance(symbol.shape, OneOrMore):
                 continue
             choices[offers(symbol)] += count
             if only_passes_on(production):  # what follows is part of the same choice
@@ -105,10 +149,10 @@ def fitted_rarities(grammar: Grammar, productions: Floats, trust: float) -> dict
                 uses[numbers[rule_of(production)]] += count
     offered, counts = np.reshape(list(choices), (-1, len(numbers))), np.maximum(list(choices.values()), 0)
     weights = present = np.array([weight_of(grammar.rarity(rule)) for rule in grammar.rules] + [1])
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(_MAX_ROUNDS):
         chances = counts / (offered @ weights) @ offered
         before, weights = weights, np.append(((uses + trust) / (chances + trust / present))[:-1], 1)
-        if np.max(np.abs(weights / before - 1)) < _SETTLED:
+        if np.max(np.abs(weights / before - 1)) < _TOLERANCE:
             break
     rarities = np.round(-COST_PER_BIT * np.log2(weights), 1) + 0  # which turns -0 into 0
     return dict(zip(grammar.rules, rarities.tolist(), strict=False))

@@ -1,4 +1,4 @@
-"""The grammar as a source of random trees: the chance of each choice, from the rarities of the rules.
+"""This module gives the chance of each choice in a random tree, from the rarities of the rules.
 
 Of the rules that can fill a field, each is chosen in proportion to 2 ** (-rarity / 2). `None` and a tuple
 weigh 1 beside them, and a tuple goes on for one more item half of the time.
@@ -13,28 +13,31 @@ from typing import TypeAlias
 from harmtrace.generic.compile.symbols import READ, Production, Symbol
 from harmtrace.generic.types.node import Node
 from harmtrace.generic.types.rule_set import COST_PER_BIT
-from harmtrace.generic.types.shapes import Many
+from harmtrace.generic.types.shapes import OneOrMore
 
 Rarity: TypeAlias = Callable[[type[Node]], float]
-Options: TypeAlias = Counter[type[Node] | None]  # with None for whatever is no rule
+Options: TypeAlias = Counter[type[Node] | None]  # None counts whatever is no rule
 
-_MOST_BITS = 500  # so that the ratio of two weights is still a float
+_MAX_BITS = 500  # so that the ratio of two weights is still a float
 
 
 def rule_of(production: Production) -> type[Node] | None:
+    """Gives the class of a production's rule, or None if it has no rule."""
     return production.rule.cls if production.rule else None
 
 
 def only_passes_on(production: Production) -> bool:
-    """Says whether it only picks a subclass or a member of a union, which then makes the real choice."""
+    """Tells whether a production only picks a subclass or a union's member, which makes the real choice."""
     return (
-        not production.rule and len(production.body) == 1 and not isinstance(production.body[0].shape, Many)
+        not production.rule
+        and len(production.body) == 1
+        and not isinstance(production.body[0].shape, OneOrMore)
     )
 
 
 def options(symbol: Symbol) -> list[Options]:
     """Gives, for each production, how many instances of each rule it stands for."""
-    if isinstance(symbol.shape, Many):
+    if isinstance(symbol.shape, OneOrMore):
         return [Counter([None]) for _ in symbol.productions]
     found: list[Options] = []
     for choice, production in enumerate(symbol.productions):
@@ -46,15 +49,15 @@ def options(symbol: Symbol) -> list[Options]:
     return found
 
 
-def weight(of: Options, rarity: Rarity) -> float:
-    return sum(count * (weight_of(rarity(rule)) if rule else 1) for rule, count in of.items())
-
-
 def weight_of(rarity: float) -> float:
-    return 2 ** -max(-_MOST_BITS, min(rarity / COST_PER_BIT, _MOST_BITS))
+    """Gives the relative chance of a rule that has this rarity."""
+    return 2 ** -max(-_MAX_BITS, min(rarity / COST_PER_BIT, _MAX_BITS))
 
 
 def chances(symbol: Symbol, rarity: Rarity) -> list[float]:
     """Gives the chance of each of the symbol's productions."""
-    weights = [weight(each, rarity) for each in options(symbol)]
+    weights = [
+        sum(count * (weight_of(rarity(rule)) if rule else 1) for rule, count in instances.items())
+        for instances in options(symbol)
+    ]
     return [each / sum(weights) for each in weights]
