@@ -7,7 +7,7 @@ from harmtrace.analysis import Analysis
 from harmtrace.generic import Node, Place, summary
 from harmtrace.keys import number_of
 from harmtrace.model import name_of
-from harmtrace.render.spelling import lead_sheet
+from harmtrace.render.symbols import lead_sheet
 
 _SURE = 0.6
 _WORTH_NAMING = 0.03

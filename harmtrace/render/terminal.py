@@ -1,9 +1,13 @@
 """Text for a terminal: colour where it is wanted, and never a control code of the user's."""
 
-import unicodedata
-from typing import NamedTuple
+from __future__ import annotations
 
-from harmtrace.music import Song
+import unicodedata
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from harmtrace.model import Function
+    from harmtrace.music import Song
 
 
 def inert(text: str) -> str:
@@ -13,8 +17,16 @@ def inert(text: str) -> str:
     return "".join(c if c.isprintable() or unicodedata.category(c) == "Zs" else repr(c)[1:-1] for c in text)
 
 
-def name_of(song: Song) -> str:
+def song_label(song: Song) -> str:
     return inert(song.title or song.id or "")
+
+
+def terminal_colour(function: Function | None) -> str:
+    """Gives a function's colour, lightened so that it can be read on a dark ground too."""
+    if not function:
+        return ""
+    channels = bytes.fromhex(function.colour[1:])
+    return "#" + bytes(int(level + 0.2 * (255 - level)) for level in channels).hex()
 
 
 class Pen(NamedTuple):

@@ -8,7 +8,7 @@ from harmtrace.render.html.assets import styled
 from harmtrace.render.html.evaluation import precision_curve
 from harmtrace.render.html.markup import tag
 from harmtrace.render.html.sheet import song_html
-from harmtrace.render.spelling import engraved
+from harmtrace.render.symbols import engraved
 from tests.analysis.standards import ALL_THE_THINGS
 
 

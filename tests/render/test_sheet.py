@@ -14,7 +14,7 @@ from harmtrace.render.parts import part_for
 from harmtrace.render.sheet.bars import bars_of
 from harmtrace.render.sheet.legend import legend
 from harmtrace.render.sheet.sheet import Options, plain_sheet, sheets
-from harmtrace.render.spelling import lead_sheet, nashville
+from harmtrace.render.symbols import lead_sheet, nashville
 from harmtrace.render.svg import handout_svg
 from harmtrace.render.terminal import Pen
 from harmtrace.render.text.analysis import analysis_text
@@ -27,8 +27,8 @@ def song(chart):
 
 
 def written(sheet):
-    measures = [[measure.cells for measure in system.measures] for system in sheet.systems]
-    return [" | ".join(" ".join(c.name + c.slashes for c in bar) for bar in line) for line in measures]
+    bars = [[bar.cells for bar in system.bars] for system in sheet.systems]
+    return [" | ".join(" ".join(c.name + c.slashes for c in bar) for bar in line) for line in bars]
 
 
 def marks(chart, kind, key="C", model="jazz"):

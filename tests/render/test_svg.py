@@ -6,7 +6,7 @@ from attrs import evolve
 
 import harmtrace as ht
 from harmtrace.render.sheet.sheet import Options
-from harmtrace.render.svg import analysis_svg, handout_svg, lettering
+from harmtrace.render.svg import analysis_svg, handout_svg, labels
 from tests.analysis import standards
 from tests.model.my_rules import MINE
 
@@ -34,7 +34,7 @@ def boxes(element, across=0, down=0):
         runs = [(text.text, size)]
         for span in text:
             runs += [(span.text, float(span.get("font-size", size))), (span.tail, size)]
-        width = sum(lettering.words(run or "", scale, bold=bold).width for run, scale in runs)
+        width = sum(labels.words(run or "", scale, bold=bold).width for run, scale in runs)
         left = (
             across
             + float(text.get("x"))

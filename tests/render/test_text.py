@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import harmtrace as ht
 from harmtrace.analysis import best_readings
 from harmtrace.render.sheet.sheet import Options
-from harmtrace.render.spelling import lead_sheet
+from harmtrace.render.symbols import lead_sheet
 from harmtrace.render.terminal import Pen
 from harmtrace.render.text.analysis import analysis_text
 from harmtrace.render.text.tree import tree_lines

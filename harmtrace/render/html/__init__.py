@@ -1,1 +1,1 @@
-"""HTML: script-free fragments, and whole pages of them."""
+"""Web pages and their fragments. Each module prepares the data for the template of the same name."""

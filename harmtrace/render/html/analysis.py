@@ -1,4 +1,4 @@
-"""The analysis page: an article for each song, with the words and notes that its script needs."""
+"""The analysis page, which has an article for each song."""
 
 import re
 from collections import Counter
@@ -13,56 +13,105 @@ from harmtrace.generic import Node, summary
 from harmtrace.model import Function, name_of
 from harmtrace.music import Chord, Song
 from harmtrace.music.voicing import voicing
-from harmtrace.render.functions import class_of
-from harmtrace.render.html.assets import asset
-from harmtrace.render.html.markup import symbol, tag, title_of
-from harmtrace.render.html.page import page_pieces
-from harmtrace.render.html.sheet import legend_html, sheet_html
+from harmtrace.render.html.page import chord_name, display_title
+from harmtrace.render.html.sheet import ChordData, SheetView, sheet_view
 from harmtrace.render.parts import Part
 from harmtrace.render.sheet.marks import overruled
-from harmtrace.render.sheet.sheet import ONE_PAGE, PLAIN, Options, Sheet, sheets
-from harmtrace.render.spelling import engraved, engraved_prose
-from harmtrace.render.svg.shapes import picture
+from harmtrace.render.sheet.sheet import PLAIN, LeadSheet, Options, sheets
+from harmtrace.render.svg.picture import picture
 from harmtrace.render.svg.tree import tree_blocks, tree_glossary, tree_legend
+from harmtrace.render.symbols import engraved
+from harmtrace.render.templates import macro, stream
 
-_HINT = "Point at a chord or a node to have it explained. From the keyboard, use Tab and the arrow keys."
 _TREE_WIDTH = 860
 
 
 class Article(NamedTuple):
-    title: str
+    """One song's finished part of the page, with the functions whose colours it needs."""
+
     body: Markup
     functions: tuple[Function, ...]
 
 
+class TreeView(NamedTuple):
+    """A tree as a picture for each system, with the words that explain it."""
+
+    pictures: list[Markup]
+    legend: str
+    model: str
+    glossary: list[tuple[str, str]]
+
+
+class TermView(NamedTuple):
+    """A rule's name and explanation. `rule` is the name of its class."""
+
+    name: str
+    words: str
+    rule: str
+
+
+class ArticleView(NamedTuple):
+    """All that the page shows of one song. A worksheet comes before the analysed sheet."""
+
+    title: str
+    sheets: list[SheetView]
+    tree: TreeView | None
+    terms: list[TermView]
+
+
 def analysis_pieces(titles: Sequence[str], articles: Iterable[Article]) -> Iterator[str]:
-    """The page bit by bit, so that only one article is held at a time. They share the first one's colours."""
+    """Yields the page piece by piece, holding one article at a time. All get the first one's colours."""
     first = next(rest := iter(articles))
     links = _links(titles)
-    options = (tag("option", title, value=link) for title, link in zip(titles, links, strict=True))
-    songs = tag("select", options, id="song", aria_label="Song", autocomplete="off")
-    tempos = (tag("option", str(n), selected="" if n == 120 else None) for n in range(60, 241, 20))
-    tempo = tag("label", "Tempo", tag("select", tempos, id="tempo"))
-    # A browser keeps what is in <noscript> as plain text, so a song costs it little until it is shown.
-    later = (
-        tag("article", tag("noscript", each.body), hidden="", data_link=link)
-        for each, link in zip(rest, links[1:], strict=True)
+    return stream(
+        "html/analysis_page",
+        title=f"{len(titles):,} songs" if titles[1:] else titles[0],
+        songs=list(zip(links, titles, strict=True)),
+        articles=zip(links, chain([first], rest), strict=True),
+        functions=first.functions,
     )
-    bodies = chain([tag("article", first.body, data_link=links[0])], later)
-    return page_pieces(
-        f"{len(titles):,} songs" if titles[1:] else titles[0],
-        chain(
-            [tag("nav", songs if titles[1:] else None, tag("button", "Play", id="play"), tempo)],
-            bodies,
-            [tag("aside", tag("p", _HINT), id="explanation", aria_live="polite")],
-        ),
-        script=asset("analysis.js"),
-        css="".join(map(_style, first.functions)),
+
+
+def article_title(song: Song, label: str) -> str:
+    """Gives the name of a song, or of one of its parts, in the page's list."""
+    return display_title(song) + f" ({engraved(label)})" * bool(label)
+
+
+def article(part: Analysis | Part, options: Options = PLAIN) -> Article:
+    """Draws one song for `analysis_pieces`."""
+    body = macro("html/analysis", "article")(article_view(part, options))
+    return Article(body, Part.of(part).analysis.functions)
+
+
+def article_view(part: Analysis | Part, options: Options = PLAIN) -> ArticleView:
+    """Prepares one song for the templates, which can also draw its sheet, tree or terms alone."""
+    analysis, label, sounds = Part.of(part)
+    title = display_title(analysis.song)
+    *blank, sheet = sheets(analysis, options, label)
+    rules = _rules(analysis, sheet)
+    data = [
+        ChordData(
+            rules=" ".join(rule.__name__ for rule in rules[at]),
+            words=_explanation(at, analysis, sheet.goals),
+            target="" if (goal := sheet.goals.get(at, chord.target)) is None else str(goal),
+            notes=_midi_notes(chord, sounds + analysis.song.capo),
+        )
+        for at, chord in enumerate(analysis.chords)
+    ]
+    used = set(chain.from_iterable(rules))
+    if options.tree:
+        used |= {type(place.node) for place in analysis.places if not place.is_leaf}
+    terms = (TermView(name_of(rule), summary(rule), rule.__name__) for rule in used)
+    return ArticleView(
+        title,
+        [*map(sheet_view, blank), sheet_view(sheet, data)],
+        _tree_view(analysis, title) if options.tree else None,
+        sorted(terms, key=lambda term: (term.name.lower(), term)),
     )
 
 
 def _links(titles: Sequence[str]) -> list[str]:
-    """From the title, so that a link still holds when the playlist has grown."""
+    """Makes each song's link from its title, so that the link still holds when the playlist has grown."""
     seen, links = Counter[str](), []
     for title in titles:
         words = "-".join(re.findall(r"[^\W_]+", title.lower().replace("'", "").replace("♭", "b"))) or "song"
@@ -71,89 +120,31 @@ def _links(titles: Sequence[str]) -> list[str]:
     return links
 
 
-def _style(function: Function) -> str:
-    """The colour as it is on paper, and lightened on a dark page."""
-    name, colour = class_of(function.symbol), f"color-mix(in srgb, {function.colour}, white var(--lighten))"
-    return f".ht-{name} {{ --hue: {colour}; }}\n.tree .{name} {{ color: {colour}; }}\n"
+def _tree_view(analysis: Analysis, title: str) -> TreeView:
+    pictures = [picture([block], _TREE_WIDTH, 0, [title]) for block in tree_blocks(analysis, _TREE_WIDTH)]
+    return TreeView(pictures, tree_legend(analysis), analysis.model, tree_glossary(analysis))
 
 
-def article_title(song: Song, label: str) -> str:
-    return title_of(song) + f" ({engraved(label)})" * bool(label)
-
-
-def article(part: Analysis | Part, options: Options = PLAIN) -> Article:
-    analysis, label, sounds = Part.of(part)
-    title = title_of(analysis.song)
-    *blank, sheet = sheets(analysis, options, label)
-    rules = _rules(analysis, sheet)
-    data = [
-        {
-            "data_rule": " ".join(rule.__name__ for rule in rules[at]),
-            "data_words": _words(at, analysis, sheet.goals),
-            "data_target": "" if (goal := sheet.goals.get(at, chord.target)) is None else str(goal),
-            "data_notes": _notes(chord, sounds + analysis.song.capo),
-        }
-        for at, chord in enumerate(analysis.chords)
-    ]
-    content = [*(_leaf(each, title, ()) for each in blank), _leaf(sheet, title, data)]
-    used = set(chain.from_iterable(rules))
-    if options.tree:
-        used |= {type(place.node) for place in analysis.places if not place.is_leaf}
-        content.append(_tree(analysis, title))
-    content.append(_glossary(used, shown=options.tree))
-    return Article(article_title(analysis.song, label), Markup().join(content), analysis.functions)
-
-
-def _leaf(sheet: Sheet, title: str, data: Sequence[Mapping[str, str]]) -> Markup:
-    """What is printed on one page."""
-    notes = [tag("li", engraved(sentence)) for sentence in (*sheet.repairs, *sheet.remarks)]
-    return tag(
-        "section",
-        tag("header", tag("h1", title), tag("b", engraved(sheet.label))),
-        tag("p", engraved(sheet.facts), class_="facts"),
-        sheet_html(sheet, data),
-        tag("footer", legend_html(sheet), _definitions(sheet.glossary), tag("ul", notes, class_="repairs")),
-        class_="leaf",
-        data_one_page="" if sheet.bars <= ONE_PAGE else None,
-    )
-
-
-def _tree(analysis: Analysis, title: str) -> Markup:
-    """A picture for each line, so that a page breaks between them. In print the last one keeps its terms."""
-    *lines, last = (
-        Markup(picture([each], _TREE_WIDTH, 0, [title])) for each in tree_blocks(analysis, _TREE_WIDTH)
-    )
-    blocks = [*(tag("div", each) for each in lines), tag("div", last, _definitions(tree_glossary(analysis)))]
-    about = tag("p", tree_legend(analysis), f" Read with the {analysis.model} model.", class_="facts")
-    return tag("section", tag("h2", "Tree"), about, tag("div", blocks, class_="tree"), class_="apart")
-
-
-def _definitions(glossary: Iterable[tuple[str, str]]) -> Markup:
-    return tag(
-        "dl", (tag("div", tag("dt", name), tag("dd", engraved_prose(words))) for name, words in glossary)
-    )
-
-
-def _rules(analysis: Analysis, sheet: Sheet) -> list[list[type[Node]]]:
-    """For each chord, those that make it what it is and then the devices that it is in."""
+def _rules(analysis: Analysis, sheet: LeadSheet) -> list[list[type[Node]]]:
+    """Lists for each chord the devices that it is in and the rules that give it its role, outermost first."""
     unsaid, rules = overruled(analysis), [list[type[Node]]() for _ in analysis.chords]
-    for own, place in zip(analysis.leaves, analysis.leaf_places, strict=True):
-        for at in own:
+    for played, place in zip(analysis.leaves, analysis.leaf_places, strict=True):
+        for at in played:
             rules[at] += [type(above.node) for above in place.context() if above not in unsaid]
     for device in sheet.devices:
         for at in range(device.first, device.last + 1):
             rules[at].append(device.rule)
-    return [list(dict.fromkeys(own))[::-1] for own in rules]
+    return [list(dict.fromkeys(of_chord))[::-1] for of_chord in rules]
 
 
-def _notes(chord: AnnotatedChord, semitones: int) -> str:
+def _midi_notes(chord: AnnotatedChord, semitones: int) -> str:
     sound = chord.chord.transpose(semitones)
     return " ".join(map(str, voicing(sound))) if isinstance(sound, Chord) else ""
 
 
-def _words(at: int, analysis: Analysis, goals: Mapping[int, int]) -> str:
+def _explanation(at: int, analysis: Analysis, goals: Mapping[int, int]) -> str:
     chord = analysis.chords[at]
-    name, key = symbol(chord.chord), engraved(chord.key.name)
+    name, key = chord_name(chord.chord), engraved(chord.key.name)
     if chord.status == "skipped":
         return f"{name} keeps its time, and has no function."
     if chord.status == "deleted":
@@ -165,17 +156,5 @@ def _words(at: int, analysis: Analysis, goals: Mapping[int, int]) -> str:
     if (goal := goals.get(at, chord.target)) is not None:
         verb = "resolves to" if at in goals else "leads to" if goal > at else "belongs with"
         where = " at the top" if at in goals and goal <= at else ""
-        words += f" It {verb} {symbol(analysis.chords[goal].chord)}{where}."
+        words += f" It {verb} {chord_name(analysis.chords[goal].chord)}{where}."
     return words + (f" Its scale is {engraved(chord.scale)}." if chord.scale else "")
-
-
-def _glossary(rules: Iterable[type[Node]], shown: bool) -> Markup:
-    entries = (
-        tag("div", tag("dt", name), tag("dd", engraved_prose(words)), data_name=rule)
-        for _, name, words, rule in sorted(
-            (name_of(r).lower(), name_of(r), summary(r), r.__name__) for r in rules
-        )
-    )
-    return tag(
-        "section", tag("h2", "Terms"), tag("dl", entries), class_="terms", hidden=None if shown else ""
-    )

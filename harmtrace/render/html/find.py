@@ -1,53 +1,56 @@
-"""What `find` found, tune by tune."""
-
-from __future__ import annotations
+"""What `find` found, in HTML."""
 
 from itertools import groupby
 from operator import attrgetter
+from typing import NamedTuple
 
 from markupsafe import Markup
 
-from harmtrace.render.html.assets import asset
-from harmtrace.render.html.markup import tag
-from harmtrace.render.html.page import page
-from harmtrace.render.spelling import engraved
+from harmtrace.render.html.page import report_page
+from harmtrace.render.symbols import engraved
+from harmtrace.render.templates import macro
 from harmtrace.render.text.find import bar_range, song_name, total_words
 from harmtrace.retrieval import Match, Matches
 
-STYLE = "corpus.css"
-_IN_A_NOTEBOOK = 50
+STYLE_SHEET = "corpus.css"
+
+
+class MatchView(NamedTuple):
+    """The cells of one match's row."""
+
+    bars: str
+    section: str
+    key: str
+    chords: str
+    numerals: str
+
+
+class TuneView(NamedTuple):
+    """A tune with its matches. `known_as` has its source and id, which tell its versions apart."""
+
+    name: str
+    known_as: list[str]
+    places: list[MatchView]
 
 
 def places_page(matches: Matches) -> str:
-    title = engraved(matches.pattern)
-    return page(title, tag("h1", title), _places(matches, len(matches)), css=asset(STYLE))
+    """Gives a whole page of all the matches."""
+    return report_page(engraved(matches.pattern), places_html(matches, len(matches)), STYLE_SHEET)
 
 
-def places_html(matches: Matches) -> Markup:
-    """For a notebook."""
-    return _places(matches, _IN_A_NOTEBOOK)
-
-
-def _places(matches: Matches, most: int) -> Markup:
+def places_html(matches: Matches, most: int) -> Markup:
+    """Gives a table of the first `most` matches, tune by tune."""
     total = total_words(matches).capitalize() + f"; the first {most} are shown" * (len(matches) > most)
-    heads = (
-        tag("th", head, scope="col") for head in ("Tune", "Bars", "Section", "Key", "Chords", "Numerals")
-    )
-    songs = (_song(list(own)) for _, own in groupby(matches[:most], attrgetter("position")))
-    table = tag("table", tag("thead", tag("tr", heads)), songs) if matches else None
-    return tag("div", tag("p", f"{total}."), tag("div", table, class_="ht-places"))
+    tunes = [_tune(list(of_song)) for _, of_song in groupby(matches[:most], attrgetter("position"))]
+    return macro("html/find", "places")(total, tunes)
 
 
-def _song(matches: list[Match]) -> Markup:
+def _tune(matches: list[Match]) -> TuneView:
     first = matches[0]
-    known_as = " · ".join(
-        str(each) for each in (first.fields.get("source"), first.title and first.id) if each
-    )
-    name = tag("th", song_name(first), tag("small", known_as), scope="rowgroup", rowspan=len(matches))
-    return tag("tbody", (tag("tr", name if each is first else None, _cells(each)) for each in matches))
+    known_as = [str(each) for each in (first.fields.get("source"), first.title and first.id) if each]
+    return TuneView(song_name(first), known_as, list(map(_match, matches)))
 
 
-def _cells(match: Match) -> list[Markup]:
-    chords = engraved(" ".join(match.symbols))
-    cells = (bar_range(match, "–"), match.section, engraved(match.key.name), chords)
-    return [tag("td", cell) for cell in (*cells, engraved(" ".join(match.numerals)))]
+def _match(match: Match) -> MatchView:
+    chords, numerals = " ".join(match.symbols), " ".join(match.numerals)
+    return MatchView(bar_range(match, "–"), match.section or "", match.key.name, chords, numerals)

@@ -1,33 +1,27 @@
-"""A whole page. It is one file, whose policy lets it load nothing and run only its own script."""
-
-from base64 import b64encode
-from collections.abc import Iterable, Iterator
-from hashlib import sha256
+"""What all pages share: the frame around a report, and the names of songs and chords."""
 
 from markupsafe import Markup
 
-from harmtrace.render.html.assets import asset
-from harmtrace.render.html.markup import Content, tag, written
+from harmtrace.music import Chord, NoChord, Song
+from harmtrace.render.sheet.sheet import title_of
+from harmtrace.render.symbols import engraved, lead_sheet
+from harmtrace.render.templates import asset, stream
+
+_OPENING = 4  # chords
 
 
-def page(title: str, *content: Content, css: str = "") -> str:
-    return "".join(page_pieces(title, content, None, css))
+def report_page(title: str, body: Markup, style_sheet: str = "") -> str:
+    """Gives a whole page without a script. `style_sheet` names a file that the body needs."""
+    css = style_sheet and asset(style_sheet)
+    return "".join(stream("html/page", title=title, body=body, css=css, script=""))
 
 
-def page_pieces(title: str, content: Iterable[Content], script: Markup | None, css: str) -> Iterator[str]:
-    style = asset("fragments.css") + asset("page.css") + Markup(css)
-    policy = f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src {_digest(style)}"
-    head = [
-        tag("meta", charset="utf-8"),
-        tag("meta", http_equiv="Content-Security-Policy", content=f"{policy}; script-src {_digest(script)}"),
-        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        tag("title", title),
-        tag("style", style),
-    ]
-    yield f'<!doctype html>\n<html lang="en">{tag("head", head)}<body><main class="harmtrace">'
-    yield from map(written, content)
-    yield f"</main>{tag('script', script, type='module') if script else ''}</body></html>"
+def chord_name(chord: Chord | NoChord) -> str:
+    """Gives a chord's lead-sheet symbol, with real flats and sharps."""
+    return engraved(lead_sheet(chord))
 
 
-def _digest(source: str | None) -> str:
-    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'" if source else "'none'"
+def display_title(song: Song) -> str:
+    """Gives a song's title or id, or its first chords if it has neither."""
+    opening = " ".join(chord_name(event.chord) for event in song.chords[:_OPENING])
+    return title_of(song) or opening + " …" * (len(song.chords) > _OPENING)

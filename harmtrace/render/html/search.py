@@ -1,6 +1,7 @@
-"""Alignments and search results."""
+"""Comparisons and search results in HTML."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -9,10 +10,7 @@ from harmtrace.measures import Comparison, Measure
 from harmtrace.measures.side_by_side import Row, Spot
 from harmtrace.music import Song
 from harmtrace.music.excerpts import pick
-from harmtrace.render.html.assets import asset
-from harmtrace.render.html.markup import symbol, table, tag, title_of
-from harmtrace.render.html.page import page
-from harmtrace.render.matches import (
+from harmtrace.render.comparisons import (
     again_words,
     bar_number,
     comparison_words,
@@ -21,88 +19,126 @@ from harmtrace.render.matches import (
     tally_words,
     version_words,
 )
+from harmtrace.render.html.page import chord_name, display_title, report_page
+from harmtrace.render.templates import macro
 from harmtrace.retrieval import Hit
 
-STYLE = "matches.css"
-
-_SIGNS = {"same": "=", "related": "~", "different": "×", None: "–"}
-_ALONE = "no counterpart"
+STYLE_SHEET = "matches.css"
 
 
-def comparison_html(a: Song, b: Song, comparison: Comparison) -> Markup:
-    """Each bar of `a` over what it meets in `b`, with a verdict on each two chords."""
-    rows = comparison.rows()
-    legend = tag(
-        "p",
-        tag("span", "Above: ", tag("b", title_of(a)), f" ({version_words(a)})"),
-        tag("span", "Below: ", tag("b", title_of(b)), f" ({version_words(b)})"),
-        (tag("span", _mark(verdict), verdict or _ALONE) for verdict in _SIGNS),
-        tag("span", "Shaded bars match") if any(row.pairs[0].aligned for row in rows) else None,
-        class_="ht-legend",
-    )
-    words = tag("p", f"{comparison_words(a, b, comparison)}. {tally_words(rows)}")
-    return tag("div", words, legend, tag("div", (_row(a, b, row) for row in rows), class_="ht-alignment"))
+class NameView(NamedTuple):
+    """A song's title, and the facts that tell it from other versions."""
+
+    title: str
+    version: str
 
 
-def _row(a: Song, b: Song, row: Row) -> Markup:
-    above, below = _line(a, [pair.a for pair in row.pairs]), _line(b, [pair.b for pair in row.pairs])
-    columns = (
-        tag(
-            "div", number, chord, _mark(pair.verdict), its_chord, its_number, pair.how and tag("em", pair.how)
-        )
-        for pair, (number, chord), (its_number, its_chord) in zip(row.pairs, above, below, strict=True)
-    )
-    return tag(
-        "div",
-        tag("div", columns, class_="ht-steps"),
-        (words := again_words(row)) and tag("p", words),
-        class_="ht-pair" + " ht-outside" * (not row.pairs[0].aligned),
-    )
+class SpotView(NamedTuple):
+    """What one song has in one column of a comparison."""
+
+    bar: str  # the number of a bar that starts here
+    symbol: str  # empty where a chord is held or missing
+    bar_line: bool
 
 
-def _line(song: Song, spots: Sequence[Spot | None]) -> Iterator[tuple[Markup, Markup]]:
-    """For each column, gives the number of a bar that starts there, and the chord unless it is held."""
-    last = None
-    for spot in spots:
-        new_bar = spot and (not last or spot.bar != last.bar)
-        chord = symbol(song.chords[spot.chord].chord) if spot and spot != last else None
-        number = tag("small", str(bar_number(song, spot.bar)) if spot and new_bar else None)
-        yield number, tag("b", chord, class_="ht-barline" if new_bar and last else None)
-        last = spot or last
+class RowView(NamedTuple):
+    """One bar of a comparison. A step has the upper chord, the verdict, the lower chord and the reason."""
+
+    steps: list[tuple[SpotView, str | None, SpotView, str | None]]
+    aligned: bool
+    again: str
 
 
-def _mark(verdict: str | None) -> Markup:
-    return tag("i", _SIGNS[verdict], class_=f"ht-verdict ht-{verdict or 'alone'}", title=verdict or _ALONE)
+class ComparisonView(NamedTuple):
+    """Two songs, one above the other."""
+
+    words: str
+    above: NameView
+    below: NameView
+    rows: list[RowView]
 
 
-def hits_html(hits: Sequence[Hit], linked: bool = False) -> Markup:
-    """`linked` titles lead to the element `hit-RANK`."""
-    rows = (
-        [
-            tag("a", f"{hit.rank}. {title_of(hit.song)}", href=f"#hit-{hit.rank}" if linked else None),
-            [tag("meter", value=f"{hit.score:.3f}", aria_hidden="true"), f"{hit.score:.3f}"],
-            place_words(hit),
-            hit.bars and shift_words(hit.transposition or 0),
-            version_words(hit.song),
-        ]
-        for hit in hits
-    )
-    return table(["Song", "Similarity", "Passage", "Semitones", "Version"], rows)
+class HitView(NamedTuple):
+    """One row of a search's results."""
+
+    rank: int
+    name: NameView
+    score: float
+    passage: str
+    shift: str
+
+
+class AlignmentView(NamedTuple):
+    """A hit's comparison with the query, or the reason why there is none."""
+
+    rank: int
+    title: str
+    comparison: ComparisonView | None
+    error: str = ""
 
 
 def comparison_page(a: Song, b: Song, comparison: Comparison) -> str:
-    title = f"{title_of(a)} against {title_of(b)}"
-    return page(title, tag("h1", title), comparison_html(a, b, comparison), css=asset(STYLE))
+    """Gives a whole page that compares two songs."""
+    title = f"{display_title(a)} against {display_title(b)}"
+    return report_page(title, comparison_html(a, b, comparison), STYLE_SHEET)
+
+
+def comparison_html(a: Song, b: Song, comparison: Comparison) -> Markup:
+    """Gives each bar of `a` over what it meets in `b`."""
+    return macro("html/search", "comparison")(_comparison(a, b, comparison))
 
 
 def search_page(query: Song, hits: Sequence[Hit], measure: Measure, sections: bool) -> str:
-    def section(hit: Hit) -> Markup:
-        song = pick([hit.song], bars=hit.bars) if sections else hit.song
-        try:
-            alignment = comparison_html(query, song, measure.compare(query, song))
-        except HarmTraceError as error:  # too long to trace, which is no reason to lose the page
-            alignment = tag("p", str(error))
-        return tag("section", tag("h2", f"{hit.rank}. {title_of(song)}"), alignment, id=f"hit-{hit.rank}")
+    """Gives a whole page of hits, each with its alignment. With `sections`, only its passage is aligned."""
+    alignments = (_alignment(query, hit, measure, sections) for hit in hits)
+    body = macro("html/search", "results")(map(_hit, hits), alignments)
+    return report_page(f"Songs like {display_title(query)}", body, STYLE_SHEET)
 
-    title = f"Songs like {title_of(query)}"
-    return page(title, tag("h1", title), hits_html(hits, linked=True), map(section, hits), css=asset(STYLE))
+
+def hits_html(hits: Sequence[Hit]) -> Markup:
+    """Gives a table of hits."""
+    return macro("html/search", "hits")(map(_hit, hits))
+
+
+def _name(song: Song) -> NameView:
+    return NameView(display_title(song), version_words(song))
+
+
+def _hit(hit: Hit) -> HitView:
+    shift = shift_words(hit.transposition or 0) if hit.bars else ""
+    return HitView(hit.rank, _name(hit.song), hit.score, place_words(hit), shift)
+
+
+def _alignment(query: Song, hit: Hit, measure: Measure, sections: bool) -> AlignmentView:
+    song = pick([hit.song], bars=hit.bars) if sections else hit.song
+    title = display_title(song)
+    try:
+        return AlignmentView(hit.rank, title, _comparison(query, song, measure.compare(query, song)))
+    except HarmTraceError as error:  # A song that is too long to align is no reason to lose the page.
+        return AlignmentView(hit.rank, title, None, str(error))
+
+
+def _comparison(a: Song, b: Song, comparison: Comparison) -> ComparisonView:
+    rows = comparison.rows()
+    words = f"{comparison_words(a, b, comparison)}. {tally_words(rows)}"
+    return ComparisonView(words, _name(a), _name(b), [_row(a, b, row) for row in rows])
+
+
+def _row(a: Song, b: Song, row: Row) -> RowView:
+    above, below = _spots(a, [pair.a for pair in row.pairs]), _spots(b, [pair.b for pair in row.pairs])
+    columns = zip(above, row.pairs, below, strict=True)
+    return RowView(
+        [(upper, pair.verdict, lower, pair.how) for upper, pair, lower in columns],
+        row.pairs[0].aligned,
+        again_words(row),
+    )
+
+
+def _spots(song: Song, spots: Sequence[Spot | None]) -> Iterator[SpotView]:
+    last = None
+    for spot in spots:
+        new_bar = spot and (not last or spot.bar != last.bar)
+        number = str(bar_number(song, spot.bar)) if spot and new_bar else ""
+        symbol = chord_name(song.chords[spot.chord].chord) if spot and spot != last else ""
+        yield SpotView(number, symbol, bar_line=bool(new_bar and last))
+        last = spot or last

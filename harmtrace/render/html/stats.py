@@ -1,21 +1,19 @@
-"""What `stats` counted: a bar chart for each kind of thing, and a heat map of the groups."""
-
-from __future__ import annotations
+"""What `stats` counted, in HTML: a bar chart for each kind of thing, and a heat map of the groups."""
 
 from itertools import islice
+from typing import NamedTuple
 
 from markupsafe import Markup
 
-from harmtrace.render.html.assets import asset
-from harmtrace.render.html.find import STYLE
-from harmtrace.render.html.markup import tag
-from harmtrace.render.html.page import page
-from harmtrace.render.spelling import engraved
+from harmtrace.render.html.page import report_page
+from harmtrace.render.symbols import engraved
+from harmtrace.render.templates import macro
 from harmtrace.render.text.rows import counted
 from harmtrace.render.text.stats import group_name, percent, share
 from harmtrace.retrieval import Stats
 from harmtrace.retrieval.counts import KINDS, Tally
 
+STYLE_SHEET = "corpus.css"
 _COLUMNS = 20  # of a heat map
 _SHADES = 5  # in the style sheet
 _NOTES = (
@@ -25,73 +23,85 @@ _NOTES = (
 )
 
 
+class CountView(NamedTuple):
+    """One bar of a bar chart."""
+
+    name: str
+    times: int
+    songs: int
+    share: str
+
+
+class GroupView(NamedTuple):
+    """One row of a heat map. Each cell has its text and its shade, which is 0 for an empty cell."""
+
+    name: str
+    songs: int
+    cells: list[tuple[str, int]]
+
+
+class HeatMapView(NamedTuple):
+    """The commonest things of one kind, group by group."""
+
+    by: str
+    by_song: bool
+    columns: list[str]
+    rows: list[GroupView]
+
+
+class ChartView(NamedTuple):
+    """The counts of one kind of thing, such as devices, with the commonest first."""
+
+    kind: str
+    note: str
+    rows: list[CountView]
+    heat_map: HeatMapView | None
+
+
 def counts_page(stats: Stats, top: int) -> str:
+    """Gives a whole page of the `top` commonest things of each kind."""
     title = f"The harmony of {counted(stats.total.songs, 'song')}"
-    return page(title, tag("h1", title), _counts(stats, top), css=asset(STYLE))
+    return report_page(title, counts_html(stats, top), STYLE_SHEET)
 
 
-def counts_html(stats: Stats) -> Markup:
-    """For a notebook."""
-    return _counts(stats, _COLUMNS)
+def counts_html(stats: Stats, top: int) -> Markup:
+    """Gives the charts of the `top` commonest things of each kind."""
+    charts = [_chart(stats, kind, note, top) for kind, note in zip(KINDS, _NOTES, strict=True)]
+    return macro("html/stats", "counts")(charts)
 
 
-def _counts(stats: Stats, top: int) -> Markup:
-    parts = []
-    for series, (kind, note) in enumerate(zip(KINDS, _NOTES, strict=True)):
-        table = stats.total.tables[kind]
-        names = list(islice(table, top))
-        more = f" These are the commonest {top} of {len(table):,}." * (len(table) > top)
-        content = [tag("h2", f"{kind.capitalize()}s"), tag("p", note + more if table else "There are none.")]
-        if table:
-            content += [
-                _bars(stats.total, kind, names),
-                *([_heat(stats, kind, names[:_COLUMNS])] if stats.by else []),
-            ]
-        parts.append(tag("div", content, class_=f"ht-counts ht-kind{series}"))
-    return tag("div", parts)
+def _chart(stats: Stats, kind: str, note: str, top: int) -> ChartView:
+    table = stats.total.tables[kind]
+    counts = dict(islice(table.items(), top))
+    note += f" These are the commonest {top} of {len(table):,}." * (len(table) > top)
+    rows = [
+        CountView(_shown(kind, name), count.times, count.songs, percent(share(stats.total, kind, name)))
+        for name, count in counts.items()
+    ]
+    return ChartView(kind, note, rows, _heat_map(stats, kind, list(counts)[:_COLUMNS]) if stats.by else None)
 
 
-def _bars(tally: Tally, kind: str, names: list[str]) -> Markup:
-    table = tally.tables[kind]
-
-    def row(name: str) -> Markup:
-        count = table[name]
-        length = f"{count.times / table[names[0]].times:.1%}"
-        bar = tag("svg", tag("rect", width=length, height="100%", rx=2), aria_hidden="true")
-        figures = (f"{count.times:,}", bar, f"{count.songs:,}", percent(count.songs / tally.songs))
-        return tag("tr", tag("th", _shown(kind, name), scope="row"), (tag("td", each) for each in figures))
-
-    heads = (tag("th", head, scope="col") for head in (kind.capitalize(), "Count", "", "Songs", "Share"))
-    return tag("table", tag("thead", tag("tr", heads)), tag("tbody", map(row, names)), class_="ht-bars")
-
-
-def _heat(stats: Stats, kind: str, names: list[str]) -> Markup:
-    """A single song has a thing or not, so there the counts are shown and not the shares."""
+def _heat_map(stats: Stats, kind: str, names: list[str]) -> HeatMapView:
+    """Shows shares of songs, except that a group of a single song shows its counts."""
 
     def value(tally: Tally, name: str) -> float:
         count = tally.tables[kind].get(name)
         return count.times if count and stats.by_song else share(tally, kind, name)
 
+    def cell(amount: float, peak: float) -> tuple[str, int]:
+        if not amount:
+            return "", 0
+        return str(amount) if stats.by_song else percent(amount), max(round(_SHADES * amount / peak), 1)
+
     values = [[value(tally, name) for name in names] for tally in stats.groups.values()]
     peaks = list(map(max, zip(*values, strict=True)))
-
-    def cell(own: float, peak: float) -> Markup:
-        text = str(own) if stats.by_song else percent(own)
-        return tag("td", text, class_=f"ht-shade{max(round(_SHADES * own / peak), 1)}") if own else tag("td")
-
-    rows = (
-        tag(
-            "tr",
-            tag("th", group_name(*group), None if stats.by_song else tag("small", f"{group[1].songs:,}")),
-            map(cell, own, peaks),
-        )
-        for group, own in zip(stats.groups.items(), values, strict=True)
-    )
-    heads = tag("tr", tag("td"), (tag("th", tag("span", _shown(kind, name)), scope="col") for name in names))
-    what = "how often each has it" if stats.by_song else "the share of songs that have it"
-    caption = tag("p", f"By {stats.by}: {what}. The colour is strongest where a column is highest.")
-    return tag("div", caption, tag("table", tag("thead", heads), tag("tbody", rows)), class_="ht-heat")
+    rows = [
+        GroupView(group_name(group, tally), tally.songs, list(map(cell, amounts, peaks)))
+        for (group, tally), amounts in zip(stats.groups.items(), values, strict=True)
+    ]
+    return HeatMapView(str(stats.by), stats.by_song, [_shown(kind, name) for name in names], rows)
 
 
 def _shown(kind: str, name: str) -> str:
+    """Engraves numerals, and leaves the names of devices as they are."""
     return name if kind == KINDS[0] else engraved(name)

@@ -19,7 +19,7 @@ class Slot(NamedTuple):
     off_beat: bool = False
 
 
-class Bar(NamedTuple):
+class SheetBar(NamedTuple):
     number: int
     slots: list[Slot]
     signature: tuple[int, int] | None  # at the start, and where it changes
@@ -30,12 +30,12 @@ class Bar(NamedTuple):
         return sum(slot.beats for slot in self.slots)
 
 
-def bars_of(song: Song) -> list[Bar]:
+def bars_of(song: Song) -> list[SheetBar]:
     if not song.chords:
         return []
     lines = [*(song.bar_starts() or (0.0,)), song.beats]
     starting: list[list[int]] = [[] for _ in lines[1:]]
-    onsets, bars = song.onsets(), list[Bar]()
+    onsets, bars = song.onsets(), list[SheetBar]()
     for at, number in enumerate(song.chord_bars()):
         line = lines[number]
         early = (
@@ -51,7 +51,7 @@ def bars_of(song: Song) -> list[Bar]:
         if not own or entries[0][1] > NEAR:
             entries.insert(0, (sounding, 0, True))
         signature = (count, song.beat_unit) if count != counted else None
-        bars.append(Bar(number, list(_slots(entries, length, partial)), signature, partial))
+        bars.append(SheetBar(number, list(_slots(entries, length, partial)), signature, partial))
         sounding, counted = entries[-1][0], count
     return bars
 

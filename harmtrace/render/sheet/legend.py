@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from harmtrace.render.sheet.sheet import REPEAT, Note, Sheet
+from harmtrace.render.sheet.sheet import REPEAT, LeadSheet, Note
 
 
-class Entry(NamedTuple):
+class LegendEntry(NamedTuple):
     """`sample` is how the mark is written, unless it is one that each medium draws in its own way."""
 
     kind: Literal["written", "bracket", "arrow", "device", "section", "band", "struck", "doubt"]
@@ -16,41 +16,41 @@ class Entry(NamedTuple):
 
 
 _SPANS = (
-    Entry("bracket", "ii-V"),
-    Entry("bracket", "ii-V with a tritone substitute", dashed=True),
-    Entry("arrow", "a dominant resolves"),
-    Entry("arrow", "a tritone substitute resolves", dashed=True),
-    Entry("device", "the chords of a named device"),
+    LegendEntry("bracket", "ii-V"),
+    LegendEntry("bracket", "ii-V with a tritone substitute", dashed=True),
+    LegendEntry("arrow", "a dominant resolves"),
+    LegendEntry("arrow", "a tritone substitute resolves", dashed=True),
+    LegendEntry("device", "the chords of a named device"),
 )
 # Without a sample, an entry shows the first such note on the sheet.
-_NOTES: dict[Note, Entry] = {
-    "also": Entry("written", "the chord's second role", "="),
-    "scale": Entry("written", "is a scale to play over the chord"),
-    "guide tones": Entry("written", "guide tones: the third and any seventh"),
+_NOTES: dict[Note, LegendEntry] = {
+    "also": LegendEntry("written", "the chord's second role", "="),
+    "scale": LegendEntry("written", "is a scale to play over the chord"),
+    "guide tones": LegendEntry("written", "guide tones: the third and any seventh"),
 }
 
 
-def legend(sheet: Sheet) -> Iterator[Entry]:
+def legend(sheet: LeadSheet) -> Iterator[LegendEntry]:
     cells = [cell for system in sheet.systems for cell in system.cells]
     roles = [cell.role for cell in cells if cell.role]
     spans = {(span.kind, span.dashed) for cell in cells for span in cell.spans}
     yield from (entry for entry in _SPANS if (entry.kind, entry.dashed) in spans)
     sections = {system.heading.inferred for system in sheet.systems if system.heading}
     entries = {
-        Entry("section", "a section", "A"): False in sections,
-        Entry("section", "a section, as the chords suggest", "A", dashed=True): True in sections,
-        Entry("band", "a key away from home"): any(role.key != sheet.key for role in roles),
-        Entry("written", "a degree of the home key", "2m7"): sheet.numbered,
-        Entry("written", "one more beat", "/"): any(cell.slashes for cell in cells),
-        Entry("written", "starts between beats", "&"): any(cell.slot.off_beat for cell in cells),
-        Entry("written", "the same chord again", REPEAT): any(cell.name == REPEAT for cell in cells),
-        Entry("written", "held over the bar line", "( )"): any(
+        LegendEntry("section", "a section", "A"): False in sections,
+        LegendEntry("section", "a section, as the chords suggest", "A", dashed=True): True in sections,
+        LegendEntry("band", "a key away from home"): any(role.key != sheet.key for role in roles),
+        LegendEntry("written", "a degree of the home key", "2m7"): sheet.numbered,
+        LegendEntry("written", "one more beat", "/"): any(cell.slashes for cell in cells),
+        LegendEntry("written", "starts between beats", "&"): any(cell.slot.off_beat for cell in cells),
+        LegendEntry("written", "the same chord again", REPEAT): any(cell.name == REPEAT for cell in cells),
+        LegendEntry("written", "held over the bar line", "( )"): any(
             c.slot.held and c.name != REPEAT for c in cells
         ),
-        Entry("struck", "played, but left out of the analysis", "C"): any(
+        LegendEntry("struck", "played, but left out of the analysis", "C"): any(
             r.status == "deleted" for r in roles
         ),
-        Entry("doubt", "the key is doubtful", "?"): any(role.doubtful for role in roles),
+        LegendEntry("doubt", "the key is doubtful", "?"): any(role.doubtful for role in roles),
     }
     yield from (entry for entry, used in entries.items() if used)
     for note, entry in _NOTES.items():

@@ -18,7 +18,7 @@ _FIFTH, _SEMITONE, _MINOR_THIRD, _MAJOR_THIRD, _MAJOR_SEVENTH = 7, 1, 3, 4, 11
 _FURTHEST = 2  # harmonies from a dominant to its resolution, which a ii may delay
 
 
-class Link(NamedTuple):
+class ChordLink(NamedTuple):
     """From one chord to another, as indices. An arrow whose `last` is not later goes back to the top."""
 
     first: int
@@ -27,8 +27,8 @@ class Link(NamedTuple):
 
 
 class Marks(NamedTuple):
-    brackets: list[Link]
-    arrows: list[Link]
+    brackets: list[ChordLink]
+    arrows: list[ChordLink]
     devices: list[Device]
 
 
@@ -89,19 +89,19 @@ def _substitutes(chord: AnnotatedChord) -> bool:
     return chord.transformation == TritoneSub.transformation
 
 
-def _brackets(chords: Sequence[AnnotatedChord], harmonies: Sequence[_Harmony]) -> Iterator[Link]:
+def _brackets(chords: Sequence[AnnotatedChord], harmonies: Sequence[_Harmony]) -> Iterator[ChordLink]:
     for two, five in pairwise(harmonies):
         own = chords[two.last]
         leads = own.target is not None and five.first <= own.target <= five.last
         seventh = isinstance(own.chord, Chord) and own.chord.seventh != "dim7"
         if two.minor and seventh and five.dominant and (leads or not own.at_rest):
             if _fall(two, five) == _FIFTH:
-                yield Link(two.first, five.first, False)
+                yield ChordLink(two.first, five.first, False)
             elif _fall(two, five) == _SEMITONE and leads and _substitutes(chords[five.first]):
-                yield Link(two.first, five.first, True)
+                yield ChordLink(two.first, five.first, True)
 
 
-def _arrows(chords: Sequence[AnnotatedChord], harmonies: Sequence[_Harmony]) -> Iterator[Link]:
+def _arrows(chords: Sequence[AnnotatedChord], harmonies: Sequence[_Harmony]) -> Iterator[ChordLink]:
     for at, five in enumerate(harmonies):
         own = chords[five.last]
         coming = harmonies[at + 1 : at + 1 + _FURTHEST] or harmonies[:1]
@@ -110,12 +110,12 @@ def _arrows(chords: Sequence[AnnotatedChord], harmonies: Sequence[_Harmony]) -> 
             fall = _fall(five, goal)
             resolves = fall == _FIFTH or (fall == _SEMITONE and (aimed or _substitutes(own)))
             if resolves and (aimed or goal is coming[0]):
-                yield Link(five.last, goal.first, _substitutes(own) and (aimed or fall == _SEMITONE))
+                yield ChordLink(five.last, goal.first, _substitutes(own) and (aimed or fall == _SEMITONE))
                 break
 
 
 def _worded(
-    analysis: Analysis, harmonies: Sequence[_Harmony], brackets: list[Link], arrows: list[Link]
+    analysis: Analysis, harmonies: Sequence[_Harmony], brackets: list[ChordLink], arrows: list[ChordLink]
 ) -> list[Device]:
     """The devices of which no bracket, arrow, key band or remark tells already."""
     chords = analysis.chords

@@ -12,9 +12,9 @@ from harmtrace.model import Function
 from harmtrace.music import Key, Song
 from harmtrace.music.sections import Heading, headings
 from harmtrace.render.remarks import capo_words, glossary, key_words, remarks
-from harmtrace.render.sheet.bars import Bar, Slot, bars_of
+from harmtrace.render.sheet.bars import SheetBar, Slot, bars_of
 from harmtrace.render.sheet.marks import Marks, marks_of, overruled
-from harmtrace.render.spelling import lead_sheet, nashville
+from harmtrace.render.symbols import lead_sheet, nashville
 
 BARS_A_SYSTEM = 4
 ONE_PAGE = 40  # bars: a tune of 32 with its intro or tag
@@ -38,7 +38,7 @@ PLAIN = Options()
 
 
 @frozen(eq=False)
-class Span:
+class CellSpan:
     """A mark over the cells from `first` to `last`. An arrow back to the top ends after the last cell."""
 
     kind: Literal["bracket", "arrow", "device"]
@@ -51,7 +51,7 @@ class Span:
 
 
 @define(eq=False)
-class Cell:
+class ChordCell:
     """A slot with all that is written in it. `role` is None on a sheet without an analysis."""
 
     number: int
@@ -59,13 +59,13 @@ class Cell:
     name: str
     role: AnnotatedChord | None = None
     notes: dict[Note, list[str]] = Factory(dict)
-    spans: list[Span] = Factory(list)
+    spans: list[CellSpan] = Factory(list)
 
     @property
     def numeral(self) -> str:
         if not self.role or self.slot.held:
             return ""
-        return "left out" if self.role.status == "deleted" else self.role.shown_numeral
+        return "left out" if self.left_out else self.role.shown_numeral
 
     @property
     def function(self) -> str | None:
@@ -75,36 +75,51 @@ class Cell:
     def slashes(self) -> str:
         return " /" * self.slot.slashes
 
+    @property
+    def left_out(self) -> bool:
+        """Tells whether the chord is played, but left out of the tree."""
+        return bool(self.role and self.role.status == "deleted")
 
-class Measure(NamedTuple):
+    @property
+    def doubtful(self) -> bool:
+        """Tells whether it shows a numeral whose key is doubtful."""
+        return bool(self.numeral and self.role and self.role.doubtful)
+
+    def note(self, kind: Note, line: int) -> str:
+        """Gives one line of its small print of this kind, which is empty if it has no such line."""
+        lines = self.notes.get(kind, ())
+        return lines[line] if line < len(lines) else ""
+
+
+class BarCells(NamedTuple):
     """A bar with its cells, or as many of them as a line has room for."""
 
-    bar: Bar
-    cells: list[Cell]
+    whole: SheetBar
+    cells: list[ChordCell]
 
     @property
     def opens(self) -> bool:
-        return self.cells[0].slot is self.bar.slots[0]
+        return self.cells[0].slot is self.whole.slots[0]
 
     @property
     def closes(self) -> bool:
-        return self.cells[-1].slot is self.bar.slots[-1]
+        return self.cells[-1].slot is self.whole.slots[-1]
 
     @property
     def signature(self) -> tuple[int, int] | None:
-        return self.bar.signature if self.opens else None
+        return self.whole.signature if self.opens else None
 
 
-class System(NamedTuple):
+class SheetSystem(NamedTuple):
     heading: Heading | None
-    measures: list[Measure]
+    bars: list[BarCells]
     places: int = BARS_A_SYSTEM  # how many bars of this width make a full line
 
     @property
-    def cells(self) -> list[Cell]:
-        return [cell for measure in self.measures for cell in measure.cells]
+    def cells(self) -> list[ChordCell]:
+        return [cell for bar in self.bars for cell in bar.cells]
 
-    def spans(self, *kinds: str) -> list[Span]:
+    def spans(self, *kinds: str) -> list[CellSpan]:
         return list({span: None for cell in self.cells for span in cell.spans if span.kind in kinds})
 
     def note_rows(self) -> list[tuple[Note, int]]:
@@ -114,10 +129,10 @@ class System(NamedTuple):
         return [(note, line) for note, count in counts.items() for line in range(count)]
 
 
-class Sheet(NamedTuple):
+class LeadSheet(NamedTuple):
     title: str
     label: str  # such as "Answer key"
-    systems: list[System]
+    systems: list[SheetSystem]
     blank: bool = False  # it has lines to write the answers on
     key: Key | None = None
     numbered: bool = False  # its chords are Nashville numbers
@@ -133,20 +148,27 @@ class Sheet(NamedTuple):
         return glossary(device.rule for device in self.devices)
 
     @property
-    def bars(self) -> int:
-        return sum(len(system.measures) for system in self.systems)
+    def bar_count(self) -> int:
+        return sum(len(system.bars) for system in self.systems)
+
+    @property
+    def is_short(self) -> bool:
+        """Tells whether it has so few bars that it is shrunk to one page, however crowded it is."""
+        return self.bar_count <= ONE_PAGE
 
 
-def plain_sheet(song: Song) -> Sheet:
-    return Sheet(title_of(song), "", list(_systems(song, [lead_sheet(event.chord) for event in song.chords])))
+def plain_sheet(song: Song) -> LeadSheet:
+    return LeadSheet(
+        title_of(song), "", list(_systems(song, [lead_sheet(event.chord) for event in song.chords]))
+    )
 
 
-def sheets(analysis: Analysis, options: Options, part: str = "") -> list[Sheet]:
+def sheets(analysis: Analysis, options: Options, part: str = "") -> list[LeadSheet]:
     """The analysed sheet, after its worksheet if there is one."""
     if not options.worksheet:
         return [_analysed(analysis, options, part)]
     plain, task = plain_sheet(analysis.song), _task(options)
-    blank = Sheet(plain.title, _listed(part, "Worksheet"), plain.systems, blank=True, facts=task)
+    blank = LeadSheet(plain.title, _listed(part, "Worksheet"), plain.systems, blank=True, facts=task)
     return [blank, _analysed(analysis, options, _listed(part, "Answer key"))]
 
 
@@ -167,7 +189,7 @@ def title_of(song: Song) -> str:
     return song.title or (song.id != INLINE and song.id) or ""
 
 
-def _analysed(analysis: Analysis, options: Options, label: str) -> Sheet:
+def _analysed(analysis: Analysis, options: Options, label: str) -> LeadSheet:
     song, marks = analysis.song, marks_of(analysis)
     names = [
         nashville(e.chord, analysis.key) if options.nashville else lead_sheet(e.chord) for e in song.chords
@@ -176,15 +198,15 @@ def _analysed(analysis: Analysis, options: Options, label: str) -> Sheet:
     cells = [cell for system in systems for cell in system.cells]
     for cell in cells:
         cell.role = analysis.chords[cell.slot.chord]
-    for measure in (measure for system in systems for measure in system.measures):
-        for cell in measure.cells:
+    for bar in (bar for system in systems for bar in system.bars):
+        for cell in bar.cells:
             if cell.role and not cell.slot.held:
-                cell.notes = _notes(cell.role, options, crowded=len(measure.cells) > 1)
+                cell.notes = _notes(cell.role, options, crowded=len(bar.cells) > 1)
     for span in _spans(marks, cells):
         for cell in cells[span.first : span.last + 1]:
             cell.spans.append(span)
     goals, used = {arrow.first: arrow.last for arrow in marks.arrows}, {cell.function for cell in cells}
-    return Sheet(
+    return LeadSheet(
         title_of(song),
         label,
         systems,
@@ -211,37 +233,37 @@ def _notes(chord: AnnotatedChord, options: Options, crowded: bool) -> dict[Note,
     return notes
 
 
-def _spans(marks: Marks, cells: Sequence[Cell]) -> Iterator[Span]:
+def _spans(marks: Marks, cells: Sequence[ChordCell]) -> Iterator[CellSpan]:
     first = {cell.slot.chord: cell.number for cell in reversed(cells)}
     last = {cell.slot.chord: cell.number for cell in cells}
     for two, five, dashed in marks.brackets:
-        yield Span("bracket", first[two], first[five], two, dashed)
+        yield CellSpan("bracket", first[two], first[five], two, dashed)
     for five, goal, dashed in marks.arrows:
-        yield Span(
+        yield CellSpan(
             "arrow", last[five], first[goal] if goal > five else len(cells), five, dashed, "", goal <= five
         )
     for device in marks.devices:
-        yield Span("device", first[device.first], first[device.last], device.first, name=device.name)
+        yield CellSpan("device", first[device.first], first[device.last], device.first, name=device.name)
 
 
-def _systems(song: Song, names: Sequence[str]) -> Iterator[System]:
+def _systems(song: Song, names: Sequence[str]) -> Iterator[SheetSystem]:
     """Four bars to each, counted from the start of the section. A pickup stands apart."""
     bars = bars_of(song)
-    named, system, count = headings(song), System(None, []), 0
+    named, system, count = headings(song), SheetSystem(None, []), 0
     for bar, before in zip(bars, [None, *bars], strict=False):
         after_pickup = bool(before and before.partial)
-        if bar.number in named or len(system.measures) == BARS_A_SYSTEM or after_pickup:
-            if system.measures:
+        if bar.number in named or len(system.bars) == BARS_A_SYSTEM or after_pickup:
+            if system.bars:
                 yield system
-            system = System(named.get(bar.number), [])
-        repeats = len(bar.slots) == 1 and bool(system.measures and before and len(before.slots) == 1)
+            system = SheetSystem(named.get(bar.number), [])
+        repeats = len(bar.slots) == 1 and bool(system.bars and before and len(before.slots) == 1)
         cells = [
-            Cell(count + at, slot, _written(names[slot.chord], slot, repeats and not bar.partial))
+            ChordCell(count + at, slot, _written(names[slot.chord], slot, repeats and not bar.partial))
             for at, slot in enumerate(bar.slots)
         ]
-        system.measures.append(Measure(bar, cells))
+        system.bars.append(BarCells(bar, cells))
         count += len(cells)
-    if system.measures:
+    if system.bars:
         yield system
 
 

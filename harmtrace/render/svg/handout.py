@@ -7,16 +7,16 @@ from functools import partial
 
 from harmtrace.analysis import Analysis
 from harmtrace.render.parts import Part
-from harmtrace.render.sheet.sheet import ONE_PAGE, PLAIN, Options, Sheet, sheets, title_of
-from harmtrace.render.spelling import engraved
-from harmtrace.render.svg.shapes import Block, definitions, ending, picture
-from harmtrace.render.svg.sheet import heading, sheet_blocks
+from harmtrace.render.sheet.sheet import ONE_PAGE, PLAIN, LeadSheet, Options, sheets, title_of
+from harmtrace.render.svg.picture import Block, definitions, heading, picture, with_notes
+from harmtrace.render.svg.sheet import sheet_blocks
 from harmtrace.render.svg.tree import tree_blocks, tree_glossary, tree_legend
+from harmtrace.render.symbols import engraved
 
 WIDTH = 960
 # In CSS pixels, what A4 and Letter both have room for inside margins of 12 mm.
 PAGE_WIDTH, PAGE_HEIGHT = 702, 964
-_MARGIN, _BLEED, _BETWEEN = 32, 2, Block(28, "")
+_MARGIN, _BLEED, _BETWEEN = 32, 2, Block(28)
 # How far a sheet shrinks to stay on one page: any tune a little, and one of the usual length as it must.
 _SCALES, _READABLE = (1, 0.95, 0.9, 0.85, 0.8, 0.75, 0.7, 0.65, 0.6, 0.55, 0.5), 0.8
 _TREE_SCALES = (0.9, 0.8)  # the smaller only where it saves a page
@@ -28,7 +28,7 @@ def analysis_svg(analysis: Analysis, width: int = WIDTH) -> str:
     repairs = {"left out": analysis.deleted, "implied": analysis.inserted * bool(analysis.tokens)}
     facts = [key] * bool(title) + [f"{analysis.model} model"] + [f"{n} {w}" for w, n in repairs.items() if n]
     blocks = [heading(title or key, "", ", ".join(facts), room), *tree_blocks(analysis, room)]
-    return picture(blocks, room, _MARGIN, [_name(analysis)])
+    return str(picture(blocks, room, _MARGIN, [_name(analysis)]))
 
 
 def handout_svg(parts: Iterable[Analysis | Part], options: Options = PLAIN, width: int = 800) -> str:
@@ -39,7 +39,7 @@ def handout_svg(parts: Iterable[Analysis | Part], options: Options = PLAIN, widt
         for sheet in sheets(analysis, options, label):
             blocks += [*sheet_blocks(sheet, room), _BETWEEN]
         blocks += [*_tree(analysis, "Tree", "", room), _BETWEEN] if options.tree else []
-    return picture(blocks[:-1], room, _MARGIN, names)
+    return str(picture(blocks[:-1], room, _MARGIN, names))
 
 
 def handout_pages(part: Analysis | Part, options: Options = PLAIN) -> Iterator[str]:
@@ -62,7 +62,7 @@ def _name(analysis: Analysis) -> str:
 
 def _tree(analysis: Analysis, title: str, label: str, room: float) -> Iterator[Block]:
     yield heading(title, label, tree_legend(analysis), room)
-    yield from ending(list(tree_blocks(analysis, room)), definitions(tree_glossary(analysis), room))
+    yield from with_notes(list(tree_blocks(analysis, room)), definitions(tree_glossary(analysis), room))
 
 
 def _room(scale: float) -> float:
@@ -73,8 +73,8 @@ def _height(scale: float) -> float:
     return PAGE_HEIGHT / scale - 2 * _BLEED - 1
 
 
-def _shrunk(sheet: Sheet) -> tuple[list[Block], float]:
-    least = 0 if sheet.bars <= ONE_PAGE else _READABLE if sheet.bars <= 2 * ONE_PAGE else 1
+def _shrunk(sheet: LeadSheet) -> tuple[list[Block], float]:
+    least = 0 if sheet.is_short else _READABLE if sheet.bar_count <= 2 * ONE_PAGE else 1
     for scale in (scale for scale in _SCALES if scale >= least):
         blocks = list(sheet_blocks(sheet, _room(scale)))
         if sum(block.height for block in blocks) <= _height(scale):
@@ -92,14 +92,14 @@ def _pages(blocks: Sequence[Block], scale: float, names: list[str]) -> list[str]
             used = 0
         pages[-1] += run
         used += height
-    return [picture(page, _room(scale), _BLEED, names) for page in pages]
+    return [str(picture(page, _room(scale), _BLEED, names)) for page in pages]
 
 
 def _runs(blocks: Sequence[Block], most: float) -> Iterator[list[Block]]:
     """The blocks that stay together, as far as a page has room for them."""
     run: list[Block] = []
     for block in blocks:
-        if run and not (run[-1].keep and sum(each.height for each in (*run, block)) <= most):
+        if run and not (run[-1].keep_with_next and sum(each.height for each in (*run, block)) <= most):
             yield run
             run = []
         run.append(block)

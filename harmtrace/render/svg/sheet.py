@@ -1,196 +1,261 @@
-"""Drawing a lead sheet: its heading, a block for each system, its legend and its notes."""
-
-from __future__ import annotations
+"""Where everything stands in the picture of a lead sheet: its systems, its legend and its notes."""
 
 from collections.abc import Iterator, Mapping
-from functools import partial
 from itertools import accumulate, groupby, pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from harmtrace.render.sheet.legend import Entry, legend
-from harmtrace.render.sheet.sheet import Cell, Measure, Sheet, Span, System
-from harmtrace.render.sheet.spacing import bar_widths, cell_widths, fitted, lanes
-from harmtrace.render.spelling import engraved
-from harmtrace.render.svg import lettering
-from harmtrace.render.svg.lettering import Label, words
-from harmtrace.render.svg.shapes import (
-    AWAY,
-    FAINT,
-    INK,
+from harmtrace.model import Function
+from harmtrace.render.sheet.legend import LegendEntry, legend
+from harmtrace.render.sheet.sheet import BarCells, CellSpan, ChordCell, LeadSheet, SheetSystem
+from harmtrace.render.sheet.widths import bar_widths, cell_widths, fitted, lanes
+from harmtrace.render.svg import labels
+from harmtrace.render.svg.labels import PlacedText, TextLabel, words
+from harmtrace.render.svg.picture import (
     LEADING,
-    REPAIR,
     SMALL_PRINT,
+    BandView,
     Block,
     Colour,
+    colour_of,
     definitions,
-    ending,
-    group,
-    hue,
-    line,
+    heading,
     prose,
-    tint,
-)  # fmt: skip
+    with_notes,
+)
+from harmtrace.render.symbols import engraved
+from harmtrace.render.templates import macro
 
 _GUTTER, _INSET, _SIGNATURE, _SLASH = 34, 6, 15, 12
-_SMALLEST = 0.72  # what the lettering of a crowded bar may shrink to, before the bar is widened
-# The heights of rows, from the top.
+_SMALLEST = 0.72  # the scale to which a crowded bar's text may shrink, before the bar is widened
+# These are the heights of a system's rows, from the top.
 _HEADING, _DEVICE, _ARROW, _CHORD, _BRACKET, _NUMERAL, _NOTE, _BAND, _GAP = 19, 14, 8, 20, 7, 18, 12, 14, 13
 _TO_WRITE_IN = 40
-_DASHES = {False: "", True: "3 3"}
+
+
+class SectionView(NamedTuple):
+    """A section's name, and the path of the box around it."""
+
+    name: PlacedText | None
+    box: str
+    inferred: bool
+
+
+class MarkView(NamedTuple):
+    """The path of a bracket, or the paths of an arrow and its head."""
+
+    kind: Literal["arrow", "bracket"]
+    path: str
+    dashed: bool
+    head: str = ""
+
+
+class SlotView(NamedTuple):
+    """What one bar shows of one chord. Its strings are paths, which are empty where nothing is drawn."""
+
+    chord: int
+    colour: Colour | None
+    held: bool
+    symbol: PlacedText | None
+    slashes: str
+    strike: str
+    numeral: PlacedText | None
+    answer_line: str
+    notes: list[PlacedText]
+
+
+class SheetSystemView(NamedTuple):
+    """One line of a lead sheet. Its strings are paths."""
+
+    section: SectionView | None
+    devices: list[tuple[PlacedText | None, str]]
+    bar_lines: str
+    bar_number: PlacedText | None
+    signatures: list[list[PlacedText | None]]
+    marks: list[MarkView]
+    slots: list[SlotView]
+    key_prompt: tuple[PlacedText | None, str] | None  # on a worksheet, with the line to write the key on
+    bands: list[BandView]
+
+
+class LegendEntryView(NamedTuple):
+    """A sample of a mark, which starts at `x`, and the words that explain it."""
+
+    kind: str
+    x: float
+    width: float
+    sample: Colour | MarkView | SectionView | PlacedText | None
+    words: PlacedText | None
 
 
 class _Box(NamedTuple):
+    """The room that a cell has, and the scale at which its text fits there."""
+
     left: float
     right: float
     scale: float
 
     @property
-    def text(self) -> float:
+    def text_left(self) -> float:
         return self.left + _INSET * self.scale
 
 
-def sheet_blocks(sheet: Sheet, room: float) -> Iterator[Block]:
-    yield heading(
-        sheet.title or engraved(sheet.label), sheet.label * bool(sheet.title), engraved(sheet.facts), room
-    )
+class _DeviceLine(NamedTuple):
+    """A device's dotted line from `start` to `end`. With its name, it takes up `left` to `right`."""
+
+    left: float
+    right: float
+    name: TextLabel
+    start: float
+    end: float
+
+
+def sheet_blocks(sheet: LeadSheet, room: float) -> Iterator[Block]:
+    """Draws a sheet so wide: its heading, a block for each system, and its notes."""
+    title, label = (sheet.title, sheet.label) if sheet.title else (engraved(sheet.label), "")
+    yield heading(title, label, engraved(sheet.facts), room)
     systems = (each for whole in sheet.systems for each in fitted(whole, room - _GUTTER, _bar_need))
-    yield from ending([_system(system, sheet, room) for system in systems], _notes(sheet, room))
+    yield from with_notes([_system(system, sheet, room) for system in systems], _notes(sheet, room))
 
 
-def _notes(sheet: Sheet, room: float) -> Iterator[Block]:
-    yield from _legend(sheet, room)
-    yield Block(5, "")
+def _notes(sheet: LeadSheet, room: float) -> Iterator[Block]:
+    for row in _legend_rows(sheet, room):
+        yield Block(LEADING + 2, macro("svg/sheet", "legend_row")(row))
+    yield Block(5)
     yield from definitions(sheet.glossary, room)
-    yield Block(5, "")
-    for colour, sentences in ((REPAIR, sheet.repairs), (FAINT, sheet.remarks)):
-        yield from prose(engraved(" ".join(sentences)), room, colour)
+    yield Block(5)
+    yield from prose(engraved(" ".join(sheet.repairs)), room, "repair")
+    yield from prose(engraved(" ".join(sheet.remarks)), room, "faint")
 
 
-def heading(title: str, label: str, facts: str, room: float) -> Block:
-    aside = words(engraved(label), 12, room / 2, bold=True)
-    named = words(title, 21, room - aside.width - 12 * bool(label), bold=True).at(0, 20, "start")
-    top, lines = 28 * bool(title), list(lettering.paragraph(facts, 11, room))
-    said = (each.at(0, top + 11 + 14 * at, "start") for at, each in enumerate(lines))
-    content = group(INK, named, aside.at(room, 20, "end")) + group(FAINT, *said)
-    return Block(top + 14 * len(lines) + 10, content, keep=True)
+def _symbol(cell: ChordCell) -> TextLabel:
+    return labels.symbol(cell.name, 14 if cell.slot.held else 16, bold=not cell.slot.held)
 
 
-def _symbol(cell: Cell) -> Label:
-    return lettering.symbol(cell.name, 14 if cell.slot.held else 16, bold=not cell.slot.held)
-
-
-def _numeral(cell: Cell) -> Label:
-    if cell.role and cell.role.status == "deleted":
+def _numeral(cell: ChordCell) -> TextLabel:
+    if cell.left_out:
         return words(cell.numeral, SMALL_PRINT)
-    return lettering.numeral(cell.numeral + "?" * bool(cell.numeral and cell.role and cell.role.doubtful), 14)
+    return labels.numeral(cell.numeral + "?" * cell.doubtful, 14)
 
 
-def _note(text: str) -> Label:
+def _note(text: str) -> TextLabel:
     return words(engraved(text), SMALL_PRINT)
 
 
-def _need(cell: Cell) -> float:
+def _need(cell: ChordCell) -> float:
     notes = (_note(text).width for lines in cell.notes.values() for text in lines)
     return 1.5 * _INSET + max(_symbol(cell).width + _SLASH * cell.slot.slashes, _numeral(cell).width, *notes)
 
 
-def _bar_need(measure: Measure) -> float:
-    return _SIGNATURE * bool(measure.signature) + _SMALLEST * sum(map(_need, measure.cells))
+def _bar_need(bar: BarCells) -> float:
+    return _SIGNATURE * bool(bar.signature) + _SMALLEST * sum(map(_need, bar.cells))
 
 
-def _boxes(system: System, edges: list[float]) -> Iterator[tuple[int, _Box]]:
-    for measure, (left, right) in zip(system.measures, pairwise(edges), strict=True):
-        left += _SIGNATURE * bool(measure.signature)
-        needs = list(map(_need, measure.cells))
+def _boxes(system: SheetSystem, edges: list[float]) -> Iterator[tuple[int, _Box]]:
+    for bar, (left, right) in zip(system.bars, pairwise(edges), strict=True):
+        left += _SIGNATURE * bool(bar.signature)
+        needs = list(map(_need, bar.cells))
         scale = min(1, (right - left) / sum(needs))
-        widths = cell_widths(measure.cells, right - left, [need * scale for need in needs])
-        for cell, ends in zip(measure.cells, pairwise(accumulate(widths, initial=left)), strict=True):
+        widths = cell_widths(bar.cells, right - left, [need * scale for need in needs])
+        for cell, ends in zip(bar.cells, pairwise(accumulate(widths, initial=left)), strict=True):
             yield cell.number, _Box(*ends, scale)
 
 
-def _system(system: System, sheet: Sheet, room: float) -> Block:
-    needs = [min(_bar_need(measure), room - _GUTTER) for measure in system.measures]
+def _system(system: SheetSystem, sheet: LeadSheet, room: float) -> Block:
+    needs = [min(_bar_need(bar), room - _GUTTER) for bar in system.bars]
     edges = list(accumulate(bar_widths(system, room - _GUTTER, needs), initial=float(_GUTTER)))
-    boxes, parts, y = dict(_boxes(system, edges)), list[str](), 0.0
-    name = words(system.heading.name, 12, room - 12, bold=True) if system.heading else None
-    if name and system.heading and name.width > _GUTTER - 12:
-        parts.append(_section(name, system.heading.inferred, 0, 0))
-        name, y = None, _HEADING
-    devices = [_device(span, boxes, edges, room) for span in system.spans("device")]
-    for lane in reversed(lanes(devices, lambda device: device[:2])):
-        parts += [group(INK, draw(y), kind="device") for _, _, draw in lane]
+    boxes = dict(_boxes(system, edges))
+
+    section_name, inferred = system.heading or ("", False)
+    name = words(section_name, 12, room - 12, bold=True)
+    name_above = name.width > _GUTTER - 12
+    y, devices = _HEADING * name_above, []
+    lines = [_device_line(span, boxes, edges, room) for span in system.spans("device")]
+    for lane in reversed(lanes(lines, lambda line: (line.left, line.right))):
+        for line in lane:
+            path = f"M{line.start:.1f} {y + 12.5}H{line.end:.1f}"
+            devices.append((line.name.at(line.left, y + 9, "start"), path))
         y += _DEVICE
-    chords = y + _ARROW * (2 if sheet.blank else 1)
-    numerals = chords + _CHORD + _BRACKET
-    notes = system.note_rows()
-    foot = numerals + (_TO_WRITE_IN - _BRACKET if sheet.blank else _NUMERAL + _NOTE * len(notes))
-    if name and system.heading:
-        parts.append(_section(name, system.heading.inferred, 0, chords + 2))
-    parts += _bar_lines(system, edges, chords, foot)
-    for span in system.spans("arrow", "bracket"):
-        start = boxes[span.first].text + 5 if span.first in boxes else None
-        end = boxes[span.last].text + 5 if span.last in boxes else None
-        if span.kind == "arrow":
-            drawn = _arrow(start and start + 7, end, edges, chords + 2, span.dashed)
-            parts.append(group(INK, drawn, kind="arrow"))
-        else:
-            parts.append(group(INK, _bracket(start, end, edges, numerals - 3, span.dashed), kind="bracket"))
-    for cell in system.cells:
-        box = boxes[cell.number]
-        lines = [
-            _note(text).scaled(box.scale).at(box.text, numerals + _NUMERAL + _NOTE * (at + 1) - 3, "start")
-            for at, (note, nth) in enumerate(notes)
-            for text in cell.notes.get(note, [])[nth : nth + 1]
-        ]
-        numeral = _numeral(cell).scaled(box.scale).at(box.text, numerals + 13, "start")
-        if sheet.blank and not cell.slot.held:
-            numeral = line(f"M{box.text:.1f} {foot - 3}H{box.right - 4:.1f}", 0.5)
-        written = _chord(cell, box, chords + _CHORD - 4), numeral, group(FAINT, *lines)
-        parts.append(
-            group(_colour(cell, sheet), *written, kind="slot", data=f' data-chord="{cell.slot.chord}"')
-        )
-    parts += _bands(system, sheet, boxes, edges, foot + 2)
-    return Block(foot + _BAND + _GAP + 4 * sheet.blank, "".join(parts))
+
+    top, note_rows = y + _ARROW * (2 if sheet.blank else 1), system.note_rows()
+    foot = top + _CHORD + (_TO_WRITE_IN if sheet.blank else _BRACKET + _NUMERAL + _NOTE * len(note_rows))
+    view = SheetSystemView(
+        section=_section(name, inferred, 0, 0 if name_above else top + 2) if system.heading else None,
+        devices=devices,
+        bar_lines=_bar_lines(system, edges, top, foot),
+        bar_number=words(str(system.bars[0].whole.number), 9).at(_GUTTER - 5, foot + 12, "end"),
+        signatures=[
+            _signature(bar.signature, x, top)
+            for bar, x in zip(system.bars, edges, strict=False)
+            if bar.signature
+        ],
+        marks=[_mark(span, boxes, edges, top) for span in system.spans("arrow", "bracket")],
+        slots=[
+            _slot(cell, boxes[cell.number], sheet, top, [cell.note(*row) for row in note_rows])
+            for cell in system.cells
+        ],
+        key_prompt=_key_prompt(edges, foot + 2) if sheet.blank else None,
+        bands=list(_bands(system, sheet, boxes, edges[0], foot + 2)),
+    )
+    return Block(foot + _BAND + _GAP + 4 * sheet.blank, macro("svg/sheet", "system")(view))
 
 
-def _colour(cell: Cell, sheet: Sheet) -> Colour:
-    deleted = cell.role and cell.role.status == "deleted"
-    return REPAIR if deleted else hue(sheet.functions, cell.function) or FAINT
+def _slot(cell: ChordCell, box: _Box, sheet: LeadSheet, top: float, notes: list[str]) -> SlotView:
+    x, baseline, numerals = box.text_left, top + _CHORD - 4, top + _CHORD + _BRACKET
+    symbol, held = _symbol(cell).scaled(box.scale), cell.slot.held
+    answer_line = f"M{x:.1f} {top + _CHORD + _TO_WRITE_IN - 3}H{box.right - 4:.1f}"
+    placed_notes = (
+        _note(text).scaled(box.scale).at(x, numerals + _NUMERAL + _NOTE * row - 3, "start")
+        for row, text in enumerate(notes, 1)
+    )
+    return SlotView(
+        chord=cell.slot.chord,
+        colour=colour_of(sheet.functions, cell.function),
+        held=held,
+        symbol=symbol.at(x, baseline, "start"),
+        slashes=_slashes(cell.slot.slashes, box, symbol.width, baseline),
+        strike=f"M{x:.1f} {baseline + 1}l{symbol.width:.1f} -13" if cell.left_out else "",
+        numeral=_numeral(cell).scaled(box.scale).at(x, numerals + 13, "start"),
+        answer_line=answer_line if sheet.blank and not held else "",
+        notes=list(filter(None, placed_notes)),
+    )
 
 
-def _chord(cell: Cell, box: _Box, y: float) -> str:
-    label, count = _symbol(cell).scaled(box.scale), cell.slot.slashes
-    # Each slash stands on its beat, where the symbol leaves room for that.
+def _slashes(count: int, box: _Box, symbol_width: float, y: float) -> str:
+    """Stands each slash on its beat, as far as the symbol leaves room for that."""
     step = (box.right - box.left) / (count + 1)
-    first = max(box.text + step, box.text + label.width + 3 * box.scale)
+    first = box.text_left + max(step, symbol_width + 3 * box.scale)
     step = min(step, (box.right - first) / max(count, 1))
-    slashes = "".join(f"M{first + step * at:.1f} {y}l{5 * box.scale:.1f} -11" for at in range(count))
-    written = label.at(box.text, y, "start")
-    if cell.role and cell.role.status == "deleted":
-        return written + line(f"M{box.text:.1f} {y + 1}l{label.width:.1f} -13", 1) + line(slashes, 1.2)
-    return group(FAINT if cell.slot.held else INK, written) + group(FAINT, line(slashes, 1.2))
+    return "".join(f"M{first + step * at:.1f} {y}l{5 * box.scale:.1f} -11" for at in range(count))
 
 
-def _bar_lines(system: System, edges: list[float], top: float, foot: float) -> Iterator[str]:
-    measures = system.measures
-    places = [x for measure, x in zip(measures, edges, strict=False) if measure.opens]
-    places += [edges[-1]] * measures[-1].closes + [edges[0] - 3] * bool(system.heading)
-    yield group(INK, line("".join(f"M{x:.1f} {top}V{foot}" for x in places), 0.8), kind="bar-lines")
-    yield group(FAINT, words(str(measures[0].bar.number), 9).at(_GUTTER - 5, foot + 12, "end"))
-    for measure, x in zip(measures, edges, strict=False):
-        figures = (words(str(n), 12 if n < 10 else 9, bold=True) for n in measure.signature or ())
-        drawn = (each.at(x + 10, top + 11 + 13 * at) for at, each in enumerate(figures))
-        yield group(INK, *drawn, kind="signature")
+def _bar_lines(system: SheetSystem, edges: list[float], top: float, foot: float) -> str:
+    places = [x for bar, x in zip(system.bars, edges, strict=False) if bar.opens]
+    places += [edges[-1]] * system.bars[-1].closes + [edges[0] - 3] * bool(system.heading)
+    return "".join(f"M{x:.1f} {top}V{foot}" for x in places)
 
 
-def _section(name: Label, inferred: bool, x: float, y: float) -> str:
+def _signature(figures: tuple[int, int], x: float, top: float) -> list[PlacedText | None]:
+    return [
+        words(str(figure), 12 if figure < 10 else 9, bold=True).at(x + 10, top + 11 + 13 * row)
+        for row, figure in enumerate(figures)
+    ]
+
+
+def _section(name: TextLabel, inferred: bool, x: float, y: float) -> SectionView:
     width, height = max(name.width + 7, name.size + 5), name.size + 5
-    box = line(f"M{x + 0.5:.1f} {y + 0.5}h{width:.1f}v{height}h{-width:.1f}z", 0.9, "2 2.5" * inferred)
-    return group(INK, box, name.at(x + 0.5 + width / 2, y + height - 3.5), kind="section")
+    box = f"M{x + 0.5:.1f} {y + 0.5}h{width:.1f}v{height}h{-width:.1f}z"
+    return SectionView(name.at(x + 0.5 + width / 2, y + height - 3.5), box, inferred)
 
 
-def _arrow(start: float | None, end: float | None, edges: list[float], y: float, dashed: bool) -> str:
-    """An arc over the chords. It runs flat to the edge where it starts or ends on another line."""
+def _mark(span: CellSpan, boxes: Mapping[int, _Box], edges: list[float], top: float) -> MarkView:
+    start, end = (boxes[cell].text_left + 5 if cell in boxes else None for cell in (span.first, span.last))
+    if span.kind == "arrow":
+        return _arrow(start and start + 7, end, edges, top + 2, span.dashed)
+    return _bracket(start, end, edges, top + _CHORD + _BRACKET - 3, span.dashed)
+
+
+def _arrow(start: float | None, end: float | None, edges: list[float], y: float, dashed: bool) -> MarkView:
+    """Gives an arc over the chords. It runs flat to the edge where it starts or ends on another line."""
     left, right, top = edges[0] if start is None else start, edges[-1] if end is None else end, y - 8
     bend = min((right - left) / (1 if None in (start, end) else 2), 30)
     path = f"M{left:.1f} {top}" if start is None else f"M{left:.1f} {y}q{bend / 4:.1f} -8 {bend:.1f} -8"
@@ -199,93 +264,74 @@ def _arrow(start: float | None, end: float | None, edges: list[float], y: float,
     else:
         path += f"H{right - bend:.1f}Q{right - bend / 3:.1f} {top} {right - 3:.1f} {y - 3}"
         head = f"M{right + 1:.1f} {y + 1}l-7.5 -2.6l4.2 -4.6z"
-    return line(path, 1.1, _DASHES[dashed]) + f'<path d="{head}" fill="currentColor"/>'
+    return MarkView("arrow", path, dashed, head)
 
 
-def _bracket(start: float | None, end: float | None, edges: list[float], y: float, dashed: bool) -> str:
+def _bracket(start: float | None, end: float | None, edges: list[float], y: float, dashed: bool) -> MarkView:
     path = f"M{edges[0]:.1f} {y}" if start is None else f"M{start - 4:.1f} {y - 5}v5"
     path += f"H{edges[-1]:.1f}" if end is None else f"H{end + 12:.1f}v-5"
-    return line(path, 1, _DASHES[dashed])
+    return MarkView("bracket", path, dashed)
 
 
-def _device(
-    span: Span, boxes: Mapping[int, _Box], edges: list[float], room: float
-) -> tuple[float, float, partial[str]]:
-    """Its left and right, and how to draw it at a height."""
-    start = boxes[span.first].text if span.first in boxes else edges[0]
-    end = min(boxes[span.last].text + 28, boxes[span.last].right) if span.last in boxes else edges[-1]
-    label = words(span.name if span.first in boxes else f"({span.name})", SMALL_PRINT, room)
-    left = min(start, room - label.width)
-    return left, max(end, left + label.width + 6), partial(_named, label, left, start, end)
+def _device_line(span: CellSpan, boxes: Mapping[int, _Box], edges: list[float], room: float) -> _DeviceLine:
+    first, last = boxes.get(span.first), boxes.get(span.last)
+    start = first.text_left if first else edges[0]
+    end = min(last.text_left + 28, last.right) if last else edges[-1]
+    name = words(span.name if first else f"({span.name})", SMALL_PRINT, room)
+    left = min(start, room - name.width)
+    return _DeviceLine(left, max(end, left + name.width + 6), name, start, end)
 
 
-def _named(label: Label, left: float, start: float, end: float, y: float) -> str:
-    return label.at(left, y + 9, "start") + group(
-        FAINT, line(f"M{start:.1f} {y + 12.5}H{end:.1f}", 1, "0.1 3")
-    )
+def _key_prompt(edges: list[float], y: float) -> tuple[PlacedText | None, str]:
+    prompt = words("key", SMALL_PRINT).at(edges[0] + 3, y + _BAND + 2, "start")
+    return prompt, f"M{edges[0] + 28:.1f} {y + _BAND + 3}H{edges[-1]:.1f}"
 
 
 def _bands(
-    system: System, sheet: Sheet, boxes: Mapping[int, _Box], edges: list[float], y: float
-) -> Iterator[str]:
-    if sheet.blank:
-        rule = line(f"M{edges[0] + 28:.1f} {y + _BAND + 3}H{edges[-1]:.1f}", 0.5)
-        yield group(FAINT, words("key", SMALL_PRINT).at(edges[0] + 3, y + _BAND + 2, "start"), rule)
-    left = edges[0]
+    system: SheetSystem, sheet: LeadSheet, boxes: Mapping[int, _Box], left: float, y: float
+) -> Iterator[BandView]:
     for key, run in groupby(system.cells, lambda cell: cell.role and cell.role.key):
         right = boxes[list(run)[-1].number].right
         if key:
             name = words(engraved(key.name), SMALL_PRINT)
             if name.width > right - left - 8:
                 name = words(engraved(key.plain.symbol), SMALL_PRINT, right - left - 4)
-            home = key == sheet.key
-            yield group(INK if home else AWAY, tint(left, y, right - left - 1, _BAND, 0.07 if home else 0.25))
-            yield group(INK, name.at(left + 4, y + 10.5, "start"), kind="key")
+            placed = name.at(left + 4, y + 10.5, "start")
+            yield BandView(key == sheet.key, left, y, right - left - 1, _BAND, placed)
         left = right
 
 
-def _legend(sheet: Sheet, room: float) -> Iterator[Block]:
-    entries = [
-        *((partial(_swatch, hue([each], each.symbol) or INK), 9.0, each.name) for each in sheet.functions),
-        *((partial(_sample, entry), _sample_width(entry), entry.words) for entry in legend(sheet)),
-    ]
-    row, x = "", 0.0
-    for draw, width, text in entries:
+def _legend_rows(sheet: LeadSheet, room: float) -> Iterator[list[LegendEntryView]]:
+    entries: list[Function | LegendEntry] = [*sheet.functions, *legend(sheet)]
+    row, x = list[LegendEntryView](), 0.0
+    for entry in entries:
+        if isinstance(entry, Function):
+            kind, width, text = "function", 9.0, entry.name
+        else:
+            kind, text = entry.kind, entry.words
+            width = _sample_label(entry).width + 6 * (kind == "section") or 26
         label = words(text, SMALL_PRINT, room - width - 5)
-        if x + width + 5 + label.width > room and row:
-            yield Block(LEADING + 2, row)
-            row, x = "", 0
-        row += draw(x) + group(FAINT, label.at(x + width + 5, 11, "start"), kind="legend")
+        if row and x + width + 5 + label.width > room:
+            yield row
+            row, x = [], 0
+        row.append(LegendEntryView(kind, x, width, _sample(entry, x), label.at(x + width + 5, 11, "start")))
         x += width + label.width + 14
     if row:
-        yield Block(LEADING + 2, row)
+        yield row
 
 
-def _sample_label(entry: Entry) -> Label:
+def _sample_label(entry: LegendEntry) -> TextLabel:
     return words(engraved(entry.sample), SMALL_PRINT, bold=True)
 
 
-def _sample_width(entry: Entry) -> float:
-    return _sample_label(entry).width + 6 * (entry.kind == "section") or 26
-
-
-def _sample(entry: Entry, x: float) -> str:
-    label = _sample_label(entry)
+def _sample(entry: Function | LegendEntry, x: float) -> Colour | MarkView | SectionView | PlacedText | None:
+    if isinstance(entry, Function):
+        return colour_of([entry], entry.symbol)
     match entry.kind:
         case "arrow":
-            return group(INK, _arrow(x, x + 25, [], 11, entry.dashed))
+            return _arrow(x, x + 25, [], 11, entry.dashed)
         case "bracket":
-            return group(INK, _bracket(x + 5, x + 13, [], 10, entry.dashed))
-        case "device":
-            return group(FAINT, line(f"M{x:.1f} 8h26", 1, "0.1 3"))
+            return _bracket(x + 5, x + 13, [], 10, entry.dashed)
         case "section":
-            return _section(label.scaled(0.85), entry.dashed, x, 0)
-        case "band":
-            return group(AWAY, tint(x, 2, 26, 11, 0.25))
-        case "struck":
-            return group(REPAIR, label.at(x, 11, "start"), line(f"M{x:.1f} 12l{label.width:.1f} -9", 1))
-    return group(INK, label.at(x, 11, "start"))
-
-
-def _swatch(colour: Colour, x: float) -> str:
-    return group(colour, tint(x, 3, 9, 9, 1))
+            return _section(_sample_label(entry).scaled(0.85), entry.dashed, x, 0)
+    return _sample_label(entry).at(x, 11, "start")

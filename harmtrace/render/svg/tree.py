@@ -1,37 +1,94 @@
-"""Drawing the tree over its chords, a block for each system."""
-
-from __future__ import annotations
+"""The picture of a tree over its chords, with a block for each system."""
 
 from collections.abc import Container, Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
-from markupsafe import escape
-
-from harmtrace import model
 from harmtrace.analysis import Analysis
-from harmtrace.generic import Node, Place, summary
+from harmtrace.generic import Place, summary
+from harmtrace.model import name_of
 from harmtrace.render.remarks import glossary
 from harmtrace.render.sheet.marks import overruled
-from harmtrace.render.spelling import engraved, engraved_prose
-from harmtrace.render.svg.layout import Column, Fork, System, Twig, systems
-from harmtrace.render.svg.lettering import words
-from harmtrace.render.svg.shapes import AWAY, FAINT, INK, REPAIR, Block, group, hue, line, tint
-from harmtrace.render.terminal import inert
+from harmtrace.render.svg.labels import PlacedText, words
+from harmtrace.render.svg.picture import BandView, Block, Colour, colour_of
+from harmtrace.render.svg.tree_layout import Branch, ChordColumn, Fork, systems
+from harmtrace.render.symbols import engraved, engraved_prose
+from harmtrace.render.templates import macro
 
 _GUTTER, _LEVEL, _BEAM, _CORNER = 22, 25, 17, 6
-# Down from the foot of the tree.
+# These are distances down from the foot of the tree.
 _FUNCTION, _NUMERAL, _STAFF, _SYMBOL, _BAND, _SYSTEM = 12, 31, 39, 57, 68, 98
 
 
+class RulesView(NamedTuple):
+    """The rules of one fork or chord, outermost first: their class names, and a line that explains each."""
+
+    classes: str
+    explanations: list[str]
+
+
+class ForkView(NamedTuple):
+    """A fork over the chords from `first` to `last`. Its strings are paths."""
+
+    first: int
+    last: int
+    colour: Colour | None
+    rules: RulesView
+    edges: str
+    loose_ends: str  # where it goes on in another system
+    labels: list[PlacedText | None]
+
+
+class ColumnView(NamedTuple):
+    """A chord at the foot of the tree. `extender` and `strike` are paths, which may be empty."""
+
+    chord: int
+    kind: str
+    in_tree: bool
+    colour: Colour | None
+    rules: RulesView
+    function: PlacedText | None
+    numeral: PlacedText | None
+    extender: str  # a line that holds the numeral before it, as in figured bass
+    symbol: PlacedText | None
+    strike: str
+
+
+class TreeSystemView(NamedTuple):
+    """One line of a tree. Its parts are placed from `left` and `top`, which is the foot of the forks."""
+
+    left: float
+    top: float
+    forks: list[ForkView]
+    bar_lines: str
+    bar_number: PlacedText | None
+    bands: list[BandView]
+    chords: list[ColumnView]
+
+
 def tree_blocks(analysis: Analysis, room: float) -> Iterator[Block]:
+    """Draws the tree so wide, with a block for each system."""
     unsaid, bars = overruled(analysis), analysis.song.chord_bars()
     for system in systems(analysis, room - _GUTTER - 1):
-        top = _LEVEL * max((fork.level for fork in system.forks), default=0)
-        content = "".join(_system(system, analysis, bars, unsaid))
-        yield Block(top + _SYSTEM, f'<g transform="translate({_GUTTER} {top})">{content}</g>')
+        columns = system.columns
+        starts = [next(run).left for _, run in groupby(columns, lambda column: column.bar)]
+        view = TreeSystemView(
+            left=_GUTTER,
+            top=_LEVEL * max((fork.level for fork in system.forks), default=0),
+            forks=[_fork(fork, analysis, bars, unsaid) for fork in system.forks],
+            bar_lines="".join(f"M{x:.1f} {_STAFF}v25" for x in (*starts, columns[-1].right)),
+            bar_number=words(str(columns[0].bar), 9).at(-4, _SYMBOL - 2, "end"),
+            bands=list(_bands(columns, analysis)),
+            chords=[
+                _column(column, before, analysis, unsaid)
+                for column, before in zip(columns, [None, *columns], strict=False)
+            ],
+        )
+        yield Block(view.top + _SYSTEM, macro("svg/tree", "system")(view))
 
 
 def tree_legend(analysis: Analysis) -> str:
+    """Gives the sentences that say how to read this tree."""
     functions = {chord.shown_function for chord in analysis.leaf_chords}
     sentences = {
         "Each fork joins what lies below it into one idea, and names it.": True,
@@ -46,108 +103,83 @@ def tree_legend(analysis: Analysis) -> str:
 
 
 def tree_glossary(analysis: Analysis) -> list[tuple[str, str]]:
-    """Of the names that the forks show."""
+    """Explains the names that the forks show."""
     forks = (place for place in analysis.places if len(place.children) > 1)
     return glossary(type(place.node) for place in forks)
 
 
-def _system(
-    system: System, analysis: Analysis, bars: Sequence[int], unsaid: Container[Place]
-) -> Iterator[str]:
-    columns = system.columns
-    yield from (_fork(fork, analysis, bars, unsaid) for fork in system.forks)
-    starts = [next(run).left for _, run in groupby(columns, lambda column: column.bar)]
-    lines = "".join(f"M{x:.1f} {_STAFF}v25" for x in (*starts, columns[-1].right))
-    yield group(FAINT, line(lines, 1), words(str(columns[0].bar), 9).at(-4, _SYMBOL - 2, "end"))
+def _bands(columns: Sequence[ChordColumn], analysis: Analysis) -> Iterator[BandView]:
     for key, found in groupby(columns, lambda column: column.chord.key):
-        run, home = list(found), key == analysis.key
+        run = list(found)
         left, room = run[0].left, run[-1].right - run[0].left
         name = words(engraved(key.name), 10)
         if name.width > room - 8:
             name = words(engraved(key.plain.symbol), 10)
-        yield group(INK if home else AWAY, tint(left + 1, _BAND, room - 2, 15, 0.07 if home else 0.25))
-        yield group(INK, name.at(left + 6, _BAND + 11, "start"))
-    for column, before in zip(columns, [None, *columns], strict=False):
-        yield _column(analysis, column, before, unsaid)
+        placed = name.at(left + 6, _BAND + 11, "start")
+        yield BandView(key == analysis.key, left + 1, _BAND, room - 2, 15, placed)
 
 
-def _fork(fork: Fork, analysis: Analysis, bars: Sequence[int], unsaid: Container[Place]) -> str:
-    twig, y = fork.twig, -_LEVEL * fork.level
-    beam, edges = y + _BEAM, []
+def _fork(fork: Fork, analysis: Analysis, bars: Sequence[int], unsaid: Container[Place]) -> ForkView:
+    branch, beam, edges = fork.branch, _BEAM - _LEVEL * fork.level, ""
     for child in fork.below:
-        foot = -_LEVEL * child.level + (2 if child.level or child.twig.marked else _FUNCTION + 4)
+        foot = -_LEVEL * child.level + (2 if child.level or child.branch.marked else _FUNCTION + 4)
         turn = max(-_CORNER, min(_CORNER, child.x - fork.x))
         if child is fork.below[0] or child is fork.below[-1]:
-            edges.append(
-                f"M{fork.x:.1f} {beam}H{child.x - turn:.1f}q{turn:.1f} 0 {turn:.1f} {_CORNER}V{foot}"
-            )
+            edges += f"M{fork.x:.1f} {beam}H{child.x - turn:.1f}q{turn:.1f} 0 {turn:.1f} {_CORNER}V{foot}"
         else:
-            edges.append(f"M{child.x:.1f} {beam}V{foot}")
-    loose = f"M{fork.below[0].x:.1f} {beam}h-22" * fork.resumes
-    loose += f"M{fork.below[-1].x:.1f} {beam}h22" * fork.continues
-    rules = _rules(twig, unsaid)
+            edges += f"M{child.x:.1f} {beam}V{foot}"
+    loose_ends = f"M{fork.below[0].x:.1f} {beam}h-22" * fork.resumes
+    loose_ends += f"M{fork.below[-1].x:.1f} {beam}h22" * fork.continues
     # The pieces of a fork that is cut are told from others of its name by their bars.
-    extent = f"{bars[twig.first]}-{bars[twig.last]}" if loose else ""
-    return group(
-        hue(analysis.functions, twig.function) or FAINT,
-        _explanation(rules),
-        line("".join(edges), 1.2),
-        line(loose, 1.2, "1 4"),
-        _name(fork, y + _BEAM - 4, extent),
-        kind="node",
-        data=_data(twig.first, twig.last, rules),
-    )
+    extent = f"{bars[branch.first]}-{bars[branch.last]}" if loose_ends else ""
+    colour, labels = colour_of(analysis.functions, branch.function), _fork_labels(fork, beam - 4, extent)
+    return ForkView(branch.first, branch.last, colour, _rules(branch, unsaid), edges, loose_ends, labels)
 
 
-def _name(fork: Fork, y: float, extent: str) -> str:
-    """Between its function and its bars, where there is room for them."""
-    twig, room, gap = fork.twig, fork.right - fork.left - 4, 4
-    name = words(model.name_of(type(twig.chain[-1].node)), 10)
+def _fork_labels(fork: Fork, y: float, extent: str) -> list[PlacedText | None]:
+    """Places the fork's name, with its function before it and its bars after it where there is room."""
+    branch, room, gap = fork.branch, fork.right - fork.left - 4, 4
+    name = words(name_of(type(branch.chain[-1].node)), 10)
     if name.width > room:
         name = words(name.runs[0].text, 8.5, room)
-    function, bars = words(twig.function or "", 10, bold=True), words(extent, 9)
+    function, bars = words(branch.function or "", 10, bold=True), words(extent, 9)
     after = bars.width + gap if extent and name.width + gap + bars.width <= room else 0
-    before = function.width + gap if twig.marked and function.width + gap + name.width + after <= room else 0
+    function_fits = function.width + gap + name.width + after <= room
+    before = function.width + gap if branch.marked and function_fits else 0
     width = before + name.width + after
     left = max(fork.left + 2, min(fork.x - width / 2, fork.right - 2 - width))
-    return (
-        function.at(left + before - gap, y, "end") * bool(before)
-        + name.at(left + before + name.width / 2, y)
-        + bars.at(left + width - bars.width, y, "start") * bool(after)
+    return [
+        function.at(left + before - gap, y, "end") if before else None,
+        name.at(left + before + name.width / 2, y),
+        bars.at(left + width - bars.width, y, "start") if after else None,
+    ]
+
+
+def _column(
+    column: ChordColumn, before: ChordColumn | None, analysis: Analysis, unsaid: Container[Place]
+) -> ColumnView:
+    branch, x, numeral, symbol = column.branch, column.x, column.numeral, column.symbol
+    function = branch.function if branch and branch.marked and column is branch.columns[0] else None
+    extender = strike = ""
+    if branch and before and before.branch is branch and before.numeral == numeral:
+        extender = f"M{column.left + 6:.1f} {_NUMERAL - 4}H{column.right - 6:.1f}"
+    if column.kind == "deleted":
+        strike = f"M{x - symbol.width / 2:.1f} {_SYMBOL + 1}l{symbol.width:.1f} -12"
+    return ColumnView(
+        chord=column.index,
+        kind=column.kind,
+        in_tree=bool(branch),
+        colour=colour_of(analysis.functions, column.chord.shown_function),
+        rules=_rules(branch, unsaid) if branch else RulesView("", []),
+        function=words(function, 10, bold=True).at(x, _FUNCTION + 1) if function else None,
+        numeral=numeral.at(x, _NUMERAL),
+        extender=extender,
+        symbol=symbol.at(x, _SYMBOL),
+        strike=strike,
     )
 
 
-def _column(analysis: Analysis, column: Column, before: Column | None, unsaid: Container[Place]) -> str:
-    twig, x = column.twig, column.x
-    rules = _rules(twig, unsaid) if twig else []
-    parts = [_explanation(rules)]
-    if twig and before and before.twig is twig and before.numeral == column.numeral:
-        # A line extends a numeral, as in figured bass.
-        parts.append(line(f"M{column.left + 6:.1f} {_NUMERAL - 4}H{column.right - 6:.1f}", 0.8))
-    else:
-        parts.append(column.numeral.at(x, _NUMERAL))
-    if twig and twig.marked and column is twig.columns[0]:
-        parts.append(words(twig.function or "", 10, bold=True).at(x, _FUNCTION + 1))
-    symbol = column.symbol.at(x, _SYMBOL)
-    parts.append(group(INK, symbol) if column.kind == "parsed" else symbol)
-    if column.kind == "deleted":
-        half = column.symbol.width / 2
-        parts.append(line(f"M{x - half:.1f} {_SYMBOL + 1}l{2 * half:.1f} -12", 1))
-    colour = (hue(analysis.functions, column.chord.shown_function) or INK) if twig else FAINT
-    colour = REPAIR if column.kind in ("deleted", "inserted") else colour
-    return group(colour, *parts, kind=f"chord {column.kind}", data=_data(column.index, column.index, rules))
-
-
-def _rules(twig: Twig, unsaid: Container[Place]) -> list[type[Node]]:
-    return [type(place.node) for place in twig.chain if not place.is_leaf and place not in unsaid]
-
-
-def _explanation(rules: list[type[Node]]) -> str:
-    lines = (": ".join(filter(None, (model.name_of(rule), engraved_prose(summary(rule))))) for rule in rules)
-    text = "\n".join(escape(inert(each)) for each in lines)
-    return text and f"<title>{text}</title>"
-
-
-def _data(first: int, last: int, rules: list[type[Node]]) -> str:
-    names = " ".join(rule.__name__ for rule in rules)
-    return f' data-first="{first}" data-last="{last}" data-rule="{escape(inert(names))}"'
+def _rules(branch: Branch, unsaid: Container[Place]) -> RulesView:
+    rules = [type(place.node) for place in branch.chain if not place.is_leaf and place not in unsaid]
+    lines = [": ".join(filter(None, (name_of(rule), engraved_prose(summary(rule))))) for rule in rules]
+    return RulesView(" ".join(rule.__name__ for rule in rules), lines)

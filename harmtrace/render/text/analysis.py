@@ -5,9 +5,9 @@ from itertools import groupby
 
 from harmtrace.analysis import Analysis, AnnotatedChord
 from harmtrace.formats.sources import INLINE
-from harmtrace.render.sheet.sheet import PLAIN, Options, Sheet, sheets
-from harmtrace.render.spelling import lead_sheet
-from harmtrace.render.terminal import Pen, inert, name_of
+from harmtrace.render.sheet.sheet import PLAIN, LeadSheet, Options, sheets
+from harmtrace.render.symbols import lead_sheet
+from harmtrace.render.terminal import Pen, inert, song_label
 from harmtrace.render.text.chart import chart_lines, legend_lines, wrapped
 from harmtrace.render.text.tree import tree_lines
 
@@ -20,7 +20,7 @@ def analysis_text(
     part: str = "",
 ) -> str:
     if not analysis.tokens:
-        title = [] if analysis.song.id == INLINE else [pen(name_of(analysis.song), "bold")]
+        title = [] if analysis.song.id == INLINE else [pen(song_label(analysis.song), "bold")]
         return "\n".join([*title, "There are no chords to analyse."])
     pages = []
     for sheet in sheets(analysis, options, part):
@@ -33,7 +33,7 @@ def analysis_text(
     return "\n\n\n".join(pages)
 
 
-def _sheet(sheet: Sheet, pen: Pen) -> list[list[str]]:
+def _sheet(sheet: LeadSheet, pen: Pen) -> list[list[str]]:
     return [
         [*(pen(inert(line), "bold") for line in (sheet.title, sheet.label) if line), *wrapped(sheet.facts)],
         list(chart_lines(sheet, pen))[:-1],

@@ -3,14 +3,14 @@
 import textwrap
 from collections.abc import Callable, Iterator
 from itertools import accumulate, pairwise
+from operator import methodcaller
 from typing import NamedTuple
 
 from harmtrace.music import Key
-from harmtrace.render.functions import terminal_colour
 from harmtrace.render.sheet.legend import legend
-from harmtrace.render.sheet.sheet import Cell, Measure, Sheet, Span, System
-from harmtrace.render.sheet.spacing import bar_widths, cell_widths, fitted, lanes
-from harmtrace.render.terminal import Pen, inert
+from harmtrace.render.sheet.sheet import BarCells, CellSpan, ChordCell, LeadSheet, SheetSystem
+from harmtrace.render.sheet.widths import bar_widths, cell_widths, fitted, lanes
+from harmtrace.render.terminal import Pen, inert, terminal_colour
 
 WIDTH = 80
 _MARGIN = 4  # for the bar number
@@ -26,9 +26,9 @@ class _Word(NamedTuple):
     style: str = "none"
 
 
-def chart_lines(sheet: Sheet, pen: Pen) -> Iterator[str]:
+def chart_lines(sheet: LeadSheet, pen: Pen) -> Iterator[str]:
     """Each system, and an empty line after it."""
-    margin = max([_MARGIN, *(len(str(system.measures[-1].bar.number)) + 1 for system in sheet.systems[-1:])])
+    margin = max([_MARGIN, *(len(str(system.bars[-1].whole.number)) + 1 for system in sheet.systems[-1:])])
     key = None
     for whole in sheet.systems:
         for system in fitted(whole, WIDTH - margin, _bar_need):
@@ -37,7 +37,7 @@ def chart_lines(sheet: Sheet, pen: Pen) -> Iterator[str]:
             key = last.key if (last := system.cells[-1].role) else None
 
 
-def legend_lines(sheet: Sheet) -> Iterator[str]:
+def legend_lines(sheet: LeadSheet) -> Iterator[str]:
     entries = []
     for kind, words, sample, dashed in legend(sheet):
         stroke = _STROKES[dashed] * 2
@@ -56,39 +56,39 @@ def wrapped(text: str, indent: str = "") -> list[str]:
     return textwrap.wrap(inert(text), WIDTH, subsequent_indent=indent)
 
 
-def _function(cell: Cell) -> str:
+def _function(cell: ChordCell) -> str:
     parsed = cell.role and cell.role.status == "parsed" and not cell.slot.held
     return (cell.function or "-") if parsed else ""
 
 
-def _need(cell: Cell) -> int:
+def _need(cell: ChordCell) -> int:
     notes = (line for lines in cell.notes.values() for line in lines)
     return 1 + max(_NARROWEST, *map(len, (cell.name + cell.slashes, cell.numeral, _function(cell), *notes)))
 
 
-def _signature(measure: Measure) -> str:
-    return "{}/{} ".format(*measure.signature) if measure.signature else ""
+def _signature(bar: BarCells) -> str:
+    return "{}/{} ".format(*bar.signature) if bar.signature else ""
 
 
-def _bar_need(measure: Measure) -> int:
-    return len(_BAR_LINE + _signature(measure)) + sum(map(_need, measure.cells))
+def _bar_need(bar: BarCells) -> int:
+    return len(_BAR_LINE + _signature(bar)) + sum(map(_need, bar.cells))
 
 
 def _edges(start: int, widths: list[float]) -> list[int]:
     return [int(edge + 1e-6) for edge in accumulate(widths, initial=float(start))]
 
 
-def _rows(system: System, sheet: Sheet, margin: int, key: Key | None) -> Iterator[list[_Word]]:
+def _rows(system: SheetSystem, sheet: LeadSheet, margin: int, key: Key | None) -> Iterator[list[_Word]]:
     cells, columns, bar_lines, signatures = system.cells, dict[int, int](), [], []
-    edges = _edges(margin, bar_widths(system, WIDTH - margin, list(map(_bar_need, system.measures))))
-    for measure, (left, right) in zip(system.measures, pairwise(edges), strict=True):
-        bar_lines += [_Word(left, _BAR_LINE.strip(), "dim")] * measure.opens
-        signatures.append(_Word(left + len(_BAR_LINE), _signature(measure).strip()))
-        start = left + len(_BAR_LINE + _signature(measure))
-        widths = cell_widths(measure.cells, right - start, list(map(_need, measure.cells)))
-        columns.update(zip((cell.number for cell in measure.cells), _edges(start, widths), strict=False))
+    edges = _edges(margin, bar_widths(system, WIDTH - margin, list(map(_bar_need, system.bars))))
+    for bar, (left, right) in zip(system.bars, pairwise(edges), strict=True):
+        bar_lines += [_Word(left, _BAR_LINE.strip(), "dim")] * bar.opens
+        signatures.append(_Word(left + len(_BAR_LINE), _signature(bar).strip()))
+        start = left + len(_BAR_LINE + _signature(bar))
+        widths = cell_widths(bar.cells, right - start, list(map(_need, bar.cells)))
+        columns.update(zip((cell.number for cell in bar.cells), _edges(start, widths), strict=False))
 
-    def row(text: Callable[[Cell], str], style: str = "") -> list[_Word]:
+    def row(text: Callable[[ChordCell], str], style: str = "") -> list[_Word]:
         words = (_Word(columns[c.number], text(c), style or _style(c, sheet)) for c in cells if text(c))
         return [*bar_lines, *words]
 
@@ -100,7 +100,7 @@ def _rows(system: System, sheet: Sheet, margin: int, key: Key | None) -> Iterato
         yield [_Word(0, _boxed(*system.heading), "bold")]
     yield from reversed(lanes(list(_keys(cells, columns, key)), lambda w: (w.at, w.at + len(w.text) + 1)))
     yield from reversed(marks("device"))
-    number = _Word(0, f"{system.measures[0].bar.number:>{margin - 1}}", "dim")
+    number = _Word(0, f"{system.bars[0].whole.number:>{margin - 1}}", "dim")
     yield [number, *signatures, *row(lambda cell: cell.name + cell.slashes, "bold")]
     yield from marks("bracket", "arrow")
     if sheet.blank:
@@ -110,7 +110,7 @@ def _rows(system: System, sheet: Sheet, margin: int, key: Key | None) -> Iterato
         yield row(lambda cell: cell.numeral)
         yield row(_function)
         for note, line in system.note_rows():
-            yield row(lambda cell: "".join(cell.notes.get(note, [])[line : line + 1]), "dim")  # noqa: B023
+            yield row(methodcaller("note", note, line), "dim")
 
 
 def _boxed(name: str, inferred: bool) -> str:
@@ -119,19 +119,19 @@ def _boxed(name: str, inferred: bool) -> str:
     return f"({name})" if inferred else f"[{name}]"
 
 
-def _style(cell: Cell, sheet: Sheet) -> str:
+def _style(cell: ChordCell, sheet: LeadSheet) -> str:
     function = next((each for each in sheet.functions if each.symbol == cell.function), None)
-    return terminal_colour(function) or ("red" if cell.role and cell.role.status == "deleted" else "none")
+    return terminal_colour(function) or ("red" if cell.left_out else "none")
 
 
-def _keys(cells: list[Cell], columns: dict[int, int], key: Key | None) -> Iterator[_Word]:
+def _keys(cells: list[ChordCell], columns: dict[int, int], key: Key | None) -> Iterator[_Word]:
     for cell in cells:
         if cell.role and cell.role.key != key:
             key = cell.role.key
             yield _Word(max(min(columns[cell.number], WIDTH - len(key.name)), 0), key.name, "magenta")
 
 
-def _span(span: Span, columns: dict[int, int], left: int, right: int) -> _Word:
+def _span(span: CellSpan, columns: dict[int, int], left: int, right: int) -> _Word:
     """It runs to the edge of the system where it starts or ends in another."""
     starts, ends = span.first in columns, span.last in columns
     start, end = columns.get(span.first, left), columns.get(span.last, right - 1)

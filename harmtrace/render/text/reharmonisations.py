@@ -3,12 +3,12 @@
 from harmtrace.compose.reharmoniser import FIELD, Change
 from harmtrace.formats.text.writer import write_chart
 from harmtrace.music import Song
-from harmtrace.render.terminal import Pen, inert, name_of
+from harmtrace.render.terminal import Pen, inert, song_label
 
 
 def reharmonisation_text(song: Song, pen: Pen) -> str:
     _, _, chart = write_chart(song).partition("\n\n")
-    heading = name_of(song) + (f", in {song.key.name}" if song.key else "")
+    heading = song_label(song) + (f", in {song.key.name}" if song.key else "")
     changes: list[Change] = song.extra[FIELD]
     lines = [pen(heading, "bold"), "", chart]
     for change in changes:

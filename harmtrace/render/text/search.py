@@ -6,7 +6,7 @@ from itertools import groupby
 from harmtrace.measures import Comparison
 from harmtrace.measures.side_by_side import Row, Spot
 from harmtrace.music import Song
-from harmtrace.render.matches import (
+from harmtrace.render.comparisons import (
     again_words,
     bar_number,
     comparison_words,
@@ -15,8 +15,8 @@ from harmtrace.render.matches import (
     tally_words,
     version_words,
 )
-from harmtrace.render.spelling import lead_sheet
-from harmtrace.render.terminal import Pen, inert, name_of
+from harmtrace.render.symbols import lead_sheet
+from harmtrace.render.terminal import Pen, inert, song_label
 from harmtrace.retrieval import Hit
 
 _SIGNS = {"same": ("=", "green"), "related": ("~", "yellow"), "different": ("x", "red"), None: ("-", "dim")}
@@ -27,11 +27,11 @@ def hits_text(hits: Sequence[Hit], pen: Pen) -> str:
     places = [
         f"{place_words(hit)}, {shift_words(hit.transposition or 0)}" if hit.bars else "" for hit in hits
     ]
-    width = min(max((len(name_of(hit.song)) for hit in hits), default=0), _WIDEST_NAME)
+    width = min(max((len(song_label(hit.song)) for hit in hits), default=0), _WIDEST_NAME)
     room, lines = max(map(len, places), default=0), []
     for hit, place in zip(hits, map(inert, places), strict=True):
         name, version = (
-            pen(name_of(hit.song).ljust(width), "bold"),
+            pen(song_label(hit.song).ljust(width), "bold"),
             pen(inert(version_words(hit.song)), "dim"),
         )
         lines.append(f"{hit.rank:>3}  {hit.score:.3f}  {name}  {place:<{room}}  {version}")
@@ -43,7 +43,7 @@ def comparison_text(a: Song, b: Song, comparison: Comparison, pen: Pen) -> str:
     lines = list(filter(None, (comparison_words(a, b, comparison), tally_words(found))))
     rows = [(_bar(a, (p.a for p in row.pairs)), row, _bar(b, (p.b for p in row.pairs))) for row in found]
     if rows:
-        names = [name_of(song) for song in (a, b)]
+        names = [song_label(song) for song in (a, b)]
         if names[0] == names[1] and a.id != b.id:
             names = [inert(song.id or "") for song in (a, b)]
         left, right = (

@@ -8,10 +8,9 @@ from itertools import count, groupby
 from harmtrace.analysis import Analysis, TreeNode
 from harmtrace.generic import Place
 from harmtrace.model import JAZZ, PAPER, POP
-from harmtrace.render.functions import terminal_colour
 from harmtrace.render.sheet.marks import overruled
-from harmtrace.render.spelling import lead_sheet
-from harmtrace.render.terminal import Pen, inert
+from harmtrace.render.symbols import lead_sheet
+from harmtrace.render.terminal import Pen, inert, terminal_colour
 from harmtrace.render.text.chart import WIDTH
 
 _DEEPEST = 12  # forks, which leaves two thirds of a line for the words

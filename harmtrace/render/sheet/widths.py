@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from harmtrace.render.sheet.sheet import Cell, Measure, System
+from harmtrace.render.sheet.sheet import BarCells, ChordCell, SheetSystem
 
 T = TypeVar("T")
 
@@ -17,21 +17,21 @@ def shared(room: float, weights: Sequence[float], needs: Sequence[float]) -> lis
     return widths
 
 
-def fitted(system: System, room: float, need: Callable[[Measure], float]) -> Iterator[System]:
+def fitted(system: SheetSystem, room: float, need: Callable[[BarCells], float]) -> Iterator[SheetSystem]:
     """The system, or else its halves. A bar is cut only if it needs more than a whole line."""
-    measures = system.measures
-    if sum(map(need, measures)) <= room or len(system.cells) == 1:
+    bars = system.bars
+    if sum(map(need, bars)) <= room or len(system.cells) == 1:
         yield system
         return
-    if len(measures) == 1:
-        [(bar, cells)] = measures
-        measures = [Measure(bar, half) for half in _halves(cells)]
-    first, second = _halves(measures)
-    yield from fitted(System(system.heading, first, len(first)), room, need)
-    yield from fitted(System(None, second, len(first)), room, need)
+    if len(bars) == 1:
+        [(bar, cells)] = bars
+        bars = [BarCells(bar, half) for half in _halves(cells)]
+    first, second = _halves(bars)
+    yield from fitted(SheetSystem(system.heading, first, len(first)), room, need)
+    yield from fitted(SheetSystem(None, second, len(first)), room, need)
 
 
-def bar_widths(system: System, room: float, needs: Sequence[float]) -> list[float]:
+def bar_widths(system: SheetSystem, room: float, needs: Sequence[float]) -> list[float]:
     """Even, unless a bar is crowded. A short system is not stretched."""
     own = room * len(needs) / system.places
     if len(needs) < system.places:
@@ -39,7 +39,7 @@ def bar_widths(system: System, room: float, needs: Sequence[float]) -> list[floa
     return shared(own, [1] * len(needs), needs)
 
 
-def cell_widths(cells: Sequence[Cell], room: float, needs: Sequence[float]) -> list[float]:
+def cell_widths(cells: Sequence[ChordCell], room: float, needs: Sequence[float]) -> list[float]:
     return shared(room, [cell.slot.beats for cell in cells], needs)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from markupsafe import escape
 
-from harmtrace.render.spelling import engraved
+from harmtrace.render.symbols import engraved
 from harmtrace.render.terminal import inert
 
 _NUMERAL = re.compile(r"(sub)?([b#]?[IViv]+)([^/?]*)(.*)")
@@ -20,15 +20,15 @@ _WIDTHS = {" ijlI.,:'′!|": 0.32, "ftr/()-♭♯°": 0.48, "mwMW%@…": 1.0, "A
 _EMS = {character: ems for characters, ems in _WIDTHS.items() for character in characters}
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     text: str
     scale: float = 1
     rise: float = 0  # in ems, as is `back`
     back: float = 0
 
 
-class Label(NamedTuple):
-    runs: tuple[Run, ...]
+class TextLabel(NamedTuple):
+    runs: tuple[TextRun, ...]
     size: float
     bold: bool = False
 
@@ -37,53 +37,72 @@ class Label(NamedTuple):
         ems = sum(_ems_of(run.text) * run.scale - run.back for run in self.runs)
         return ems * self.size * (1.15 if self.bold else 1)
 
-    def scaled(self, factor: float) -> "Label":
+    def scaled(self, factor: float) -> "TextLabel":
         return self._replace(size=round(self.size * factor, 1))
 
-    def at(self, x: float, y: float, anchor: str = "middle") -> str:
-        spans, risen = "", 0.0
-        for text, scale, rise, back in (run for run in self.runs if run.text):
-            moves = {"dx": -back, "dy": risen - rise, "font-size": scale * (scale != 1)}
-            style = "".join(f' {name}="{ems * self.size:.1f}"' for name, ems in moves.items() if ems)
-            spans += f"<tspan{style}>{escape(text)}</tspan>" if style else str(escape(text))
-            risen = rise
-        style = f'font-size="{self.size}" text-anchor="{anchor}"' + ' font-weight="bold"' * self.bold
-        return f'<text x="{x:.1f}" y="{y:.1f}" {style} fill="currentColor">{spans}</text>' if spans else ""
+    def at(self, x: float, y: float, anchor: str = "middle") -> "PlacedText | None":
+        """Places the label on the baseline `y`, unless it is empty."""
+        return (
+            PlacedText(self, round(x, 1), round(y, 1), anchor) if any(run.text for run in self.runs) else None
+        )
+
+    def spans(self):
+        risen = 0.0
+        for text, scale, rise, back in self.runs:
+            if text:
+                yield (
+                    text,
+                    round(-back * self.size, 1),
+                    round((risen - rise) * self.size, 1),
+                    round(scale * (scale != 1) * self.size, 1),
+                )
+                risen = rise
 
 
-def words(text: str, size: float, room: float = 1e4, bold: bool = False) -> Label:
+class PlacedText(NamedTuple):
+    """A label at its place in a picture."""
+
+    label: TextLabel
+    x: float
+    y: float
+    anchor: str
+
+
+def words(text: str, size: float, room: float = 1e4, bold: bool = False) -> TextLabel:
     """Anyone's text, cut short where it needs more room than there is."""
     text = inert(text)
-    label = Label((Run(text),), size, bold)
+    label = TextLabel((TextRun(text),), size, bold)
     if label.width <= room:
         return label
     kept = ""
-    while Label((Run(text[: len(kept) + 1] + "…"),), size, bold).width <= room:
+    while TextLabel((TextRun(text[: len(kept) + 1] + "…"),), size, bold).width <= room:
         kept = text[: len(kept) + 1]
-    return Label((Run(kept.rstrip() + "…"),), size, bold)
+    return TextLabel((TextRun(kept.rstrip() + "…"),), size, bold)
 
 
-def numeral(text: str, size: float) -> Label:
+def numeral(text: str, size: float) -> TextLabel:
     if not (match := _NUMERAL.fullmatch(text)):
         return words(text, size)
     sub, degree, figures, goal = match.groups("")
-    raised = [Run(figures.replace("°", "o"), _SMALL, 0.36)]
+    raised = [TextRun(figures.replace("°", "o"), _SMALL, 0.36)]
     if figures == "64":
-        raised = [Run("6", 0.6, 0.42), Run("4", 0.6, -0.1, back=0.36)]
-    return Label((Run(sub, _SMALL), Run(engraved(degree)), *raised, Run(engraved(goal))), size)
+        raised = [TextRun("6", 0.6, 0.42), TextRun("4", 0.6, -0.1, back=0.36)]
+    return TextLabel(
+        (TextRun(sub, _SMALL), TextRun(engraved(degree)), *raised, TextRun(engraved(goal))), size
+    )
 
 
-def symbol(text: str, size: float, bold: bool = True) -> Label:
+def symbol(text: str, size: float, bold: bool = True) -> TextLabel:
     """A chord in letters or Nashville numbers, perhaps in brackets."""
     closing = ")" * text.startswith("(")
     if not (match := _SYMBOL.fullmatch(text.removesuffix(closing))):
         return words(text, size)
     root, figures, bass = map(engraved, match.groups(""))
     figures = figures.replace("⁶⁹", "6/9").translate(_LOWERED)
-    return Label((Run(root), Run(figures, _SMALL, 0.3), Run(bass + closing)), size, bold)
+    return TextLabel((TextRun(root), TextRun(figures, _SMALL, 0.3), TextRun(bass + closing)), size, bold)
 
 
-def paragraph(text: str, size: float, room: float, first: float = 0) -> Iterator[Label]:
+def paragraph(text: str, size: float, room: float, first: float = 0) -> Iterator[TextLabel]:
     """Anyone's text in lines. The first of them starts so far in."""
     line, used = list[str](), first
     for word in text.split():

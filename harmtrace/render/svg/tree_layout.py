@@ -11,40 +11,40 @@ from attrs import Factory, define
 from harmtrace.analysis import Analysis, AnnotatedChord
 from harmtrace.generic import Place
 from harmtrace.render.sheet.bars import bars_of
-from harmtrace.render.spelling import engraved, lead_sheet
-from harmtrace.render.svg import lettering
-from harmtrace.render.svg.lettering import Label
+from harmtrace.render.svg import labels
+from harmtrace.render.svg.labels import TextLabel
+from harmtrace.render.symbols import engraved, lead_sheet
 
 _NARROWEST, _PADDING = 54, 14
 _MOST_STRETCH = 1.7
 
 
 @define(eq=False)
-class Column:
+class ChordColumn:
     """A chord that is played, one that the tree implies, or a bar through which one is held."""
 
     chord: AnnotatedChord
     index: int  # of the chord, or of the one beside it
     bar: int
     kind: str  # a chord's status, "inserted" or "held"
-    twig: Twig | None = None  # the leaf that it belongs to
+    branch: Branch | None = None  # the leaf that it belongs to
     depth: float = 0  # how many branches a break before it would cut, if it starts a leaf
     system: int = 0
     left: float = 0
     right: float = 0
 
     @property
-    def numeral(self) -> Label:
+    def numeral(self) -> TextLabel:
         text = {"deleted": "left out", "held": ""}.get(
             self.kind, self.chord.shown_numeral + "?" * self.chord.doubtful
         )
-        return lettering.words(text, 9.5) if self.kind == "deleted" else lettering.numeral(text, 15)
+        return labels.words(text, 9.5) if self.kind == "deleted" else labels.numeral(text, 15)
 
     @property
-    def symbol(self) -> Label:
+    def symbol(self) -> TextLabel:
         if self.kind == "inserted":
-            return lettering.words(f"({engraved(lead_sheet(self.chord.chord))})", 12)
-        return lettering.symbol("%" if self.kind == "held" else lead_sheet(self.chord.chord), 14)
+            return labels.words(f"({engraved(lead_sheet(self.chord.chord))})", 12)
+        return labels.symbol("%" if self.kind == "held" else lead_sheet(self.chord.chord), 14)
 
     @property
     def x(self) -> float:
@@ -52,24 +52,24 @@ class Column:
 
 
 @define(eq=False)
-class Twig:
+class Branch:
     """A node with its chain of only children. `first` and `last` are the chords that it spans."""
 
     chain: list[Place]
     depth: int
     function: str | None  # its own, or else that of the nearest rule above
     marked: bool  # whether the function is its own
-    below: list[Twig] = Factory(list)
-    columns: list[Column] = Factory(list)
+    below: list[Branch] = Factory(list)
+    columns: list[ChordColumn] = Factory(list)
     first: int = 0
     last: int = 0
 
 
 @define
 class Fork:
-    """What one system shows of a twig. It has `left` to `right` to itself, on its level."""
+    """What one system shows of a branch. It has `left` to `right` to itself, on its level."""
 
-    twig: Twig
+    branch: Branch
     system: int
     level: int
     x: float
@@ -81,65 +81,65 @@ class Fork:
 
 
 @define
-class System:
-    columns: list[Column]
+class TreeSystem:
+    columns: list[ChordColumn]
     forks: list[Fork] = Factory(list)
 
 
-def systems(analysis: Analysis, width: float) -> list[System]:
-    twigs = list(_twigs(analysis.places))
-    columns = _columns(analysis, twigs)
-    found = [System(row) for row in _rows(columns, width)]
-    for fork in _forks(twigs):
+def systems(analysis: Analysis, width: float) -> list[TreeSystem]:
+    branches = list(_branches(analysis.places))
+    columns = _columns(analysis, branches)
+    found = [TreeSystem(row) for row in _rows(columns, width)]
+    for fork in _forks(branches):
         found[fork.system].forks.append(fork)
     return found
 
 
-def _twigs(places: Sequence[Place]) -> Iterator[Twig]:
+def _branches(places: Sequence[Place]) -> Iterator[Branch]:
     """Parents first, and left to right."""
-    ending: dict[Place | None, Twig] = {}
+    ending: dict[Place | None, Branch] = {}
     for place in places:
         if place.parent is None or len(place.parent.children) > 1:
             chain, parent = place.chain(), ending.get(place.parent)
             own = next(filter(None, (getattr(each.node, "function", None) for each in reversed(chain))), None)
             depth, inherited = (parent.depth + 1, parent.function) if parent else (0, None)
             inherited = None if getattr(chain[-1].node, "function", None) == "" else inherited
-            ending[chain[-1]] = twig = Twig(chain, depth, own or inherited, bool(own))
+            ending[chain[-1]] = branch = Branch(chain, depth, own or inherited, bool(own))
             if parent:
-                parent.below.append(twig)
-            yield twig
+                parent.below.append(branch)
+            yield branch
 
 
-def _columns(analysis: Analysis, twigs: Sequence[Twig]) -> list[Column]:
+def _columns(analysis: Analysis, branches: Sequence[Branch]) -> list[ChordColumn]:
     bars, chords = analysis.song.chord_bars(), analysis.chords
-    played = [Column(chord, at, bars[at], chord.status) for at, chord in enumerate(chords)]
+    played = [ChordColumn(chord, at, bars[at], chord.status) for at, chord in enumerate(chords)]
     leaves = zip(analysis.leaves, analysis.leaf_chords, strict=True)
-    implied: dict[int, list[Column]] = {}
-    waiting: list[Column] = []
+    implied: dict[int, list[ChordColumn]] = {}
+    waiting: list[ChordColumn] = []
     depth = None
-    for twig in twigs:
-        depth = twig.depth if depth is None else depth
-        if not twig.chain[-1].is_leaf:
+    for branch in branches:
+        depth = branch.depth if depth is None else depth
+        if not branch.chain[-1].is_leaf:
             continue
         own, assumed = next(leaves)
-        twig.marked, twig.function = (
-            twig.marked or twig.function != assumed.shown_function,
+        branch.marked, branch.function = (
+            branch.marked or branch.function != assumed.shown_function,
             assumed.shown_function,
         )
-        twig.columns = [played[at] for at in own]
+        branch.columns = [played[at] for at in own]
         if own:
             implied[own[0]], waiting = waiting, []
         elif analysis.tokens:
-            twig.columns = [Column(assumed, len(chords) - 1, bars[-1], "inserted")]
-            waiting += twig.columns
-        for at, column in enumerate(twig.columns):
-            column.twig, column.depth = twig, 0 if at else depth
+            branch.columns = [ChordColumn(assumed, len(chords) - 1, bars[-1], "inserted")]
+            waiting += branch.columns
+        for at, column in enumerate(branch.columns):
+            column.branch, column.depth = branch, 0 if at else depth
         depth = None
-    columns: list[Column] = []
+    columns: list[ChordColumn] = []
     for bar, slots, *_ in bars_of(analysis.song):
         starting = [slot.chord for slot in slots if not slot.held]
         if columns and not starting:
-            columns.append(Column(columns[-1].chord, columns[-1].index, bar, "held"))
+            columns.append(ChordColumn(columns[-1].chord, columns[-1].index, bar, "held"))
         for at in starting:
             for column in implied.get(at, ()):
                 column.index, column.bar = at, bar
@@ -154,7 +154,7 @@ def _columns(analysis: Analysis, twigs: Sequence[Twig]) -> list[Column]:
     return columns
 
 
-def _rows(columns: list[Column], width: float) -> Iterator[list[Column]]:
+def _rows(columns: list[ChordColumn], width: float) -> Iterator[list[ChordColumn]]:
     """Breaks at a bar line, where that cuts few branches and best after four bars, and justifies each row."""
     needs = [max(_NARROWEST, c.numeral.width + _PADDING, c.symbol.width + _PADDING) for c in columns]
     remaining, start, number = sum(needs), 0, 0
@@ -180,23 +180,23 @@ def _rows(columns: list[Column], width: float) -> Iterator[list[Column]]:
         remaining, start, number = remaining - used, stop, number + 1
 
 
-def _forks(twigs: Sequence[Twig]) -> Iterator[Fork]:
-    """A twig hangs from its parent in the last system that it reaches, so there are no more forks than edges.
+def _forks(branches: Sequence[Branch]) -> Iterator[Fork]:
+    """A branch hangs from its parent in the last system that it reaches, so there are no more forks than edges.
 
     A fork stands a level above all that it spans, and so forks on one level never share any room.
     """
-    tops: dict[Twig, Fork] = {}
-    for twig in reversed(twigs):
-        below = [tops[child] for child in twig.below if child in tops]
-        if twig.columns:
-            head = twig.columns[0]
-            twig.first, twig.last = head.index, twig.columns[-1].index
-            tops[twig] = Fork(twig, head.system, 0, head.x, head.left, head.right)
+    tops: dict[Branch, Fork] = {}
+    for branch in reversed(branches):
+        below = [tops[child] for child in branch.below if child in tops]
+        if branch.columns:
+            head = branch.columns[0]
+            branch.first, branch.last = head.index, branch.columns[-1].index
+            tops[branch] = Fork(branch, head.system, 0, head.x, head.left, head.right)
         elif below:
-            twig.first, twig.last = below[0].twig.first, below[-1].twig.last
+            branch.first, branch.last = below[0].branch.first, below[-1].branch.last
         for system, group in groupby(below, lambda fork: fork.system):
             run = list(group)
             level, x = 1 + max(fork.level for fork in run), (run[0].x + run[-1].x) / 2
             resumes, continues = run[0] is not below[0], run[-1] is not below[-1]
-            tops[twig] = Fork(twig, system, level, x, run[0].left, run[-1].right, run, resumes, continues)
-            yield tops[twig]
+            tops[branch] = Fork(branch, system, level, x, run[0].left, run[-1].right, run, resumes, continues)
+            yield tops[branch]
