@@ -8,6 +8,8 @@ _NOTEBOOK = "harmtrace.render.notebook"
 
 
 class Displayed:
+    """A base class for values that Jupyter shows as HTML or as a picture."""
+
     __slots__ = ()
 
     def _repr_html_(self) -> str | None:

@@ -1,1 +1,1 @@
-"""Analyses, alignments and search results for people to look at."""
+"""Analyses, comparisons and search results as text, pages, pictures and files for other programs."""

@@ -1,4 +1,4 @@
-"""What is said of a comparison and of a search's hits, in any medium."""
+"""The words that describe a comparison or a search's hit, in text and in pages alike."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,21 +9,23 @@ from harmtrace.measures.side_by_side import Row, Spot
 from harmtrace.music import Song
 from harmtrace.retrieval import Hit
 
-_TELLING = ("source", "composer", "artist", "style")  # fields that may tell versions apart
+_VERSION_FIELDS = ("source", "composer", "artist", "style")  # fields that may tell versions apart
 
 
-def bar_words(bars: Bars) -> str:
+def _bar_words(bars: Bars) -> str:
+    """Names some bars, as in "bar 3" or "bars 3-6"."""
     return f"bar {bars.first}" if bars.first == bars.last else f"bars {bars.first}-{bars.last}"
 
 
 def shift_words(semitones: int) -> str:
-    """In semitones, from the query to the song."""
+    """Says by how many semitones the song lies above or below the query."""
     return f"{'up' if semitones > 0 else 'down'} {abs(semitones)}" if semitones else "same key"
 
 
 def place_words(hit: Hit) -> str:
+    """Names the section and the bars where a hit matches."""
     return ", ".join(
-        filter(None, (hit.section and f"section {hit.section}", hit.bars and bar_words(hit.bars)))
+        filter(None, (hit.section and f"section {hit.section}", hit.bars and _bar_words(hit.bars)))
     )
 
 
@@ -33,10 +35,11 @@ def bar_number(song: Song, bar: int) -> int:
 
 
 def _quoted(song: Song, first: int, last: int) -> str:
-    return bar_words(Bars(bar_number(song, first), bar_number(song, last)))
+    return _bar_words(Bars(bar_number(song, first), bar_number(song, last)))
 
 
 def comparison_words(a: Song, b: Song, comparison: Comparison) -> str:
+    """Gives the similarity of two songs, the bars that match, and their transposition."""
     # Only equal songs may round to 1.
     words = f"Similarity {min(comparison.score, 0.999) if comparison.score < 1 else comparison.score:.3f}"
     if not (comparison.a_bars and comparison.b_bars):
@@ -46,7 +49,7 @@ def comparison_words(a: Song, b: Song, comparison: Comparison) -> str:
 
 
 def tally_words(rows: Sequence[Row]) -> str:
-    """Each bar of the first song counts under the worst that is said of it, where it is first matched."""
+    """Counts the first song's bars by their worst verdict, in the place where each is first matched."""
     order = ("same", "related", "different", None)
     worst: dict[int, int] = {}
     for row in sorted(rows, key=lambda row: row.again):
@@ -67,9 +70,9 @@ def again_words(row: Row) -> str:
 
 
 def version_words(song: Song) -> str:
-    """What tells a song from others of its title. `--title` takes the id."""
+    """Lists the facts that tell a song from others of its title, such as the id that `--title` takes."""
     count = len(song.bar_starts())
-    fields = (value for name in _TELLING if isinstance(value := song.extra.get(name), str))
+    fields = (value for name in _VERSION_FIELDS if isinstance(value := song.extra.get(name), str))
     facts = (
         song.title and song.id,
         song.key.name if song.key else None,

@@ -10,33 +10,45 @@ from harmtrace.keys import spelled
 from harmtrace.music import Chord, Key
 from harmtrace.music.spelling import spelt_by_key
 
-# How many semitones above the sound each is written, octaves aside.
+# Each instrument is written so many semitones above its sound, octaves aside.
 INSTRUMENTS = {"C": 0, "Bb": 2, "Eb": 9, "F": 7}
 
 
 class Part(NamedTuple):
+    """An analysis as one player reads it.
+
+    `label` names it on the page, as in "Bb part". `sounds` is the number of semitones from what is written
+    to what is heard.
+    """
+
     analysis: Analysis
     label: str = ""
-    sounds: int = 0  # semitones from what is written to what is heard
+    sounds: int = 0
 
     @classmethod
     def of(cls, value: "Analysis | Part") -> "Part":
+        """Gives a part as it is, and an analysis as a part without a label or a transposition."""
         return value if isinstance(value, Part) else cls(value)
 
 
 def instrument_named(name: str) -> str:
+    """Gives the usual spelling of an instrument's key, and refuses one that has no part."""
     if (found := name.replace("♭", "b").capitalize()) not in INSTRUMENTS:
         raise HarmTraceError(f"there is no part in {name!r}: choose from {', '.join(INSTRUMENTS)}")
     return found
 
 
 def part_for(analysis: Analysis, instrument: str) -> Part:
-    """The same reading in other letters, so that a band's parts agree. A horn has no capo."""
+    """Transposes an analysis for an instrument in "C", "Bb", "Eb" or "F".
+
+    The numerals stay as they are, so that a band's parts agree. A capo is taken into the key.
+    """
     name = instrument_named(instrument)
     return Part(_moved(analysis, analysis.song.capo + INSTRUMENTS[name]), label_of(name), -INSTRUMENTS[name])
 
 
 def label_of(instrument: str) -> str:
+    """Gives the heading of the part for an instrument in this key."""
     return f"{instrument} part" if INSTRUMENTS[instrument] else "Concert pitch"
 
 
@@ -52,7 +64,7 @@ def _moved(analysis: Analysis, semitones: int) -> Analysis:
             areas.setdefault(chord.key, []).append(event.chord)
 
     def moved(key: Key) -> Key:
-        """Spelt as its own tonic chord now is."""
+        """Transposes a key, and spells it as its tonic chord is now spelt."""
         tonic = (key.tonic.pc + semitones) % 12
         return spelled(tonic, key.mode, areas.get(key, []), None, key.own_scale)
 

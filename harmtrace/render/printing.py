@@ -1,4 +1,4 @@
-"""Handouts as PDF and PNG, through Typst. It carries fonts of its own, and needs no system library."""
+"""Handouts as PDF and PNG. Typst makes them, as it carries its fonts and needs no system library."""
 
 import json
 import re
@@ -17,10 +17,10 @@ Paper = Literal["a4", "letter"]
 _LIMITS = {"PDF": (200, 10_000), "PNG": (20, 1_000)}  # songs, and bars in all
 _HIGHEST = 65_000  # pixels of a PNG
 _PAPERS = {"a4": "a4", "letter": "us-letter"}
-_PIXELS = 2  # of a PNG, to one of the SVG
-_POINTS = 0.75  # to a CSS pixel
+_PIXELS = 2  # of a PNG for each pixel of the SVG
+_POINTS = 0.75  # in a CSS pixel
 
-# Whatever a user wrote reaches these only inside the pictures, and so is never run.
+# Whatever a user wrote reaches these Typst programs only inside the pictures, and so is never run.
 _PDF = f"""
 #set document(title: sys.inputs.title)
 #set page(paper: sys.inputs.paper, margin: 0pt)
@@ -46,6 +46,7 @@ def check_size(format: str, bars: Sequence[int]) -> None:
 
 
 def pdf(parts: Iterable[Analysis | Part], options: Options = PLAIN, paper: Paper = "a4") -> bytes:
+    """Gives a PDF of these analyses or parts, each from a new page. `paper` is "a4" or "letter"."""
     pages, titles = list[str](), set[str]()
     for part in map(Part.of, parts):
         pages += handout_pages(part, options)
@@ -55,6 +56,7 @@ def pdf(parts: Iterable[Analysis | Part], options: Options = PLAIN, paper: Paper
 
 
 def png(parts: Iterable[Analysis | Part], options: Options = PLAIN) -> bytes:
+    """Gives one PNG with each analysis or part below the last, at twice the size of the SVG."""
     picture = handout_svg(parts, options)
     width, height = re.findall(r'viewBox="0 0 (\d+) (\d+)"', picture[:200])[0]
     if _PIXELS * int(height) > _HIGHEST:

@@ -14,7 +14,7 @@ _WORTH_NAMING = 0.03
 
 
 def key_words(analysis: Analysis) -> str:
-    """The home key, how sure it is, and what else it could be."""
+    """Says what the home key is, how sure that is, and what else it could be."""
     key, stated = analysis.key, analysis.song.key
     aimless = "" if analysis.functional else " The harmony is not functional."
     if analysis.centred:
@@ -31,19 +31,24 @@ def key_words(analysis: Analysis) -> str:
 
 
 def capo_words(analysis: Analysis) -> list[str]:
+    """Gives a sentence on the key that a capo makes, or none if there is no capo."""
     capo = analysis.song.capo
     return [f"With the capo on fret {capo} it sounds in {analysis.key.transpose(capo).name}."] if capo else []
 
 
 def remarks(analysis: Analysis, overruled: Container[Place]) -> Iterator[str]:
+    """Yields sentences on dominants that do not resolve, chords without a function, and doubtful keys.
+
+    The `overruled` nodes are dominants that do resolve, although the tree says otherwise.
+    """
     bars, chords = analysis.song.chord_bars(), analysis.chords
     hanging = [
-        own[0]
+        played[0]
         for place in analysis.places
         if getattr(place.node, "unresolved", False) and place.head is not None
-        if (own := analysis.leaves[place.head]) and place not in overruled
+        if (played := analysis.leaves[place.head]) and place not in overruled
     ]
-    aimless = [own[0] for own in analysis.leaves if own and not chords[own[0]].shown_function]
+    aimless = [played[0] for played in analysis.leaves if played and not chords[played[0]].shown_function]
     for words, places in (
         ("A dominant that does not resolve", hanging),
         ("Not functional", aimless),
@@ -59,7 +64,7 @@ def remarks(analysis: Analysis, overruled: Container[Place]) -> Iterator[str]:
 
 
 def glossary(rules: Iterable[type[Node]]) -> list[tuple[str, str]]:
-    """Each name once, in alphabetical order, with what the rules of that name say of themselves."""
+    """Lists the rules' names in alphabetical order, each with the summaries of its rules' docstrings."""
     words: dict[str, dict[str, None]] = {}
     for rule in dict.fromkeys(rules):
         words.setdefault(name_of(rule), {})[summary(rule)] = None

@@ -1,10 +1,10 @@
-"""How chords are written for a reader: as on a lead sheet, or as Nashville numbers."""
+"""Chord symbols as a reader sees them: on a lead sheet, as Nashville numbers, and with real accidentals."""
 
 import re
 
 from harmtrace.music import Chord, Key, NoChord, Pitch
 
-# What follows a root or a numeral. A mode or a rule of the user's may be called "arabic" or "Abschluss".
+# Only this may follow the flat of a root or a numeral, so that "arabic" or "Abschluss" keeps its b.
 _ENDING = r"(?=b?(?:m|sus|dim|aug|add|alt|[oh]?(?![a-z])))"
 _FLAT = re.compile(
     rf"(?<=[A-G♭])b{_ENDING}|(?<!su)b(?=b?[\dIV])|(?:(?<![a-z])|(?<=sub))b(?=b?[iv]+{_ENDING})"
@@ -16,24 +16,24 @@ _NUMBERS = ("1", "b2", "2", "b3", "3", "4", "#4", "5", "b6", "6", "b7", "7")
 
 
 def engraved(text: str) -> str:
-    """A chord, numeral or key with real flats and sharps."""
+    """Writes a chord, numeral or key with real flats and sharps."""
     return _FLAT.sub("♭", text).replace("♭b", "♭♭").replace("#", "♯")
 
 
 def engraved_prose(text: str) -> str:
-    """Only the numerals in it, since anyone's words may have a b in them."""
+    """Engraves only the numerals in a sentence, because its other words may have a "b" in them."""
     return _BEFORE_NUMERAL.sub(lambda sign: sign[0].translate(_SIGNS), text)
 
 
 def lead_sheet(chord: Chord | NoChord) -> str:
-    """Whatever the file's notation. No player wants a double flat in the bass."""
+    """Gives a chord's usual symbol, whatever the file's notation, with no double accidental in the bass."""
     if not isinstance(chord, Chord) or abs((bass := chord.root.up(chord.bass)).alter) < 2:
         return chord.symbol
     return f"{chord.root}{_ending(chord)}/{Pitch.of(bass.pc)}"
 
 
 def nashville(chord: Chord | NoChord, key: Key) -> str:
-    """Counted from the major scale of the key. A figure right after the number is raised: 5⁷, not 57."""
+    """Gives a chord's number in the major scale of the key. A figure after it is raised: 5⁷, not 57."""
     if not isinstance(chord, Chord):
         return chord.symbol
     ending = re.sub(r"^\d+(?:/9)?", lambda figure: figure[0].translate(_RAISED), _ending(chord))
@@ -46,6 +46,6 @@ def _ending(chord: Chord) -> str:
 
 
 def _number(note: Pitch, key: Key) -> str:
-    """As it is spelt, so that a rising #1 stays one, unless that is an odd name such as b4."""
+    """Keeps a note's spelling, so that a rising #1 stays one, unless that gives an odd name such as b4."""
     spelt = str(key.tonic.interval_to(note))
     return spelt if spelt in ("#1", "#2", "b5", "#5") else _NUMBERS[(note.pc - key.tonic.pc) % 12]

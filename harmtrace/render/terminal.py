@@ -11,13 +11,14 @@ if TYPE_CHECKING:
 
 
 def inert(text: str) -> str:
-    """The text with whatever a terminal would obey written out, as Python writes it."""
+    """Writes out the control characters of a text as Python does, so that a terminal does not obey them."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() or unicodedata.category(c) == "Zs" else repr(c)[1:-1] for c in text)
 
 
 def song_label(song: Song) -> str:
+    """Gives a song's title or id, safe for a terminal."""
     return inert(song.title or song.id or "")
 
 
@@ -30,13 +31,15 @@ def terminal_colour(function: Function | None) -> str:
 
 
 class Pen(NamedTuple):
+    """Styles text for a terminal if `colour` is set, and otherwise leaves it plain."""
+
     colour: bool = False
 
     def __call__(self, text: str, style: str) -> str:
-        """`style` is as rich has it: "bold", "red" or "#0072b2"."""
+        """Gives the text in one of rich's styles, such as "bold", "red" or "#0072b2"."""
         if not (self.colour and text.strip()):
             return text
-        from rich.color import ColorSystem  # output to a file or a pipe does without it
+        from rich.color import ColorSystem  # Output to a file or a pipe does without this import.
         from rich.style import Style
 
         return Style.parse(style).render(text, color_system=ColorSystem.EIGHT_BIT)

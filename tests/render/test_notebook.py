@@ -39,5 +39,5 @@ def test_records_place_each_chord():
 
 
 def test_importing_the_package_loads_no_renderer():
-    code = "import sys, harmtrace; assert not {'numpy', 'harmtrace.render.svg'} & set(sys.modules)"
+    code = "import sys, harmtrace; assert not {'numpy', 'jinja2'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

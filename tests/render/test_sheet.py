@@ -14,8 +14,8 @@ from harmtrace.render.parts import part_for
 from harmtrace.render.sheet.bars import bars_of
 from harmtrace.render.sheet.legend import legend
 from harmtrace.render.sheet.sheet import Options, plain_sheet, sheets
-from harmtrace.render.symbols import lead_sheet, nashville
 from harmtrace.render.svg import handout_svg
+from harmtrace.render.symbols import lead_sheet, nashville
 from harmtrace.render.terminal import Pen
 from harmtrace.render.text.analysis import analysis_text
 from tests.analysis import standards

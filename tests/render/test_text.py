@@ -1,4 +1,7 @@
+import pkgutil
 import re
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given, settings
@@ -6,6 +9,7 @@ from hypothesis import strategies as st
 
 import harmtrace as ht
 from harmtrace.analysis import best_readings
+from harmtrace.render import text
 from harmtrace.render.sheet.sheet import Options
 from harmtrace.render.symbols import lead_sheet
 from harmtrace.render.terminal import Pen
@@ -64,3 +68,9 @@ def test_the_written_and_the_sounding_key_stay_apart():
 
 def test_silence_gets_no_tree():
     assert analysis_text(ht.analyse("N.C. | N.C."), Pen()) == "There are no chords to analyse."
+
+
+def test_text_needs_no_templates():
+    modules = ", ".join(f"harmtrace.render.text.{each.name}" for each in pkgutil.iter_modules(text.__path__))
+    code = f"import sys, {modules}; assert 'jinja2' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code], check=True)

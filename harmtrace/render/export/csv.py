@@ -14,12 +14,12 @@ COLUMNS = (
 
 
 def csv_rows(analysis: Analysis) -> str:
-    """A line for each chord of one song."""
+    """Writes a line for each chord of one song."""
     song = {"id": analysis.song.id, "title": analysis.song.title}
     return csv_lines(map((song | record).get, COLUMNS) for record in analysis.records())
 
 
 def csv_file(songs: Iterable[str]) -> Iterator[str]:
-    """The header, and then what `csv_rows` gave for each song. Each is to be followed by a line end."""
+    """Yields the header, and then what `csv_rows` gave for each song. Each still needs a line end."""
     yield csv_lines([COLUMNS])
     yield from filter(None, songs)

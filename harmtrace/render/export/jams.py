@@ -20,7 +20,7 @@ _Row = tuple[float, float, object]  # a start, an end and a value
 
 
 def annotations(analysis: Analysis) -> list[Annotation]:
-    """Chords, keys, numerals, functions, beats and sections. `sandbox.content` tells them apart."""
+    """Gives one song's chords, keys, numerals, functions, beats and sections, named by `sandbox.content`."""
     song, chords = analysis.song, analysis.chords
     spans = seconds_of(song)
     beats, times = [*song.onsets(), song.beats], [*(start for start, _ in spans), spans[-1][1]]
@@ -64,7 +64,7 @@ def annotations(analysis: Analysis) -> list[Annotation]:
 
 
 def jams_text(songs: Sequence[list[Annotation]]) -> str:
-    """One file. The annotator's id is the number of the song, which keeps its annotations together."""
+    """Writes one file. An annotator's id is the number of a song, which keeps its annotations together."""
     numbered: list[Annotation] = [
         annotation | {"annotation_metadata": {"annotation_tools": TOOL, "annotator": {"id": number}}}
         for number, song in enumerate(songs, 1)
@@ -83,7 +83,7 @@ def jams_text(songs: Sequence[list[Annotation]]) -> str:
 
 
 def _bar_lines(song: Song) -> list[float]:
-    """With a short first bar and the last one filled out, so that their beats get the right numbers."""
+    """Fills out a short first bar and the last one, so that their beats get the right numbers."""
     first, *lines = song.bar_starts() or (0.0,)
     if lines and lines[0] < song.beats_per_bar:
         first = lines[0] - song.beats_per_bar
@@ -105,7 +105,7 @@ def _annotation(namespace: str, content: str, rows: Sequence[_Row]) -> Annotatio
 
 
 def _duration(start: float, end: float) -> float:
-    """Readers add it to the start, and refuse a sum that passes the next start by even the last bit."""
+    """Gives a duration that never passes the end when added to the start, which readers would refuse."""
     duration = round(end - start, 9)
     if start + duration != end:
         duration = max(end - start, 0)

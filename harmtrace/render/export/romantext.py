@@ -15,19 +15,19 @@ _ALSO_MEANT = scale("#1 #2 b5 #5")  # where the chart spells a root so
 
 
 def romantext(analysis: Analysis) -> str:
-    """One song, without the line that names the analyst."""
+    """Writes one song, without the line that names the analyst."""
     chords = analysis.chords
     return write_movement(analysis.song, [chord.key for chord in chords], list(map(figure, chords)))
 
 
 def romantext_file(songs: Sequence[str]) -> str:
-    """From what `romantext` gave for each song. Many songs are the numbered movements of one file."""
+    """Joins what `romantext` gave for each song. Many songs become the numbered movements of one file."""
     movements = (f"\nMovement: {number}\n{text}" for number, text in enumerate(songs, 1))
     return "\n".join(["Analyst: HarmTrace", *(movements if len(songs) > 1 else songs)])
 
 
 def figure(annotated: AnnotatedChord) -> str:
-    """In the major or minor form of its key. An applied chord stays one, so subV7/ii is bII of ii."""
+    """Gives a chord's numeral in its major or minor key. An applied chord stays one: subV7/ii is bII/ii."""
     if not isinstance(chord := annotated.chord, Chord):
         return ""
     key, text = annotated.key.plain, annotated.numeral or ""

@@ -1,1 +1,1 @@
-"""The lead sheet in no medium yet: its bars, what is written in them, and the marks that join its chords."""
+"""What a lead sheet shows in any medium: its bars, their contents, and the marks that join chords."""

@@ -10,7 +10,7 @@ from harmtrace.music.metre import NEAR
 
 
 class Slot(NamedTuple):
-    """What one bar has of one chord. Where the bar is not shared equally, `slashes` are its further beats."""
+    """The time of one chord in one bar. In a bar of unequal shares, `slashes` counts its further beats."""
 
     chord: int
     beats: float
@@ -20,6 +20,8 @@ class Slot(NamedTuple):
 
 
 class SheetBar(NamedTuple):
+    """A bar as a lead sheet writes it, with a slot for each chord that sounds in it."""
+
     number: int
     slots: list[Slot]
     signature: tuple[int, int] | None  # at the start, and where it changes
@@ -27,10 +29,12 @@ class SheetBar(NamedTuple):
 
     @property
     def beats(self) -> float:
+        """Gives the bar's length in beats."""
         return sum(slot.beats for slot in self.slots)
 
 
 def bars_of(song: Song) -> list[SheetBar]:
+    """Divides a song into bars. A chord that comes just before a bar line is written after it."""
     if not song.chords:
         return []
     lines = [*(song.bar_starts() or (0.0,)), song.beats]
@@ -43,12 +47,12 @@ def bars_of(song: Song) -> list[SheetBar]:
         )
         starting[number - 1 + early].append(at)
     sounding = counted = 0
-    for number, ((start, end), own) in enumerate(zip(pairwise(lines), starting, strict=True), 1):
+    for number, ((start, end), chords) in enumerate(zip(pairwise(lines), starting, strict=True), 1):
         length = end - start
         partial = number in (1, len(starting)) and length < song.beats_per_bar - NEAR
         count = (counted or song.beats_per_bar) if partial else max(round(length), 1)
-        entries = [(at, max(onsets[at] - start, 0), False) for at in own]
-        if not own or entries[0][1] > NEAR:
+        entries = [(at, max(onsets[at] - start, 0), False) for at in chords]
+        if not chords or entries[0][1] > NEAR:
             entries.insert(0, (sounding, 0, True))
         signature = (count, song.beat_unit) if count != counted else None
         bars.append(SheetBar(number, list(_slots(entries, length, partial)), signature, partial))

@@ -7,7 +7,7 @@ from harmtrace.render.sheet.sheet import REPEAT, LeadSheet, Note
 
 
 class LegendEntry(NamedTuple):
-    """`sample` is how the mark is written, unless it is one that each medium draws in its own way."""
+    """A mark and its meaning. `sample` is its text, unless each medium draws it in its own way."""
 
     kind: Literal["written", "bracket", "arrow", "device", "section", "band", "struck", "doubt"]
     words: str
@@ -31,6 +31,7 @@ _NOTES: dict[Note, LegendEntry] = {
 
 
 def legend(sheet: LeadSheet) -> Iterator[LegendEntry]:
+    """Yields an entry for each kind of mark that the sheet has."""
     cells = [cell for system in sheet.systems for cell in system.cells]
     roles = [cell.role for cell in cells if cell.role]
     spans = {(span.kind, span.dashed) for cell in cells for span in cell.spans}
@@ -48,7 +49,7 @@ def legend(sheet: LeadSheet) -> Iterator[LegendEntry]:
             c.slot.held and c.name != REPEAT for c in cells
         ),
         LegendEntry("struck", "played, but left out of the analysis", "C"): any(
-            r.status == "deleted" for r in roles
+            cell.left_out for cell in cells
         ),
         LegendEntry("doubt", "the key is doubtful", "?"): any(role.doubtful for role in roles),
     }

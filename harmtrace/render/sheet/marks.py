@@ -1,6 +1,6 @@
 """What joins chords on an analysed sheet: brackets, arrows, and the names of devices.
 
-They follow the harmony class: a mark is solid, and dashed for a tritone substitute.
+As in harmony classes, a mark is solid, or dashed for a tritone substitute.
 """
 
 from collections.abc import Iterator, Sequence
@@ -19,14 +19,16 @@ _FURTHEST = 2  # harmonies from a dominant to its resolution, which a ii may del
 
 
 class ChordLink(NamedTuple):
-    """From one chord to another, as indices. An arrow whose `last` is not later goes back to the top."""
+    """A mark between the chords of two indices. An arrow whose `last` is not later goes back to the top."""
 
     first: int
     last: int
     dashed: bool
 
 
-class Marks(NamedTuple):
+class ChordMarks(NamedTuple):
+    """The brackets of ii-Vs, the arrows of dominants that resolve, and the devices to name."""
+
     brackets: list[ChordLink]
     arrows: list[ChordLink]
     devices: list[Device]
@@ -42,15 +44,16 @@ class _Harmony(NamedTuple):
     dominant: bool
 
 
-def marks_of(analysis: Analysis) -> Marks:
+def marks_of(analysis: Analysis) -> ChordMarks:
+    """Finds all the marks of an analysis."""
     harmonies = list(_harmonies(analysis.chords))
     brackets = list(_brackets(analysis.chords, harmonies))
     arrows = list(_arrows(analysis.chords, harmonies))
-    return Marks(brackets, arrows, _worded(analysis, harmonies, brackets, arrows))
+    return ChordMarks(brackets, arrows, _named_devices(analysis, harmonies, brackets, arrows))
 
 
 def overruled(analysis: Analysis) -> set[Place]:
-    """The nodes that call a dominant unresolved, though it resolves in another key or at the top."""
+    """Finds the nodes that call a dominant unresolved, though it resolves in another key or at the top."""
     resolving = {arrow.first for arrow in _arrows(analysis.chords, list(_harmonies(analysis.chords)))}
     return {
         place
@@ -91,10 +94,10 @@ def _substitutes(chord: AnnotatedChord) -> bool:
 
 def _brackets(chords: Sequence[AnnotatedChord], harmonies: Sequence[_Harmony]) -> Iterator[ChordLink]:
     for two, five in pairwise(harmonies):
-        own = chords[two.last]
-        leads = own.target is not None and five.first <= own.target <= five.last
-        seventh = isinstance(own.chord, Chord) and own.chord.seventh != "dim7"
-        if two.minor and seventh and five.dominant and (leads or not own.at_rest):
+        chord = chords[two.last]
+        leads = chord.target is not None and five.first <= chord.target <= five.last
+        seventh = isinstance(chord.chord, Chord) and chord.chord.seventh != "dim7"
+        if two.minor and seventh and five.dominant and (leads or not chord.at_rest):
             if _fall(two, five) == _FIFTH:
                 yield ChordLink(two.first, five.first, False)
             elif _fall(two, five) == _SEMITONE and leads and _substitutes(chords[five.first]):
@@ -103,21 +106,21 @@ def _brackets(chords: Sequence[AnnotatedChord], harmonies: Sequence[_Harmony]) -
 
 def _arrows(chords: Sequence[AnnotatedChord], harmonies: Sequence[_Harmony]) -> Iterator[ChordLink]:
     for at, five in enumerate(harmonies):
-        own = chords[five.last]
+        chord = chords[five.last]
         coming = harmonies[at + 1 : at + 1 + _FURTHEST] or harmonies[:1]
         for goal in coming if five.dominant else ():
-            aimed = own.target is not None and goal.first <= own.target <= goal.last
+            aimed = chord.target is not None and goal.first <= chord.target <= goal.last
             fall = _fall(five, goal)
-            resolves = fall == _FIFTH or (fall == _SEMITONE and (aimed or _substitutes(own)))
+            resolves = fall == _FIFTH or (fall == _SEMITONE and (aimed or _substitutes(chord)))
             if resolves and (aimed or goal is coming[0]):
-                yield ChordLink(five.last, goal.first, _substitutes(own) and (aimed or fall == _SEMITONE))
+                yield ChordLink(five.last, goal.first, _substitutes(chord) and (aimed or fall == _SEMITONE))
                 break
 
 
-def _worded(
+def _named_devices(
     analysis: Analysis, harmonies: Sequence[_Harmony], brackets: list[ChordLink], arrows: list[ChordLink]
 ) -> list[Device]:
-    """The devices of which no bracket, arrow, key band or remark tells already."""
+    """Picks the devices that no bracket, arrow, key band or remark shows already."""
     chords = analysis.chords
     place = {at: nth for nth, each in enumerate(harmonies) for at in range(each.first, each.last + 1)}
     drawn = {(place[link.first], place[link.last]) for link in arrows}
@@ -132,7 +135,7 @@ def _worded(
             return place[device.first] in dashed
         return device.rule in plain
 
-    # What a mark shows once is too plain to be named elsewhere, where it only lacks the mark's root motion.
+    # A rule that some mark shows is not named anywhere, even where its root motion earns it no mark.
     every = analysis.devices()
     plain = {device.rule for device in every if (place[device.first], place[device.last]) in drawn}
     found = [device for device in every if not is_shown(device)]
@@ -141,17 +144,17 @@ def _worded(
     ends = {place[device.last] for device in found}
 
     def only_arrives(device: Device) -> bool:
-        """Such as the cadence of a backdoor, which says no more than that the backdoor got there."""
-        own, goal = chords[device.first], chords[device.last]
-        promised = goal.at_rest or bool(own.preparation and own.preparation.target == goal.degree)
+        """Tells whether a device only says that the one before it arrived, as a backdoor's cadence does."""
+        chord, goal = chords[device.first], chords[device.last]
+        promised = goal.at_rest or bool(chord.preparation and chord.preparation.target == goal.degree)
         follows = place[device.first] in ends and place[device.last] == place[device.first] + 1
-        return follows and promised and own.shown_function == Dom.function
+        return follows and promised and chord.shown_function == Dom.function
 
     return [device for device in found if not only_arrives(device)]
 
 
 def _wholes(place: Place) -> Iterator[int]:
-    """The nodes above whose rules ask for this very one, as a backdoor does for its iv."""
+    """Yields the nodes above whose rules name this one's, as a backdoor names its iv."""
     while place.parent and place.named_by(type(place.parent.node)):
         place = place.parent
         yield place.number

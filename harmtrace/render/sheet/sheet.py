@@ -13,7 +13,7 @@ from harmtrace.music import Key, Song
 from harmtrace.music.sections import Heading, headings
 from harmtrace.render.remarks import capo_words, glossary, key_words, remarks
 from harmtrace.render.sheet.bars import SheetBar, Slot, bars_of
-from harmtrace.render.sheet.marks import Marks, marks_of, overruled
+from harmtrace.render.sheet.marks import ChordMarks, marks_of, overruled
 from harmtrace.render.symbols import lead_sheet, nashville
 
 BARS_A_SYSTEM = 4
@@ -25,7 +25,11 @@ NOTES: tuple[Note, ...] = ("also", "scale", "guide tones")
 
 
 class Options(NamedTuple):
-    """What a handout has. A `worksheet` is a blank sheet before the analysed one, which is its answer key."""
+    """What a handout shows.
+
+    `nashville` writes numbers for chords. `scales` and `guide_tones` add those under each chord. `worksheet`
+    puts a blank sheet before the analysed one, which is its answer key. `tree` adds the tree.
+    """
 
     nashville: bool = False
     scales: bool = False
@@ -63,16 +67,19 @@ class ChordCell:
 
     @property
     def numeral(self) -> str:
+        """Gives what is written under the chord, which is nothing where it is only held."""
         if not self.role or self.slot.held:
             return ""
         return "left out" if self.left_out else self.role.shown_numeral
 
     @property
     def function(self) -> str | None:
+        """Gives the symbol of the chord's function, if it is analysed and has one."""
         return self.role.shown_function if self.role and self.role.status == "parsed" else None
 
     @property
     def slashes(self) -> str:
+        """Gives a slash for each further beat, as text."""
         return " /" * self.slot.slashes
 
     @property
@@ -99,37 +106,46 @@ class BarCells(NamedTuple):
 
     @property
     def opens(self) -> bool:
+        """Tells whether these cells start the bar."""
         return self.cells[0].slot is self.whole.slots[0]
 
     @property
     def closes(self) -> bool:
+        """Tells whether these cells end the bar."""
         return self.cells[-1].slot is self.whole.slots[-1]
 
     @property
     def signature(self) -> tuple[int, int] | None:
+        """Gives the time signature, if one is written before these cells."""
         return self.whole.signature if self.opens else None
 
 
 class SheetSystem(NamedTuple):
+    """One line of bars, with the heading of a section that starts there."""
+
     heading: Heading | None
     bars: list[BarCells]
     places: int = BARS_A_SYSTEM  # how many bars of this width make a full line
 
     @property
     def cells(self) -> list[ChordCell]:
+        """Lists its cells from left to right."""
         return [cell for bar in self.bars for cell in bar.cells]
 
     def spans(self, *kinds: str) -> list[CellSpan]:
+        """Lists the marks of these kinds that touch any of its cells."""
         return list({span: None for cell in self.cells for span in cell.spans if span.kind in kinds})
 
     def note_rows(self) -> list[tuple[Note, int]]:
-        """The lines of small print that any of its cells has."""
+        """Lists the rows of small print that its cells need, each as a kind of note and a line of it."""
         cells = self.cells
         counts = {note: max(len(cell.notes.get(note, ())) for cell in cells) for note in NOTES}
         return [(note, line) for note, count in counts.items() for line in range(count)]
 
 
 class LeadSheet(NamedTuple):
+    """A song in systems, with the sentences that stand above and below them."""
+
     title: str
     label: str  # such as "Answer key"
     systems: list[SheetSystem]
@@ -145,10 +161,12 @@ class LeadSheet(NamedTuple):
 
     @property
     def glossary(self) -> list[tuple[str, str]]:
+        """Explains the devices that the sheet names."""
         return glossary(device.rule for device in self.devices)
 
     @property
     def bar_count(self) -> int:
+        """Gives the number of its bars."""
         return sum(len(system.bars) for system in self.systems)
 
     @property
@@ -158,13 +176,14 @@ class LeadSheet(NamedTuple):
 
 
 def plain_sheet(song: Song) -> LeadSheet:
+    """Lays out a song's chords without an analysis."""
     return LeadSheet(
         title_of(song), "", list(_systems(song, [lead_sheet(event.chord) for event in song.chords]))
     )
 
 
 def sheets(analysis: Analysis, options: Options, part: str = "") -> list[LeadSheet]:
-    """The analysed sheet, after its worksheet if there is one."""
+    """Gives the analysed sheet, after its worksheet if there is one. `part` is the label of a part."""
     if not options.worksheet:
         return [_analysed(analysis, options, part)]
     plain, task = plain_sheet(analysis.song), _task(options)
@@ -185,7 +204,7 @@ def _listed(*words: str) -> str:
 
 
 def title_of(song: Song) -> str:
-    """Empty for chords that were typed."""
+    """Gives a song's title or id, which is empty for chords that were typed."""
     return song.title or (song.id != INLINE and song.id) or ""
 
 
@@ -225,7 +244,7 @@ def _notes(chord: AnnotatedChord, options: Options, crowded: bool) -> dict[Note,
     notes: dict[Note, list[str]] = {"also": [f"= {chord.also}"]} if chord.also else {}
     if options.scales and (scale := chord.scale):
         root, *words = scale.split()
-        # A bar of its own has room for it on one line.
+        # A chord that has its bar to itself has room for the scale on one line.
         lines = [f"{root} {words[0]}", " ".join(words[1:])] if crowded else [scale]
         notes["scale"] = list(filter(None, lines))
     if options.guide_tones and chord.guide_tones:
@@ -233,7 +252,7 @@ def _notes(chord: AnnotatedChord, options: Options, crowded: bool) -> dict[Note,
     return notes
 
 
-def _spans(marks: Marks, cells: Sequence[ChordCell]) -> Iterator[CellSpan]:
+def _spans(marks: ChordMarks, cells: Sequence[ChordCell]) -> Iterator[CellSpan]:
     first = {cell.slot.chord: cell.number for cell in reversed(cells)}
     last = {cell.slot.chord: cell.number for cell in cells}
     for two, five, dashed in marks.brackets:
@@ -247,7 +266,7 @@ def _spans(marks: Marks, cells: Sequence[ChordCell]) -> Iterator[CellSpan]:
 
 
 def _systems(song: Song, names: Sequence[str]) -> Iterator[SheetSystem]:
-    """Four bars to each, counted from the start of the section. A pickup stands apart."""
+    """Puts four bars in each system, counting from the start of the section. A pickup stands apart."""
     bars = bars_of(song)
     named, system, count = headings(song), SheetSystem(None, []), 0
     for bar, before in zip(bars, [None, *bars], strict=False):

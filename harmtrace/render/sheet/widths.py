@@ -1,4 +1,4 @@
-"""Fitting systems into a width, in whatever units a medium has."""
+"""The widths of systems, bars and cells, in whatever units a medium has."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
@@ -8,8 +8,8 @@ from harmtrace.render.sheet.sheet import BarCells, ChordCell, SheetSystem
 T = TypeVar("T")
 
 
-def shared(room: float, weights: Sequence[float], needs: Sequence[float]) -> list[float]:
-    """Widths in proportion to the weights, except that each gets what it needs, at the others' cost."""
+def _shared(room: float, weights: Sequence[float], needs: Sequence[float]) -> list[float]:
+    """Divides the room in proportion to the weights, but gives each what it needs at the others' cost."""
     widths, left = list(needs), sum(weights)
     for at in sorted(range(len(needs)), key=lambda at: -needs[at] / weights[at]):
         widths[at] = max(needs[at], room * weights[at] / left)
@@ -18,7 +18,7 @@ def shared(room: float, weights: Sequence[float], needs: Sequence[float]) -> lis
 
 
 def fitted(system: SheetSystem, room: float, need: Callable[[BarCells], float]) -> Iterator[SheetSystem]:
-    """The system, or else its halves. A bar is cut only if it needs more than a whole line."""
+    """Yields the system, or its halves until they fit. A bar is cut only if it needs more than a line."""
     bars = system.bars
     if sum(map(need, bars)) <= room or len(system.cells) == 1:
         yield system
@@ -32,19 +32,20 @@ def fitted(system: SheetSystem, room: float, need: Callable[[BarCells], float]) 
 
 
 def bar_widths(system: SheetSystem, room: float, needs: Sequence[float]) -> list[float]:
-    """Even, unless a bar is crowded. A short system is not stretched."""
-    own = room * len(needs) / system.places
+    """Gives the bars even widths, unless one is crowded. A short system is not stretched."""
+    total = room * len(needs) / system.places
     if len(needs) < system.places:
-        own = min(room, sum(max(need, room / system.places) for need in needs))
-    return shared(own, [1] * len(needs), needs)
+        total = min(room, sum(max(need, room / system.places) for need in needs))
+    return _shared(total, [1] * len(needs), needs)
 
 
 def cell_widths(cells: Sequence[ChordCell], room: float, needs: Sequence[float]) -> list[float]:
-    return shared(room, [cell.slot.beats for cell in cells], needs)
+    """Divides a bar among its cells by their beats, but gives each what it needs."""
+    return _shared(room, [cell.slot.beats for cell in cells], needs)
 
 
 def lanes(items: Sequence[T], extent: Callable[[T], tuple[float, float]]) -> list[list[T]]:
-    """Rows in which none overlaps another. The shorter ones come first, to lie nearest to their chords."""
+    """Packs items into rows without overlaps. Shorter ones come first, to lie nearest to their chords."""
     rows: list[list[tuple[float, float, T]]] = []
     for left, right, item in sorted(((*extent(each), each) for each in items), key=lambda e: e[1] - e[0]):
         row = next((row for row in rows if all(right <= a or b <= left for a, b, _ in row)), None)

@@ -1,4 +1,4 @@
-"""An analysis as a picture: the lead sheet, and the tree over its chords in systems like a score."""
+"""An analysis as a picture: its lead sheet, and its tree over the chords in systems like a score's."""
 
 from harmtrace.render.svg.handout import analysis_svg, handout_pages, handout_svg
 

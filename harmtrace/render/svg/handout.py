@@ -14,16 +14,16 @@ from harmtrace.render.svg.tree import tree_blocks, tree_glossary, tree_legend
 from harmtrace.render.symbols import engraved
 
 WIDTH = 960
-# In CSS pixels, what A4 and Letter both have room for inside margins of 12 mm.
+# Both A4 and Letter have room for so many CSS pixels inside margins of 12 mm.
 PAGE_WIDTH, PAGE_HEIGHT = 702, 964
 _MARGIN, _BLEED, _BETWEEN = 32, 2, Block(28)
-# How far a sheet shrinks to stay on one page: any tune a little, and one of the usual length as it must.
+# To stay on one page, a short sheet may shrink to any of these scales, and a longer one to a readable one.
 _SCALES, _READABLE = (1, 0.95, 0.9, 0.85, 0.8, 0.75, 0.7, 0.65, 0.6, 0.55, 0.5), 0.8
-_TREE_SCALES = (0.9, 0.8)  # the smaller only where it saves a page
+_TREE_SCALES = (0.9, 0.8)  # The smaller one is used only where it saves a page.
 
 
 def analysis_svg(analysis: Analysis, width: int = WIDTH) -> str:
-    """The tree alone: one `<svg>`, so wide, and as high as the song needs."""
+    """Gives the tree alone as one `<svg>`, which is `width` pixels wide and as high as the song needs."""
     room, key, title = width - 2 * _MARGIN, engraved(analysis.key.name), title_of(analysis.song)
     repairs = {"left out": analysis.deleted, "implied": analysis.inserted * bool(analysis.tokens)}
     facts = [key] * bool(title) + [f"{analysis.model} model"] + [f"{n} {w}" for w, n in repairs.items() if n]
@@ -32,7 +32,7 @@ def analysis_svg(analysis: Analysis, width: int = WIDTH) -> str:
 
 
 def handout_svg(parts: Iterable[Analysis | Part], options: Options = PLAIN, width: int = 800) -> str:
-    """One `<svg>` with each song below the last."""
+    """Gives one `<svg>`, `width` pixels wide, with each song or part below the last."""
     room, blocks, names = width - 2 * _MARGIN, list[Block](), []
     for analysis, label, _ in map(Part.of, parts):
         names.append(_name(analysis))
@@ -43,7 +43,7 @@ def handout_svg(parts: Iterable[Analysis | Part], options: Options = PLAIN, widt
 
 
 def handout_pages(part: Analysis | Part, options: Options = PLAIN) -> Iterator[str]:
-    """An `<svg>` for each page. Each sheet starts a new one, and so does the tree."""
+    """Yields an `<svg>` for each printed page. Each sheet starts a new page, and so does the tree."""
     analysis, label, _ = Part.of(part)
     names = [_name(analysis)]
     for sheet in sheets(analysis, options, label):
@@ -83,7 +83,7 @@ def _shrunk(sheet: LeadSheet) -> tuple[list[Block], float]:
 
 
 def _pages(blocks: Sequence[Block], scale: float, names: list[str]) -> list[str]:
-    """A block that is higher than a page gets one to itself, and is shrunk when that is printed."""
+    """Fills pages with blocks. One that is higher than a page stands alone, and is shrunk in print."""
     pages, used = [list[Block]()], 0.0
     for run in _runs(blocks, _height(scale)):
         height = sum(block.height for block in run)
@@ -96,7 +96,7 @@ def _pages(blocks: Sequence[Block], scale: float, names: list[str]) -> list[str]
 
 
 def _runs(blocks: Sequence[Block], most: float) -> Iterator[list[Block]]:
-    """The blocks that stay together, as far as a page has room for them."""
+    """Groups the blocks that must stay together, as far as a page has room for them."""
     run: list[Block] = []
     for block in blocks:
         if run and not (run[-1].keep_with_next and sum(each.height for each in (*run, block)) <= most):

@@ -1,11 +1,11 @@
-"""Setting numerals, chord symbols and words, and reckoning their width without a font at hand."""
+"""The text in pictures: numerals, chord symbols and words, whose widths are estimated without a font."""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from markupsafe import escape
+from markupsafe import Markup, escape
 
 from harmtrace.render.symbols import engraved
 from harmtrace.render.terminal import inert
@@ -14,62 +14,54 @@ _NUMERAL = re.compile(r"(sub)?([b#]?[IViv]+)([^/?]*)(.*)")
 _SYMBOL = re.compile(r"([(&]?(?:[A-G][b#]*|[b#]?[1-7])(?:m(?!aj))?)(.*?)((?:/[A-G][b#]*|/[b#]?[1-7])?)")
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _SMALL = 0.72
-_PROSE = 0.96  # whole lines never come to the sum of the widths below, which are rounded up
-# In ems, as in DejaVu Sans, which is the widest of the fonts that a reader is likely to get.
+_PROSE = 0.96  # A whole line is narrower than the sum of the widths below, which are rounded up.
+# These widths are in ems, as in DejaVu Sans, the widest font that a reader is likely to get.
 _WIDTHS = {" ijlI.,:'′!|": 0.32, "ftr/()-♭♯°": 0.48, "mwMW%@…": 1.0, "ABCDGHKNOQRUVXZ&#+<=>": 0.8}
 _EMS = {character: ems for characters, ems in _WIDTHS.items() for character in characters}
 
 
 class TextRun(NamedTuple):
+    """A piece of a label that has one size and one height above the baseline."""
+
     text: str
     scale: float = 1
-    rise: float = 0  # in ems, as is `back`
-    back: float = 0
+    rise: float = 0  # ems above the baseline
+    back: float = 0  # ems to the left, to stand under the run before it
 
 
 class TextLabel(NamedTuple):
+    """One line of text that has no place yet."""
+
     runs: tuple[TextRun, ...]
     size: float
     bold: bool = False
 
     @property
     def width(self) -> float:
+        """Gives its estimated width, which errs on the wide side."""
         ems = sum(_ems_of(run.text) * run.scale - run.back for run in self.runs)
         return ems * self.size * (1.15 if self.bold else 1)
 
     def scaled(self, factor: float) -> "TextLabel":
+        """Gives the same label in a size so many times as large."""
         return self._replace(size=round(self.size * factor, 1))
 
-    def at(self, x: float, y: float, anchor: str = "middle") -> "PlacedText | None":
-        """Places the label on the baseline `y`, unless it is empty."""
-        return (
-            PlacedText(self, round(x, 1), round(y, 1), anchor) if any(run.text for run in self.runs) else None
-        )
-
-    def spans(self):
-        risen = 0.0
-        for text, scale, rise, back in self.runs:
-            if text:
-                yield (
-                    text,
-                    round(-back * self.size, 1),
-                    round((risen - rise) * self.size, 1),
-                    round(scale * (scale != 1) * self.size, 1),
-                )
-                risen = rise
-
-
-class PlacedText(NamedTuple):
-    """A label at its place in a picture."""
-
-    label: TextLabel
-    x: float
-    y: float
-    anchor: str
+    def at(self, x: float, y: float, anchor: str = "middle") -> Markup:
+        """Gives the label as a `<text>` element on the baseline `y`, or nothing if it is empty."""
+        # This is the only markup outside the templates. A song has about 500 labels, and a macro for them
+        # made its picture take a fifth longer.
+        spans, risen = "", 0.0
+        for text, scale, rise, back in (run for run in self.runs if run.text):
+            moves = {"dx": -back, "dy": risen - rise, "font-size": scale * (scale != 1)}
+            style = "".join(f' {name}="{ems * self.size:.1f}"' for name, ems in moves.items() if ems)
+            spans += f"<tspan{style}>{escape(text)}</tspan>" if style else str(escape(text))
+            risen = rise
+        style = f'font-size="{self.size}" text-anchor="{anchor}"' + ' font-weight="bold"' * self.bold
+        return Markup(spans and f'<text x="{x:.1f}" y="{y:.1f}" {style} fill="currentColor">{spans}</text>')
 
 
 def words(text: str, size: float, room: float = 1e4, bold: bool = False) -> TextLabel:
-    """Anyone's text, cut short where it needs more room than there is."""
+    """Makes a label of any text, cut short if it needs more than `room`."""
     text = inert(text)
     label = TextLabel((TextRun(text),), size, bold)
     if label.width <= room:
@@ -80,7 +72,10 @@ def words(text: str, size: float, room: float = 1e4, bold: bool = False) -> Text
     return TextLabel((TextRun(kept.rstrip() + "…"),), size, bold)
 
 
+# Laying out a sheet asks for the same few numerals and symbols many times.
+@lru_cache(maxsize=1024)
 def numeral(text: str, size: float) -> TextLabel:
+    """Makes a label of a Roman numeral, with its figures raised."""
     if not (match := _NUMERAL.fullmatch(text)):
         return words(text, size)
     sub, degree, figures, goal = match.groups("")
@@ -92,8 +87,9 @@ def numeral(text: str, size: float) -> TextLabel:
     )
 
 
+@lru_cache(maxsize=1024)
 def symbol(text: str, size: float, bold: bool = True) -> TextLabel:
-    """A chord in letters or Nashville numbers, perhaps in brackets."""
+    """Makes a label of a chord in letters or Nashville numbers, with its figures raised."""
     closing = ")" * text.startswith("(")
     if not (match := _SYMBOL.fullmatch(text.removesuffix(closing))):
         return words(text, size)
@@ -102,9 +98,9 @@ def symbol(text: str, size: float, bold: bool = True) -> TextLabel:
     return TextLabel((TextRun(root), TextRun(figures, _SMALL, 0.3), TextRun(bass + closing)), size, bold)
 
 
-def paragraph(text: str, size: float, room: float, first: float = 0) -> Iterator[TextLabel]:
-    """Anyone's text in lines. The first of them starts so far in."""
-    line, used = list[str](), first
+def paragraph(text: str, size: float, room: float) -> Iterator[TextLabel]:
+    """Breaks any text into lines that fit the room."""
+    line, used = list[str](), 0.0
     for word in text.split():
         width = words(f"{word} ", size).width * _PROSE
         if line and used + width > room:

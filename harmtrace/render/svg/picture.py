@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from markupsafe import Markup
 
 from harmtrace.model import Function
-from harmtrace.render.svg.labels import PlacedText, paragraph, words
+from harmtrace.render.svg.labels import paragraph, words
 from harmtrace.render.symbols import engraved, engraved_prose
 from harmtrace.render.templates import css_class, macro
 
@@ -37,7 +37,7 @@ class BandView(NamedTuple):
     top: float
     width: float
     height: float
-    name: PlacedText | None
+    name: Markup
 
 
 def picture(blocks: Sequence[Block], room: float, margin: float, names: Iterable[str]) -> Markup:

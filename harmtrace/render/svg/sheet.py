@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping
 from itertools import accumulate, groupby, pairwise
 from typing import Literal, NamedTuple
 
+from markupsafe import Markup
+
 from harmtrace.model import Function
 from harmtrace.render.sheet.legend import LegendEntry, legend
 from harmtrace.render.sheet.sheet import BarCells, CellSpan, ChordCell, LeadSheet, SheetSystem
 from harmtrace.render.sheet.widths import bar_widths, cell_widths, fitted, lanes
 from harmtrace.render.svg import labels
-from harmtrace.render.svg.labels import PlacedText, TextLabel, words
+from harmtrace.render.svg.labels import TextLabel, words
 from harmtrace.render.svg.picture import (
     LEADING,
     SMALL_PRINT,
@@ -23,7 +25,7 @@ from harmtrace.render.svg.picture import (
     with_notes,
 )
 from harmtrace.render.symbols import engraved
-from harmtrace.render.templates import macro
+from harmtrace.render.templates import css_class, macro
 
 _GUTTER, _INSET, _SIGNATURE, _SLASH = 34, 6, 15, 12
 _SMALLEST = 0.72  # the scale to which a crowded bar's text may shrink, before the bar is widened
@@ -35,7 +37,7 @@ _TO_WRITE_IN = 40
 class SectionView(NamedTuple):
     """A section's name, and the path of the box around it."""
 
-    name: PlacedText | None
+    name: Markup
     box: str
     inferred: bool
 
@@ -55,25 +57,25 @@ class SlotView(NamedTuple):
     chord: int
     colour: Colour | None
     held: bool
-    symbol: PlacedText | None
+    symbol: Markup
     slashes: str
     strike: str
-    numeral: PlacedText | None
+    numeral: Markup
     answer_line: str
-    notes: list[PlacedText]
+    notes: list[Markup]
 
 
 class SheetSystemView(NamedTuple):
     """One line of a lead sheet. Its strings are paths."""
 
     section: SectionView | None
-    devices: list[tuple[PlacedText | None, str]]
+    devices: list[tuple[Markup, str]]
     bar_lines: str
-    bar_number: PlacedText | None
-    signatures: list[list[PlacedText | None]]
+    bar_number: Markup
+    signatures: list[list[Markup]]
     marks: list[MarkView]
     slots: list[SlotView]
-    key_prompt: tuple[PlacedText | None, str] | None  # on a worksheet, with the line to write the key on
+    key_prompt: tuple[Markup, str] | None  # on a worksheet, with the line to write the key on
     bands: list[BandView]
 
 
@@ -83,8 +85,8 @@ class LegendEntryView(NamedTuple):
     kind: str
     x: float
     width: float
-    sample: Colour | MarkView | SectionView | PlacedText | None
-    words: PlacedText | None
+    sample: Colour | MarkView | SectionView | Markup
+    words: Markup
 
 
 class _Box(NamedTuple):
@@ -234,7 +236,7 @@ def _bar_lines(system: SheetSystem, edges: list[float], top: float, foot: float)
     return "".join(f"M{x:.1f} {top}V{foot}" for x in places)
 
 
-def _signature(figures: tuple[int, int], x: float, top: float) -> list[PlacedText | None]:
+def _signature(figures: tuple[int, int], x: float, top: float) -> list[Markup]:
     return [
         words(str(figure), 12 if figure < 10 else 9, bold=True).at(x + 10, top + 11 + 13 * row)
         for row, figure in enumerate(figures)
@@ -282,7 +284,7 @@ def _device_line(span: CellSpan, boxes: Mapping[int, _Box], edges: list[float], 
     return _DeviceLine(left, max(end, left + name.width + 6), name, start, end)
 
 
-def _key_prompt(edges: list[float], y: float) -> tuple[PlacedText | None, str]:
+def _key_prompt(edges: list[float], y: float) -> tuple[Markup, str]:
     prompt = words("key", SMALL_PRINT).at(edges[0] + 3, y + _BAND + 2, "start")
     return prompt, f"M{edges[0] + 28:.1f} {y + _BAND + 3}H{edges[-1]:.1f}"
 
@@ -324,9 +326,9 @@ def _sample_label(entry: LegendEntry) -> TextLabel:
     return words(engraved(entry.sample), SMALL_PRINT, bold=True)
 
 
-def _sample(entry: Function | LegendEntry, x: float) -> Colour | MarkView | SectionView | PlacedText | None:
+def _sample(entry: Function | LegendEntry, x: float) -> Colour | MarkView | SectionView | Markup:
     if isinstance(entry, Function):
-        return colour_of([entry], entry.symbol)
+        return Colour(css_class(entry.symbol), entry.colour)
     match entry.kind:
         case "arrow":
             return _arrow(x, x + 25, [], 11, entry.dashed)

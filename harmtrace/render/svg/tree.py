@@ -4,12 +4,14 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from markupsafe import Markup
+
 from harmtrace.analysis import Analysis
 from harmtrace.generic import Place, summary
 from harmtrace.model import name_of
 from harmtrace.render.remarks import glossary
 from harmtrace.render.sheet.marks import overruled
-from harmtrace.render.svg.labels import PlacedText, words
+from harmtrace.render.svg.labels import words
 from harmtrace.render.svg.picture import BandView, Block, Colour, colour_of
 from harmtrace.render.svg.tree_layout import Branch, ChordColumn, Fork, systems
 from harmtrace.render.symbols import engraved, engraved_prose
@@ -36,7 +38,7 @@ class ForkView(NamedTuple):
     rules: RulesView
     edges: str
     loose_ends: str  # where it goes on in another system
-    labels: list[PlacedText | None]
+    labels: list[Markup]
 
 
 class ColumnView(NamedTuple):
@@ -47,10 +49,10 @@ class ColumnView(NamedTuple):
     in_tree: bool
     colour: Colour | None
     rules: RulesView
-    function: PlacedText | None
-    numeral: PlacedText | None
+    function: Markup
+    numeral: Markup
     extender: str  # a line that holds the numeral before it, as in figured bass
-    symbol: PlacedText | None
+    symbol: Markup
     strike: str
 
 
@@ -61,7 +63,7 @@ class TreeSystemView(NamedTuple):
     top: float
     forks: list[ForkView]
     bar_lines: str
-    bar_number: PlacedText | None
+    bar_number: Markup
     bands: list[BandView]
     chords: list[ColumnView]
 
@@ -136,7 +138,7 @@ def _fork(fork: Fork, analysis: Analysis, bars: Sequence[int], unsaid: Container
     return ForkView(branch.first, branch.last, colour, _rules(branch, unsaid), edges, loose_ends, labels)
 
 
-def _fork_labels(fork: Fork, y: float, extent: str) -> list[PlacedText | None]:
+def _fork_labels(fork: Fork, y: float, extent: str) -> list[Markup]:
     """Places the fork's name, with its function before it and its bars after it where there is room."""
     branch, room, gap = fork.branch, fork.right - fork.left - 4, 4
     name = words(name_of(type(branch.chain[-1].node)), 10)
@@ -149,9 +151,9 @@ def _fork_labels(fork: Fork, y: float, extent: str) -> list[PlacedText | None]:
     width = before + name.width + after
     left = max(fork.left + 2, min(fork.x - width / 2, fork.right - 2 - width))
     return [
-        function.at(left + before - gap, y, "end") if before else None,
+        function.at(left + before - gap, y, "end") if before else Markup(),
         name.at(left + before + name.width / 2, y),
-        bars.at(left + width - bars.width, y, "start") if after else None,
+        bars.at(left + width - bars.width, y, "start") if after else Markup(),
     ]
 
 
@@ -171,7 +173,7 @@ def _column(
         in_tree=bool(branch),
         colour=colour_of(analysis.functions, column.chord.shown_function),
         rules=_rules(branch, unsaid) if branch else RulesView("", []),
-        function=words(function, 10, bold=True).at(x, _FUNCTION + 1) if function else None,
+        function=words(function or "", 10, bold=True).at(x, _FUNCTION + 1),
         numeral=numeral.at(x, _NUMERAL),
         extender=extender,
         symbol=symbol.at(x, _SYMBOL),

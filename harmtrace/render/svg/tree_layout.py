@@ -1,4 +1,4 @@
-"""Where things go: a column for each chord, columns in systems, and the tree's forks above them."""
+"""The layout of a tree: a column for each chord, the columns in systems, and the forks above them."""
 
 from __future__ import annotations
 
@@ -35,6 +35,7 @@ class ChordColumn:
 
     @property
     def numeral(self) -> TextLabel:
+        """Gives the label that stands where the chord's numeral goes."""
         text = {"deleted": "left out", "held": ""}.get(
             self.kind, self.chord.shown_numeral + "?" * self.chord.doubtful
         )
@@ -42,12 +43,14 @@ class ChordColumn:
 
     @property
     def symbol(self) -> TextLabel:
+        """Gives the label of the chord's symbol."""
         if self.kind == "inserted":
             return labels.words(f"({engraved(lead_sheet(self.chord.chord))})", 12)
         return labels.symbol("%" if self.kind == "held" else lead_sheet(self.chord.chord), 14)
 
     @property
     def x(self) -> float:
+        """Gives the middle of the column."""
         return (self.left + self.right) / 2
 
 
@@ -57,8 +60,8 @@ class Branch:
 
     chain: list[Place]
     depth: int
-    function: str | None  # its own, or else that of the nearest rule above
-    marked: bool  # whether the function is its own
+    function: str | None  # set by its rules, or else by the nearest rule above
+    marked: bool  # whether its function is set here, and so is written
     below: list[Branch] = Factory(list)
     columns: list[ChordColumn] = Factory(list)
     first: int = 0
@@ -67,7 +70,7 @@ class Branch:
 
 @define
 class Fork:
-    """What one system shows of a branch. It has `left` to `right` to itself, on its level."""
+    """What one system shows of a branch. No other fork on its level lies between `left` and `right`."""
 
     branch: Branch
     system: int
@@ -82,11 +85,14 @@ class Fork:
 
 @define
 class TreeSystem:
+    """One line of chords, with the forks above it."""
+
     columns: list[ChordColumn]
     forks: list[Fork] = Factory(list)
 
 
 def systems(analysis: Analysis, width: float) -> list[TreeSystem]:
+    """Lays a tree out in lines of this width."""
     branches = list(_branches(analysis.places))
     columns = _columns(analysis, branches)
     found = [TreeSystem(row) for row in _rows(columns, width)]
@@ -96,15 +102,17 @@ def systems(analysis: Analysis, width: float) -> list[TreeSystem]:
 
 
 def _branches(places: Sequence[Place]) -> Iterator[Branch]:
-    """Parents first, and left to right."""
+    """Yields the branches from left to right, each before its children."""
     ending: dict[Place | None, Branch] = {}
     for place in places:
         if place.parent is None or len(place.parent.children) > 1:
             chain, parent = place.chain(), ending.get(place.parent)
-            own = next(filter(None, (getattr(each.node, "function", None) for each in reversed(chain))), None)
+            function = next(
+                filter(None, (getattr(each.node, "function", None) for each in reversed(chain))), None
+            )
             depth, inherited = (parent.depth + 1, parent.function) if parent else (0, None)
             inherited = None if getattr(chain[-1].node, "function", None) == "" else inherited
-            ending[chain[-1]] = branch = Branch(chain, depth, own or inherited, bool(own))
+            ending[chain[-1]] = branch = Branch(chain, depth, function or inherited, bool(function))
             if parent:
                 parent.below.append(branch)
             yield branch
@@ -121,14 +129,12 @@ def _columns(analysis: Analysis, branches: Sequence[Branch]) -> list[ChordColumn
         depth = branch.depth if depth is None else depth
         if not branch.chain[-1].is_leaf:
             continue
-        own, assumed = next(leaves)
-        branch.marked, branch.function = (
-            branch.marked or branch.function != assumed.shown_function,
-            assumed.shown_function,
-        )
-        branch.columns = [played[at] for at in own]
-        if own:
-            implied[own[0]], waiting = waiting, []
+        indices, assumed = next(leaves)
+        branch.marked |= branch.function != assumed.shown_function
+        branch.function = assumed.shown_function
+        branch.columns = [played[at] for at in indices]
+        if indices:
+            implied[indices[0]], waiting = waiting, []
         elif analysis.tokens:
             branch.columns = [ChordColumn(assumed, len(chords) - 1, bars[-1], "inserted")]
             waiting += branch.columns
@@ -155,7 +161,7 @@ def _columns(analysis: Analysis, branches: Sequence[Branch]) -> list[ChordColumn
 
 
 def _rows(columns: list[ChordColumn], width: float) -> Iterator[list[ChordColumn]]:
-    """Breaks at a bar line, where that cuts few branches and best after four bars, and justifies each row."""
+    """Breaks the columns into justified rows, at bar lines that cut few branches and best after four bars."""
     needs = [max(_NARROWEST, c.numeral.width + _PADDING, c.symbol.width + _PADDING) for c in columns]
     remaining, start, number = sum(needs), 0, 0
 
@@ -181,9 +187,10 @@ def _rows(columns: list[ChordColumn], width: float) -> Iterator[list[ChordColumn
 
 
 def _forks(branches: Sequence[Branch]) -> Iterator[Fork]:
-    """A branch hangs from its parent in the last system that it reaches, so there are no more forks than edges.
+    """Yields the forks, children first.
 
-    A fork stands a level above all that it spans, and so forks on one level never share any room.
+    A branch hangs from its parent only in the last system that it reaches, so there are no more forks than
+    edges. A fork stands a level above all that it spans, so forks on one level never overlap.
     """
     tops: dict[Branch, Fork] = {}
     for branch in reversed(branches):

@@ -19,6 +19,7 @@ def analysis_text(
     options: Options = PLAIN,
     part: str = "",
 ) -> str:
+    """Writes the sheet and the tree, and what each alternative reads differently. `part` labels a part."""
     if not analysis.tokens:
         title = [] if analysis.song.id == INLINE else [pen(song_label(analysis.song), "bold")]
         return "\n".join([*title, "There are no chords to analyse."])
@@ -52,7 +53,7 @@ def _counts(analysis: Analysis) -> str:
 
 
 def _alternative(number: int, other: Analysis, best: Analysis) -> Iterator[str]:
-    """Only the chords that it reads differently."""
+    """Lists the chords that another reading reads differently from the best one."""
     yield f"Alternative {number}, cost {other.cost} (+{other.cost - best.cost})"
     places = zip(best.song.chord_bars(), other.chords, best.chords, strict=True)
     for (differs, key), run in groupby(places, lambda p: (p[1].reading != p[2].reading, p[1].key)):

@@ -27,7 +27,7 @@ class _Word(NamedTuple):
 
 
 def chart_lines(sheet: LeadSheet, pen: Pen) -> Iterator[str]:
-    """Each system, and an empty line after it."""
+    """Yields the lines of each system, and an empty line after it."""
     margin = max([_MARGIN, *(len(str(system.bars[-1].whole.number)) + 1 for system in sheet.systems[-1:])])
     key = None
     for whole in sheet.systems:
@@ -38,6 +38,7 @@ def chart_lines(sheet: LeadSheet, pen: Pen) -> Iterator[str]:
 
 
 def legend_lines(sheet: LeadSheet) -> Iterator[str]:
+    """Yields the lines that explain the sheet's marks and functions."""
     entries = []
     for kind, words, sample, dashed in legend(sheet):
         stroke = _STROKES[dashed] * 2
@@ -53,6 +54,7 @@ def legend_lines(sheet: LeadSheet) -> Iterator[str]:
 
 
 def wrapped(text: str, indent: str = "") -> list[str]:
+    """Breaks any text into lines that are safe for a terminal. `indent` starts all but the first."""
     return textwrap.wrap(inert(text), WIDTH, subsequent_indent=indent)
 
 
@@ -132,7 +134,7 @@ def _keys(cells: list[ChordCell], columns: dict[int, int], key: Key | None) -> I
 
 
 def _span(span: CellSpan, columns: dict[int, int], left: int, right: int) -> _Word:
-    """It runs to the edge of the system where it starts or ends in another."""
+    """Draws a mark, which runs to the edge of the system where it starts or ends in another."""
     starts, ends = span.first in columns, span.last in columns
     start, end = columns.get(span.first, left), columns.get(span.last, right - 1)
     stroke = _STROKES[span.dashed]

@@ -15,6 +15,7 @@ _SMALLEST_P = 0.0001
 
 
 def evaluation_text(evaluation: Evaluation, per_query: bool, pen: Pen) -> str:
+    """Writes the measures' figures, the tests and, with `per_query`, a row for each query."""
     results, queries = evaluation.results, evaluation.queries
     figures = [
         [
@@ -49,6 +50,7 @@ def evaluation_text(evaluation: Evaluation, per_query: bool, pen: Pen) -> str:
 
 
 def evaluation_json(evaluation: Evaluation, per_query: bool) -> str:
+    """Writes the results as one JSON object, which lists the queries if `per_query` is set."""
     record = asdict(evaluation, filter=filters.exclude("queries", "ranks", "average_precisions"))
     record["queries"] = len(evaluation.queries)
     if per_query:
@@ -64,6 +66,7 @@ def evaluation_json(evaluation: Evaluation, per_query: bool) -> str:
 
 
 def size_words(evaluation: Evaluation) -> str:
+    """Says how many songs, queries and works an experiment had."""
     songs = f"{evaluation.songs:,} songs" + f" (copies left out: {evaluation.copies:,})" * bool(
         evaluation.copies
     )
@@ -71,9 +74,11 @@ def size_words(evaluation: Evaluation) -> str:
 
 
 def friedman_words(test: Friedman, queries: int) -> str:
+    """Reports a Friedman test in the usual form."""
     statistic = f"χ²({test.degrees_of_freedom}, N = {queries}) = {test.chi_squared:.1f}"
     return f"Friedman: {statistic}, p {p_words(test.p)}"
 
 
 def p_words(p: float) -> str:
+    """Gives what follows the letter p, such as "= 0.0312" or "< 0.0001"."""
     return f"< {_SMALLEST_P}" if p < _SMALLEST_P else f"= {p:.4f}"

@@ -7,14 +7,15 @@ from collections.abc import Iterator
 from functools import cache
 from operator import attrgetter
 
+from harmtrace.render.spreadsheet import csv_text
 from harmtrace.render.terminal import Pen, inert
-from harmtrace.render.text.rows import aligned, counted, csv_text
+from harmtrace.render.text.rows import aligned, counted
 from harmtrace.retrieval import Match, Matches
 from harmtrace.retrieval.matches import COLUMNS
 
 
 def places_text(matches: Matches, pen: Pen) -> str:
-    """A song is named on its first row only."""
+    """Writes a table of matches, in which a song is named on its first row only."""
     rows, before, key_name = [], None, cache(attrgetter("name"))
     for match in matches:
         title, id = (song_name(match), match.title and match.id) if match.position != before else ("", "")
@@ -28,6 +29,7 @@ def places_text(matches: Matches, pen: Pen) -> str:
 
 
 def places_json(matches: Matches) -> Iterator[str]:
+    """Yields a line of JSON for each match."""
     encode = json.JSONEncoder(ensure_ascii=False).encode
     for match in matches:
         yield encode(
@@ -47,10 +49,12 @@ def places_json(matches: Matches) -> Iterator[str]:
 
 
 def places_csv(matches: Matches) -> str:
+    """Writes a row of CSV for each match."""
     return csv_text(matches.records(), COLUMNS)
 
 
 def total_words(matches: Matches) -> str:
+    """Says how many matches there are, and in how many of the songs."""
     searched = counted(matches.searched, "song")
     if not matches:
         return f"no match in {searched}"
@@ -58,9 +62,11 @@ def total_words(matches: Matches) -> str:
 
 
 def song_name(match: Match) -> str:
+    """Names a match's song by its title, its id or its number."""
     return match.title or match.id or f"song {match.position + 1}"
 
 
 def bar_range(match: Match, dash: str = "-") -> str:
+    """Gives the bars of a match, as in "3" or "3-6"."""
     first, last = match.bars
     return str(first) if first == last else f"{first}{dash}{last}"

@@ -7,6 +7,7 @@ from harmtrace.render.terminal import Pen, inert, song_label
 
 
 def reharmonisation_text(song: Song, pen: Pen) -> str:
+    """Writes a reharmonised song's chart, and then each change with its bars."""
     _, _, chart = write_chart(song).partition("\n\n")
     heading = song_label(song) + (f", in {song.key.name}" if song.key else "")
     changes: list[Change] = song.extra[FIELD]

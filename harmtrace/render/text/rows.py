@@ -1,22 +1,19 @@
-"""Rows of cells, for a terminal and for a spreadsheet."""
+"""Tables and counts for a terminal."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len
 
-from harmtrace.render.spreadsheet import csv_lines
 from harmtrace.render.terminal import Pen, inert
 
-_WIDEST = 44  # a longer cell pushes its own row out, and no other
+_WIDEST = 44  # A longer cell widens only the row that it is in.
 
 
 def aligned(heads: Sequence[str], rows: Iterable[Sequence[str]], pen: Pen, left: int = 1) -> str:
-    """The first `left` columns are set to the left, and the others to the right."""
+    """Writes a table whose first `left` columns are set to the left, and the others to the right."""
     columns = []
     for at, cells in enumerate(zip(heads, *rows, strict=True)):
-        shown = {cell: inert(cell) for cell in set(cells)}  # a long table has few different ones
+        shown = {cell: inert(cell) for cell in set(cells)}  # A long table repeats its cells.
         sizes = {cell: len(text) if text.isascii() else cell_len(text) for cell, text in shown.items()}
         width = max(size for size in (0, *sizes.values()) if size <= _WIDEST or at >= left)
         for cell, text in shown.items():
@@ -27,11 +24,6 @@ def aligned(heads: Sequence[str], rows: Iterable[Sequence[str]], pen: Pen, left:
     return "\n".join([pen(head, "bold"), *body])
 
 
-def csv_text(records: Sequence[Mapping[str, object]], heads: Iterable[str] = ()) -> str:
-    """`heads` are there even without records."""
-    names = list(dict.fromkeys([*heads, *(name for record in records for name in record)]))
-    return csv_lines([names, *([record.get(name) for name in names] for record in records)]) + "\n"
-
-
 def counted(number: int, one: str, many: str = "") -> str:
+    """Writes a number with its noun, as in "1 song" or "2,000 songs"."""
     return f"{number:,} {one if number == 1 else many or one + 's'}"

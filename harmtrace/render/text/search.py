@@ -24,6 +24,7 @@ _WIDEST_NAME = 40
 
 
 def hits_text(hits: Sequence[Hit], pen: Pen) -> str:
+    """Writes a line for each hit, with its rank, score, name, passage and version."""
     places = [
         f"{place_words(hit)}, {shift_words(hit.transposition or 0)}" if hit.bars else "" for hit in hits
     ]
@@ -39,6 +40,7 @@ def hits_text(hits: Sequence[Hit], pen: Pen) -> str:
 
 
 def comparison_text(a: Song, b: Song, comparison: Comparison, pen: Pen) -> str:
+    """Writes two songs side by side, bar by bar, with a verdict on each two chords."""
     found = comparison.rows()
     lines = list(filter(None, (comparison_words(a, b, comparison), tally_words(found))))
     rows = [(_bar(a, (p.a for p in row.pairs)), row, _bar(b, (p.b for p in row.pairs))) for row in found]

@@ -6,8 +6,9 @@ import json
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
+from harmtrace.render.spreadsheet import csv_text
 from harmtrace.render.terminal import Pen, inert
-from harmtrace.render.text.rows import aligned, counted, csv_text
+from harmtrace.render.text.rows import aligned, counted
 from harmtrace.retrieval import Stats
 from harmtrace.retrieval.counts import COLUMNS, Count, Tally
 from harmtrace.retrieval.summary import Field
@@ -17,6 +18,7 @@ _SIDE_BY_SIDE = 8  # groups
 
 
 def counts_text(stats: Stats, top: int, pen: Pen) -> str:
+    """Writes the `top` commonest things of each kind. A few groups stand side by side, and more in a list."""
     compared = stats.groups if len(stats.groups) <= _SIDE_BY_SIDE and not stats.by_song else {}
     paragraphs = [counted(stats.total.songs, "song")]
     if compared:
@@ -48,6 +50,7 @@ def _listed(table: Mapping[str, Count], top: int) -> str:
 
 
 def counts_json(stats: Stats) -> Iterator[str]:
+    """Yields a line of JSON for each group, or one for the whole corpus."""
     for value, tally in stats.rows.items():
         tables = {
             f"{kind}s".replace(" ", "_"): {n: {"count": c.times, "songs": c.songs} for n, c in table.items()}
@@ -57,19 +60,21 @@ def counts_json(stats: Stats) -> Iterator[str]:
 
 
 def counts_csv(stats: Stats) -> str:
+    """Writes a row of CSV for each thing that was counted in each group."""
     return csv_text(stats.records(), [*stats.heading(None, stats.total), *COLUMNS])
 
 
 def group_name(value: Field, tally: Tally) -> str:
+    """Names a group by its field's value, and by its title if it is one song."""
     return f"{tally.title} ({value})" if tally.title else "(none)" if value is None else str(value)
 
 
 def share(tally: Tally, kind: str, name: str) -> float:
-    """Of the songs, those that have it."""
+    """Gives the share of the songs that have this device, numeral or change of key."""
     count = tally.tables[kind].get(name)
     return count.songs / tally.songs if count else 0
 
 
 def percent(share: float) -> str:
-    """Never 0% for something that occurs."""
+    """Writes a share as a percentage, which is 0% only for none and 100% only for all."""
     return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"

@@ -13,7 +13,7 @@ _INDENT = " " * 19
 
 
 def suggestions_text(song: Song, suggestions: Sequence[Suggestion], pen: Pen) -> str:
-    """Neighbouring gaps are shown together."""
+    """Writes the ranked chords for each gap, with their reasons. Neighbouring gaps are shown together."""
     lines, bars = [], song.chord_bars()
     by_gap = {at: list(ranked) for at, ranked in groupby(suggestions, lambda each: each.position)}
     for _, group in groupby(enumerate(by_gap), lambda pair: pair[1] - pair[0]):
@@ -23,8 +23,8 @@ def suggestions_text(song: Song, suggestions: Sequence[Suggestion], pen: Pen) ->
         for together in zip(*(by_gap[at] for at in run), strict=True):
             chords = " ".join(each.chord.symbol for each in together).ljust(8 * len(run) - 1) + " "
             roles = ", ".join(
-                f"{' '.join(str(each.numeral) for each in own)} in {key.name}"
-                for key, own in groupby(together, lambda each: each.key)
+                f"{' '.join(str(each.numeral) for each in in_key)} in {key.name}"
+                for key, in_key in groupby(together, lambda each: each.key)
             )
             lines.append(
                 f"{together[0].rank:>3}  {pen(chords, 'bold')}{together[0].confidence:>4.0%}  {roles}"

@@ -19,6 +19,7 @@ _PHRASE = 4  # bars: a node that covers so many says which
 
 
 def tree_lines(analysis: Analysis, pen: Pen) -> Iterator[str]:
+    """Yields a line for each branch, indented under its parent."""
     nodes, bars = analysis.nodes(), analysis.song.chord_bars()
     unsaid = overruled(analysis)
     numbers, later = count(1), deque([("", analysis.places[0])])
@@ -62,8 +63,8 @@ def _rules(chain: list[Place], nodes: Sequence[TreeNode]) -> str:
         node, rule = nodes[place.number], type(place.node)
         moves = f" to {node.key.name}" if place.main and place.main.opens_frame else ""
         # Whoever wrote a rule will look for its class.
-        own = "" if rule in JAZZ or rule in POP or rule in PAPER else f" ({node.rule})"
-        return node.name + own + moves
+        class_name = "" if rule in JAZZ or rule in POP or rule in PAPER else f" ({node.rule})"
+        return node.name + class_name + moves
 
     return " › ".join(word for word, _ in groupby(name(place) for place in chain if not place.is_leaf))
 
