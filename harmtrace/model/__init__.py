@@ -6,6 +6,8 @@
 - A *rule* is a subclass of a category, whose fields say what it is made of, in order.
 - A `Model` is an immutable set of rules, to which you can add yours.
 
+This adds one rule to the jazz model:
+
     class MyBackdoor(Dom[Major]):
         four: Leaf[IV, Min]
         seven: Leaf[VIIb, Dom7]

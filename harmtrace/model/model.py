@@ -251,22 +251,19 @@ class Model(Grammar):
         key = self._parsed(key)
         tokens: list[Token] = []
         absent = tuple(quality for quality in self.classes if not quality.occurs_in(events, key))
-        heard: dict[int, AnyLeaf] = {}  # by identity, as a song has few chords and has them often
-        before = None
         for at, event in enumerate(events):
-            if (leaf := heard.get(id(chord := event.chord))) is None:
-                if not isinstance(chord, Chord):
-                    continue
-                leaf = heard[id(chord)] = self.leaf(chord, key, absent)
-            merged = None
-            if before is not None:
+            if not isinstance(event.chord, Chord):
+                continue
+            leaf, merged = self.leaf(event.chord, key, absent), None
+            if tokens:
+                before = tokens[-1].leaf
                 leaf, merged = _after(
                     type(leaf.degree), type(leaf.quality), type(before.degree), type(before.quality)
                 )
             if merged is None or at in breaks:
-                tokens.append(Token(before := leaf, [at]))
+                tokens.append(Token(leaf, [at]))
             else:
-                tokens[-1].leaf = before = merged
+                tokens[-1].leaf = merged
                 tokens[-1].chords.append(at)
         return tokens
 

@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from harmtrace.generic import memoised
 from harmtrace.model.categories import Dom, Sub
 from harmtrace.model.paper import Secondary, TritoneSub, TwoFive
 from harmtrace.model.jazz.preparations import Suspension
@@ -53,7 +52,7 @@ def aims(roles: Sequence[Role], targets: Sequence[int | None]) -> list[Aim | Non
         if kind in (_TWO, _SUS) and target is not None:
             found[at] = found[target]
         elif kind == _FIVE:
-            found[at] = _aim_of_dominant(role, *roles[at + 1 : at + 5])
+            found[at] = _aim_of_dominant(role, roles[at + 1 : at + 5])
         elif (
             target is not None
             and isinstance(role.quality, Dim)
@@ -67,8 +66,7 @@ def aims(roles: Sequence[Role], targets: Sequence[int | None]) -> list[Aim | Non
     return found
 
 
-@lru_cache(maxsize=16384)
-def _aim_of_dominant(role: Role, *following: Role) -> Aim:
+def _aim_of_dominant(role: Role, following: Sequence[Role]) -> Aim:
     """Finds the goal from the next few chords alone, so that the same bars are always written alike."""
     coming = [other for other in following if other.degree != role.degree or other.region != role.region]
     # In a chain that ends on a substitute, each link is one too, but is heard to fall a fifth.
@@ -170,13 +168,11 @@ def _written(template: str, roman: str, chord: Chord, degree: int) -> str:
     return template.format(roman=cased, figures=_figures(chord), bass=f"/{bass}" if bass else "")
 
 
-@memoised
 def _is_diatonic_minor(mode: type[Mode], degree: int, triad: str) -> bool:
     """Tells whether a triad is minor and lies within the mode."""
     return triad == "min" and mode.key().holds(degree, frozenset({0, 3, 7}))
 
 
-@memoised
 def _is_minor_in(mode: type[Mode], degree: int) -> bool:
     """Tells whether a mode's chord on a degree is minor. As a goal, V always counts as major."""
     steps = mode.key().steps

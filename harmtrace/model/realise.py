@@ -66,9 +66,8 @@ def _spelt(chord: Chord, key: Key, following: Chord | NoChord | None) -> Chord:
     return _on(chord, _readable(_root(chord, key, following)))
 
 
-@lru_cache(maxsize=4096)
 def _on(chord: Chord, root: Pitch) -> Chord:
-    """Moves a chord to a root. The result is kept, because a new chord is slow to work out its symbol."""
+    """Gives the same chord on another root."""
     return Chord(root, chord.intervals, chord.bass)
 
 

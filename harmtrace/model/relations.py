@@ -41,7 +41,6 @@ class Relation(IntEnum):
     LEADING = 11  # a diminished chord holds the leading note of the next
 
 
-@memoised
 def kind(quality: type[Quality]) -> int:
     """Gives the number of the broad class that a chord class belongs to."""
     quality = Maj if issubclass(quality, BluesSeventh) else _over_its_bass(0, quality)[1]

@@ -157,7 +157,7 @@ class Node(Printable, _Remembered):
         except ValueError:
             cause = "a field has a value: write `name: Type` for a field, and `name = value` for a setting"
             raise GrammarError(cause, cls.__name__) from None
-        # With these two, a decorator would fail before we could report it. Node's keep the class frozen.
+        # A decorator would fail on these before it could be reported. Those of Node keep the class frozen.
         del cls.__setattr__, cls.__delattr__
 
     def __setattr__(self, name: str, value: object) -> None:

@@ -1,7 +1,6 @@
 """This module has the modes, as types that rules are written for."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import ClassVar, TypeAlias, TypeVar
 
 from harmtrace.generic import Index, memoised
@@ -44,8 +43,8 @@ class Mode(Index):
     @classmethod
     def shows_in(cls, time: Mapping[Sound, float]) -> bool:
         """Tells whether chords that last for these times keep to this scale and hold its telltale notes."""
-        total = sum(time.values())
-        if sum([length for sound, length in time.items() if not _holds(cls.key(), sound)]) > _STRAY * total:
+        key, total = cls.key(), sum(time.values())
+        if sum(beats for sound, beats in time.items() if not key.holds(*sound)) > _STRAY * total:
             return False
 
         def time_of(note: int) -> float:
@@ -57,11 +56,6 @@ class Mode(Index):
     def notation(cls, *args: str) -> str:
         """Writes the mode as its first three letters."""
         return cls.__name__[:3]
-
-
-@lru_cache(maxsize=4096)
-def _holds(key: Key, sound: Sound) -> bool:
-    return key.holds(*sound)
 
 
 class Major(Mode):
