@@ -16,6 +16,8 @@ from harmtrace.analysis.home import default_model
 from harmtrace.learning import unfitted
 from harmtrace.model import JAZZ, POP, Model, costs, key_weights, write_costs
 
+# The classes' costs are chosen with care. With less trust, joins drown the rules, and line clichés are lost.
+TRUST = {"rules": 40, "joins": 40}
 FILES = {"jazz": "jazz/costs.json", "pop": "pop.json"}
 
 
@@ -24,7 +26,7 @@ def fitted(fold: int | None) -> dict[str, Model]:
     songs = [
         song for some in labelled().values() for song in some if fold_of(song) != fold and not is_tested(song)
     ]
-    jazz = ht.fit(songs, JAZZ, only=("keys", "rules", "joins"), fresh=True)
+    jazz = ht.fit(songs, JAZZ, only=("keys", "rules", "joins"), fresh=True, trust=TRUST)
     shared = {rule: jazz.cost(rule) for rule in jazz.rules if rule in POP}
     pop = unfitted(POP).revised(costs=shared, joins=jazz.joins, key_weights=jazz.key_weights)
     return {

@@ -28,7 +28,7 @@ Veto: TypeAlias = tuple[type[Node], int]  # a rule, and a chord that it may not 
 
 # Surprise is in hundredths of a nat. A key is charted in each stretch where it is not hopeless, if it is
 # likely enough on a chord that could be its tonic.
-_WORTH_TRYING, _HOPELESS = 350, 700
+_WORTH_TRYING, _HOPELESS = 160, 700
 _SURPRISE_PER_COST = 6
 # Home is never ruled out, so that a rule which explains foreign chords from there can win.
 _DEAREST_AT_HOME = 50

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from math import inf
 from random import Random
 from typing import TypeVar
@@ -36,7 +36,7 @@ def fit(
     examples: Examples,
     model: ModelLike = None,
     *,
-    trust: float = USUAL_TRUST,
+    trust: float | Mapping[str, float] = USUAL_TRUST,
     only: Collection[str] = PARTS,
     fresh: bool = False,
     progress: Progress = unseen,
@@ -44,7 +44,8 @@ def fit(
     """Gives the model with all its weights fitted to songs and analyses, from whichever labels each has.
 
     The present weights are the prior, and `trust` says how firmly to keep to them. `only` may name some of
-    "keys", "rules", "joins" and "frequencies". With `fresh` those parts start from nothing.
+    the parts "keys", "rules", "joins" and "frequencies", and `trust` may have a number for each part.
+    With `fresh` the parts that are fitted start from nothing.
     The result is never worse on these examples than the model that the fit starts from.
     """
     given = listed(examples)
@@ -81,14 +82,15 @@ def unfitted(model: ModelLike = None, only: Collection[str] = PARTS) -> Model:
 
 
 def fit_examples(
-    examples: Sequence[Example], model: Model, trust: float, only: Collection[str], progress: Progress
+    examples: Sequence[Example],
+    model: Model,
+    trust: float | Mapping[str, float],
+    only: Collection[str],
+    progress: Progress,
 ) -> Model:
     """Fits the keys first, and then the rest given them."""
-    expect("trust", trust, int | float, "a number")
-    if not 0 < trust < inf:
-        raise HarmTraceError(f"trust must be above 0, not {trust}")
-    only, firmness, fitted = checked_parts(only), trust / USUAL_TRUST, model
-    key_weights, by_half = _fit_keys(examples if "keys" in only else (), model, firmness, progress)
+    only, firmness, fitted = checked_parts(only), _firmness(trust), model
+    key_weights, by_half = _fit_keys(examples if "keys" in only else (), model, firmness["keys"], progress)
 
     def lesson(example: Example) -> Lesson:
         # Keys that have seen a song are too sure of it, and would leave the rules nothing to learn.
@@ -119,7 +121,7 @@ def fit_examples(
     if "frequencies" in only:
         counted = list(map(lesson, _some(examples)))
         with progress("Counting rules", len(counted)) as advance:
-            fitted = rules.fit_frequencies(counted, fitted, trust, advance)
+            fitted = rules.fit_frequencies(counted, fitted, USUAL_TRUST * firmness["frequencies"], advance)
     return fitted
 
 
@@ -131,6 +133,16 @@ def checked_parts(only: Collection[str]) -> set[str]:
             f"a model has no part {min(map(str, unknown))!r}: choose from {', '.join(PARTS)}"
         )
     return parts
+
+
+def _firmness(trust: float | Mapping[str, float]) -> dict[str, float]:
+    """Gives each part's trust, as a multiple of the usual."""
+    by_part = trust if isinstance(trust, Mapping) else dict.fromkeys(PARTS, trust)
+    for part in checked_parts(by_part):
+        expect("trust", by_part[part], int | float, "a number")
+        if not 0 < by_part[part] < inf:
+            raise HarmTraceError(f"trust must be above 0, not {by_part[part]}")
+    return {part: by_part.get(part, USUAL_TRUST) / USUAL_TRUST for part in PARTS}
 
 
 def _some(examples: Sequence[T]) -> list[T]:

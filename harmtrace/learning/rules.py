@@ -8,7 +8,7 @@ compare the cheapest trees instead.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from math import log
 from random import Random
 from typing import NamedTuple
@@ -34,7 +34,7 @@ from harmtrace.model import Model
 
 # What a label is worth, as a cost. Labels may be wrong, or ask for what no rule gives, so none is binding.
 _BRACKET, _KEY = 14, 14
-_SPREAD = 2.0  # how far a cost is expected to lie from the present one
+_SPREAD = 4.0  # how far a cost is expected to lie from the present one
 _SLIGHTEST = 4  # sixteenths: a smaller weight of a join is not worth keeping
 _LEVELLING, _SOME_JOINS = 0.05, 20  # the share of an excess that a song of so many joins takes away
 _DRAWS = 12  # trees, among which numerals and cadences choose
@@ -73,14 +73,15 @@ class Lesson(NamedTuple):
 def fit_costs(
     lessons: Sequence[Lesson],
     model: Model,
-    firmness: float,
+    firmness: Mapping[str, float],
     only: Collection[str],
     advance: Callable[[int], None],
 ) -> Model:
     """Gives the model with the costs under which the labels are likeliest. Only brackets move the joins."""
     tuning, rules, random = Tuning(model), len(model.rules), Random(0)
-    spread = np.full(len(tuning.start), _SPREAD * ("joins" in only))
-    spread[:rules] = [0 if rule.settled or "rules" not in only else _SPREAD for rule in model.rules]
+    of_rules, of_joins = (_SPREAD * (part in only) / firmness[part] ** 0.5 for part in ("rules", "joins"))
+    spread = np.full(len(tuning.start), of_joins)
+    spread[:rules] = [0 if rule.settled else of_rules for rule in model.rules]
     # No cost is negative, and a free rule could close a free cycle.
     least = np.full(len(tuning.start), -np.inf)
     least[:rules] = np.minimum(tuning.start[:rules], 1)
@@ -108,10 +109,10 @@ def fit_costs(
                 total[:rules] += _by_names(masked, lesson, random)
         return total * log(2) / free.per_bit
 
-    costs = descend(tuning.start, spread / firmness**0.5, lessons, slope, PASSES, BATCH, advance)
-    by_rule, of_joins = tuning.settings(tried(costs), _SLIGHTEST)
+    costs = descend(tuning.start, spread, lessons, slope, PASSES, BATCH, advance)
+    by_rule, joins = tuning.settings(tried(costs), _SLIGHTEST)
     moved = "joins" in only and any(lesson.masks.brackets for lesson in lessons)
-    return model.revised(costs=by_rule, joins=of_joins if moved else model.joins, trusted=True)
+    return model.revised(costs=by_rule, joins=joins if moved else model.joins, trusted=True)
 
 
 class _Level:

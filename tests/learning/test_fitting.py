@@ -112,3 +112,14 @@ def test_the_command_prints_the_figures(run, tmp_path):
     (tmp_path / "tune.txt").write_text(f"Pin: 1-4=C\n{CHART}")
     assert json.loads(run("accuracy", "tune.txt", "--format", "json").out)["keys"] == 1
     assert "of the beats are in a right key" in run("accuracy", "tune.txt").out
+
+
+def test_trust_may_be_given_for_each_part():
+    song = attrs.evolve(ht.pick("C | Am7 | Dm7 | G7 | C"), extra={"tree": [[[0, 1], [2, 3]], 4]})
+    fits = [
+        ht.fit([song], "jazz", only="frequencies", trust=trust)
+        for trust in (1, {"frequencies": 1}, {"keys": 1}, 10)
+    ]
+    assert fits[0] == fits[1] != fits[2] == fits[3]
+    with pytest.raises(ht.HarmTraceError, match="no part 'chords'"):
+        ht.fit([song], trust={"chords": 1})
