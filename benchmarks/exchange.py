@@ -14,8 +14,8 @@ import music21
 import harmtrace as ht
 from benchmarks.common import corpus
 from harmtrace.analysis import Analysis, transposed
-from harmtrace.formats.scores.ireal_writer import write_ireal
-from harmtrace.formats.scores.musicxml_writer import write_musicxml
+from harmtrace.formats.scores.ireal_writing import write_ireal
+from harmtrace.formats.scores.musicxml_writing import write_musicxml
 from harmtrace.music import Chord, Key, Song
 from harmtrace.render.export.romantext import figure, romantext, romantext_file
 from tests.formats.sounds import heard, same_changes, sounds

@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 
 import harmtrace as ht
 from harmtrace.formats import HarmTraceWarning
-from harmtrace.formats.scores.ireal_writer import write_ireal, write_ireal_page
+from harmtrace.formats.scores.ireal_writing import write_ireal, write_ireal_page
 from harmtrace.formats.scores.midi import write_midi
-from harmtrace.formats.scores.musicxml_writer import write_musicxml
+from harmtrace.formats.scores.musicxml_writing import write_musicxml
 from harmtrace.music import Event, Key, SectionStart, Song, parse_chord
 from tests.formats.sounds import heard, same_changes, sounds
 from tests.music.strategies import chords

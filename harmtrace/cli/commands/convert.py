@@ -17,9 +17,9 @@ from harmtrace.cli.selection import BarRange, SectionName, Selection, Title
 from harmtrace.cli.suffixes import chosen_format, is_web_page
 from harmtrace.cli.workers import map_in_order
 from harmtrace.formats import song_to_json
-from harmtrace.formats.scores.ireal_writer import write_ireal, write_ireal_page
+from harmtrace.formats.scores.ireal_writing import write_ireal, write_ireal_page
 from harmtrace.formats.scores.midi import write_midi
-from harmtrace.formats.scores.musicxml_writer import write_musicxml
+from harmtrace.formats.scores.musicxml_writing import write_musicxml
 from harmtrace.formats.text.writer import write_chart, write_chordpro
 from harmtrace.formats.timed.lab import write_lab
 from harmtrace.keys import stated_key

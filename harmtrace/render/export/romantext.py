@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from harmtrace.analysis import Analysis, AnnotatedChord
 from harmtrace.formats.scores.figured_writer import write_degree, write_numeral
-from harmtrace.formats.scores.romantext_writer import write_movement
+from harmtrace.formats.scores.romantext.writer import write_movement
 from harmtrace.model.chord_scales import aims_at_minor
 from harmtrace.model.numerals import Numeral
 from harmtrace.music import Chord, Key, Pitch
