@@ -17,7 +17,7 @@ from harmtrace.analysis import Analysis, transposed
 from harmtrace.formats.scores.ireal_writing import write_ireal
 from harmtrace.formats.scores.musicxml_writing import write_musicxml
 from harmtrace.music import Chord, Key, Song
-from harmtrace.render.export.romantext import figure, romantext, romantext_file
+from harmtrace.render.romantext import figure, romantext, romantext_file
 from tests.formats.sounds import heard, same_changes, sounds
 
 WHOLE_SCORES = 60  # that music21 parses, as it is slow

@@ -17,8 +17,8 @@ from harmtrace.render.terminal import Pen
 from harmtrace.render.text.analysis import analysis_text
 
 if TYPE_CHECKING:
-    from harmtrace.render.export.jams import Annotation
     from harmtrace.render.html.analysis import Article
+    from harmtrace.render.jams import Annotation
 
 T = TypeVar("T")
 Pieces = Generator[str, None, None]
@@ -88,37 +88,37 @@ def _forest(job: Job, songs: Sequence[Song]) -> Pieces:
 
 
 def _annotations(job: Job, song: Song) -> list[Annotation]:
-    from harmtrace.render.export.jams import annotations
+    from harmtrace.render.jams import annotations
 
     return annotations(job.read(song)[0])
 
 
 def _jams(job: Job, songs: Sequence[Song]) -> Pieces:
-    from harmtrace.render.export.jams import jams_text
+    from harmtrace.render.jams import jams_text
 
     yield jams_text(list(job.each(_annotations, songs))) + "\n"
 
 
 def _rows(job: Job, song: Song) -> str:
-    from harmtrace.render.export.csv import csv_rows
+    from harmtrace.render.csv import csv_rows
 
     return csv_rows(job.read(song)[0])
 
 
 def _csv(job: Job, songs: Sequence[Song]) -> Pieces:
-    from harmtrace.render.export.csv import csv_file
+    from harmtrace.render.csv import csv_file
 
     yield from (lines + "\n" for lines in csv_file(job.each(_rows, songs)))
 
 
 def _movement(job: Job, song: Song) -> str:
-    from harmtrace.render.export.romantext import romantext
+    from harmtrace.render.romantext import romantext
 
     return romantext(job.read(song)[0])
 
 
 def _romantext(job: Job, songs: Sequence[Song]) -> Pieces:
-    from harmtrace.render.export.romantext import romantext_file
+    from harmtrace.render.romantext import romantext_file
 
     yield romantext_file(list(job.each(_movement, songs))) + "\n"
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import harmtrace as ht
 from harmtrace.music import Event, Key, SectionStart, Song, parse_chord
-from harmtrace.render.export.jams import annotations, jams_text
+from harmtrace.render.jams import annotations, jams_text
 from tests.formats.timed import FUZZ, chords, mutations, scanned
 
 ROWS = [(0, 1, "D:min7"), (1, 1, "G:7"), (2, 2, "C"), (4, 2, "A:7")]

@@ -14,7 +14,7 @@ from harmtrace.formats.scores.midi import write_midi
 from harmtrace.formats.timed.jams_sandbox import key_mode
 from harmtrace.formats.timed.lab import write_lab
 from harmtrace.music import Event, Key, Song, parse_chord
-from harmtrace.render.export.jams import annotations, jams_text
+from harmtrace.render.jams import annotations, jams_text
 from tests.formats.timed import scanned
 
 OVERLAPS = Song(Event(parse_chord("C"), 4, span) for span in [(-0.1, 2.02), (2, 4), (3.9, 5)])

@@ -12,8 +12,8 @@ import harmtrace as ht
 from harmtrace.analysis import AnnotatedChord
 from harmtrace.formats.scores.figured import read_numeral
 from harmtrace.music import Chord, Event, Key
-from harmtrace.render.export.csv import COLUMNS, csv_file, csv_rows
-from harmtrace.render.export.romantext import figure, romantext, romantext_file
+from harmtrace.render.csv import COLUMNS, csv_file, csv_rows
+from harmtrace.render.romantext import figure, romantext, romantext_file
 from tests.formats.sounds import heard, sounds
 from tests.model.my_vocabulary import RICH
 from tests.music.strategies import chords

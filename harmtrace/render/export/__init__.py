@@ -1,1 +1,0 @@
-"""Analyses in the file formats of other programs."""
