@@ -4,111 +4,92 @@ An entry is found only by the installation that stored it, so a key names only w
 """
 
 import os
-import re
 import sys
-import zlib
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
 import harmtrace
+from harmtrace.errors import HarmTraceError
+from harmtrace.store import DamagedStore, Store, transaction
 
 VARIABLE = "HARMTRACE_CACHE"
 # In any case, these are switches and not folders.
 _OFF = {"off", "0", "false", "f", "no", "n", "none", "null", "never", "disable", "disabled"}
 _ON = {"", "on", "1", "true", "t", "yes", "y", "always", "enable", "enabled", "auto", "default"}
-MOST_BYTES, MOST_ENTRIES = 256 << 20, 1_000
+MOST_BYTES = 256 << 20
 
 _PACKAGE = Path(harmtrace.__file__).parent
-_OURS = r"\w+-[0-9a-f]{64}\.harmtrace(\.[0-9a-f]{8})?"  # an entry, or a draft of one
-_INSTALLED = re.compile(r"\b(?:site|dist)-packages\b")
-_CHECKSUM = 4  # bytes
+_SCHEMA = ("CREATE TABLE uses (key TEXT PRIMARY KEY, size INTEGER, time REAL)",)
+_OVER_THE_LIMIT = """
+    SELECT key FROM (SELECT key, sum(size) OVER (ORDER BY time DESC) AS total FROM uses) WHERE total > ?
+"""
+_RECENT_SECONDS = 600  # a use is noted no more often, so that readers seldom have to write
+_PATIENCE_SECONDS = 2
 
 
 def load(kind: str, key: str | bytes) -> bytes | None:
-    """`kind` is a word for what the entry holds."""
-    if (path := _path(kind, key)) is None:
-        return None
-    try:
-        with path.open("rb") as stream:
-            if sys.platform != "win32" and os.fstat(stream.fileno()).st_uid != os.geteuid():
-                return None  # in a shared folder, someone else may have put it there
-            checksum, data = stream.read(_CHECKSUM), stream.read()
-    except OSError:
-        return None
-    if checksum != _checksum(path, data):
-        return None
-    with suppress(OSError):
-        os.utime(path)
+    """Gives an entry, if there is one. `kind` is a word for what it holds."""
+    name, data, now = _name(kind, key), None, time.time()
+    with suppress(OSError, HarmTraceError):
+        with _opened(write=False) as entries:
+            data = entries.get(name)
+            query = "SELECT 1 FROM uses WHERE key = ? AND time < ?"
+            is_old = entries.sql.execute(query, [name, now - _RECENT_SECONDS]).fetchall()
+        if is_old:
+            with _opened(write=True) as entries:
+                entries.sql.execute("UPDATE uses SET time = ? WHERE key = ?", [now, name])
     return data
 
 
 def store(kind: str, key: str | bytes, data: bytes) -> None:
-    if (path := _path(kind, key)) is None or _CHECKSUM + len(data) > MOST_BYTES:
+    """Keeps an entry. To make room, those that were least recently used are dropped."""
+    if len(data) > MOST_BYTES:
         return
-    draft = path.with_name(f"{path.name}.{os.urandom(4).hex()}")
-    with suppress(OSError):
-        path.parent.mkdir(0o700, parents=True, exist_ok=True)
-        try:
-            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as stream:
-                stream.writelines([_checksum(path, data), data])
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-        _trim(path.parent)
+    with suppress(OSError, HarmTraceError), _opened(write=True) as entries:
+        entries.put(name := _name(kind, key), data)
+        entries.sql.execute("REPLACE INTO uses VALUES (?, ?, ?)", [name, len(data), time.time()])
+        for table in ("entries", "uses"):
+            entries.sql.execute(f"DELETE FROM {table} WHERE key IN ({_OVER_THE_LIMIT})", [MOST_BYTES])
 
 
-def kept(kind: str, key: str | bytes | None, make: Callable[[], bytes]) -> bytes:
-    """The entry, which is made if there is none. Without a key it is made every time."""
-    if key is None:
-        return make()
+def kept(kind: str, key: str | bytes, make: Callable[[], bytes]) -> bytes:
+    """Gives an entry, and first makes it if there is none."""
     if (data := load(kind, key)) is None:
         store(kind, key, data := make())
     return data
 
 
-@cache
-def code_digest() -> str | None:
-    """Changes when any file of the package is written. None if one was since this process imported it.
-
-    The files are not read, which would take longer than most entries save.
-    """
-    return _stamp(_files(str(_PACKAGE)))
-
-
-def users_code_digest(classes: Iterable[type]) -> str | None:
-    """The same for the packages that define these classes, and every loaded module that is not installed.
-
-    None also for a class that comes from no file, as in a notebook.
-    """
-    files = {
-        name: getattr(module, "__dict__", {}).get("__file__") for name, module in sys.modules.copy().items()
-    }
-    homes = {cls.__module__ for each in classes for cls in each.__mro__}
-    others = {"harmtrace", *sys.stdlib_module_names}
-    packages = {_package(name) for name in homes} - others
-    if not all(files.get(name) for name in homes if _package(name) in packages):
-        return None
-    return _stamp(
-        file
-        for name, file in files.items()
-        if file and (_package(name) in packages or not (_package(name) in others or _INSTALLED.search(file)))
-    )
-
-
 def is_on() -> bool:
+    """Tells whether entries are kept."""
     return _folder() is not None
 
 
-def _package(module: str) -> str:
-    return module.partition(".")[0]
+@cache
+def code_digest() -> str | None:
+    """Gives a digest of the package's code and weights, which is the same on every machine.
+
+    It is None if they were edited after this process imported the package.
+    """
+
+    def digest() -> bytes:
+        sources = (Path(file) for file in _files(str(_PACKAGE)) if file.endswith((".py", ".json", ".jsonl")))
+        return sha256(b"".join(sorted(sha256(file.read_bytes()).digest() for file in sources))).digest()
+
+    return kept("code", "", digest).hex() if _installation() else None
 
 
-def _stamp(files: Iterable[str]) -> str | None:
+@cache
+def _installation() -> str | None:
+    """Changes when any file of the package is written, and is None if one was since it was imported.
+
+    The files are not read, which would take longer than most entries save.
+    """
     try:
-        found = [(file, os.stat(file)) for file in sorted(files)]  # noqa: PTH116
+        found = [(file, os.stat(file)) for file in sorted(_files(str(_PACKAGE)))]  # noqa: PTH116
     except OSError:
         return None
     if any(status.st_ctime_ns > harmtrace._IMPORTED for _, status in found):
@@ -125,17 +106,14 @@ def _files(folder: str) -> Iterator[str]:
             yield from _files(entry.path)
 
 
-def _path(kind: str, key: str | bytes) -> Path | None:
-    if (folder := _folder()) is None:
-        return None
-    digest = sha256(f"{code_digest()}".encode())
-    digest.update(key.encode(errors="surrogatepass") if isinstance(key, str) else key)
-    return folder / f"{kind}-{digest.hexdigest()}.harmtrace"
+def _name(kind: str, key: str | bytes) -> str:
+    text = key.encode(errors="surrogatepass") if isinstance(key, str) else key
+    return f"{kind}/{sha256(f'{_installation()}'.encode() + text).hexdigest()}"
 
 
 def _folder() -> Path | None:
     named = os.environ.get(VARIABLE, "")
-    if (switch := named.strip().lower()) in _OFF or not code_digest():
+    if (switch := named.strip().lower()) in _OFF or not _installation():
         return None
     if switch not in _ON:
         return Path(os.path.expanduser(named))  # noqa: PTH111 (pathlib's raises where there is no home)
@@ -148,19 +126,26 @@ def _folder() -> Path | None:
     return folder if folder.is_absolute() else None
 
 
-def _checksum(path: Path, data: bytes) -> bytes:
-    return zlib.crc32(data, zlib.crc32(path.name.encode())).to_bytes(_CHECKSUM)
-
-
-def _trim(folder: Path) -> None:
-    """The least recently used go first."""
-    entries = []
-    for entry in list(os.scandir(folder)):
-        if re.fullmatch(_OURS, entry.name):
-            with suppress(OSError):  # another process is trimming too
-                entries.append((entry.stat().st_mtime_ns, entry.stat().st_size, entry.path))
-    total = 0
-    for count, (_, size, name) in enumerate(sorted(entries, reverse=True), 1):
-        if (total := total + size) > MOST_BYTES or count > MOST_ENTRIES:
-            with suppress(OSError):
-                Path(name).unlink()
+@contextmanager
+def _opened(write: bool) -> Iterator[Store]:
+    """Opens the user's file. Some entries are pickles, so it lies in a folder that no one else can write."""
+    if (shared := _folder()) is None:
+        raise HarmTraceError("the cache is off")
+    user = 0 if sys.platform == "win32" else os.geteuid()
+    file = shared / f"harmtrace-{user}" / "cache.sqlite"
+    if write:
+        file.parent.mkdir(0o700, parents=True, exist_ok=True)
+    status = file.parent.lstat()
+    if sys.platform != "win32" and (status.st_uid != user or status.st_mode & 0o077):
+        raise HarmTraceError("the cache's folder is not private")
+    if write:
+        with suppress(FileExistsError):
+            file.touch(0o600, exist_ok=False)
+    elif not file.stat().st_size:
+        raise HarmTraceError("the cache is empty")
+    try:
+        with transaction(file, _SCHEMA, write=write, durable=False, seconds=_PATIENCE_SECONDS) as entries:
+            yield entries
+    except DamagedStore:
+        file.unlink()
+        raise

@@ -1,26 +1,31 @@
-"""Writing a file so that it is either whole or untouched."""
+"""Ways to write a file so that it is either whole or untouched."""
 
 import errno
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 from harmtrace.errors import HarmTraceError
+from harmtrace.store import header_of
 
 
 @contextmanager
 def writing(path: Path) -> Iterator[IO[bytes]]:
-    """A stream whose bytes take the place of `path` if the block ends well. Other streams are added to."""
+    """Gives a stream whose bytes replace the file if the block ends well. A pipe or device is added to."""
     if is_stream(path):
         number = _descriptor(path)
         # Opening /dev/stdout anew would empty the file that the shell opened, or write over its start.
         with _blaming(path), path.open("wb") if number is None else os.fdopen(os.dup(number), "wb") as stream:
             yield stream
         return
-    with spool(path) as stream:
+    from tempfile import TemporaryFile  # slow to import
+
+    # This file has no name, so even a killed process leaves nothing behind. It lies beside the target,
+    # since the system's folder for temporary files may be held in memory.
+    with _blaming(path), TemporaryFile(dir=writable(path).parent) as stream:
         yield stream
         stream.seek(0)
         with replacing(path) as draft, draft.open("wb") as copy:
@@ -28,18 +33,8 @@ def writing(path: Path) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def spool(path: Path) -> Iterator[IO[bytes]]:
-    """Room for what will go into `path`. It has no name, so even a killed process leaves nothing behind."""
-    from tempfile import TemporaryFile  # slow to import
-
-    # Beside the file, since the system's folder for such things may be held in memory.
-    with _blaming(path), TemporaryFile(dir=writable(path).parent) as stream:
-        yield stream
-
-
-@contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A draft to write, which takes the place of the plain file `path` if the block ends well."""
+    """Gives an empty draft, which takes the place of the plain file `path` if the block ends well."""
     target = writable(path)
     draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
     with _blaming(path):
@@ -53,39 +48,53 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def writable(path: Path) -> Path:
-    """The file behind any links. A rename would get round its being read-only."""
+    """Gives the file behind any links. It refuses a read-only one, which a rename would replace anyway."""
     if path.exists() and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
     return Path(os.path.realpath(path))
 
 
 def keep_mode(target: Path, draft: Path) -> None:
+    """Gives a draft the permissions of the file that it will replace."""
     if target.exists():
         shutil.copymode(target, draft)
 
 
 def is_stream(path: Path) -> bool:
-    """Whether it is a device, a pipe or a file that this process was given open: none can be replaced."""
+    """Tells whether a path is a device, a pipe or an inherited descriptor, none of which can be replaced."""
     return _descriptor(path) is not None or (path.exists() and not path.is_file())
 
 
 def holds_data(path: Path) -> bool:
-    """Whether writing there would cost something."""
+    """Tells whether a path is a plain file that is not empty."""
     return path.exists() and not is_stream(path) and path.stat().st_size > 0
 
 
-def check_kind(path: Path, start: bytes, kind: str) -> None:
-    """Refuses a place for a file of this kind if it holds anything else. Such a file begins with `start`."""
+def check_kind(path: Path, kind: str, recognises: Callable[[bytes], bool]) -> None:
+    """Refuses a place for a file of some kind, unless it is free or holds one whose header is recognised."""
     if is_stream(path):
         raise HarmTraceError(f"{kind} needs a plain file to go to", str(path))
-    if holds_data(path):
-        with path.open("rb") as stream:
-            if stream.read(len(start)) != start:
-                raise HarmTraceError(f"this is not {kind}, so it is not replaced by one", str(path))
+    if holds_data(path) and not recognises(header_of(path)):
+        raise HarmTraceError(f"this is not {kind}, so it is not replaced by one", str(path))
+
+
+@contextmanager
+def turn_at(path: Path) -> Iterator[None]:
+    """Waits for a file's other writers, in any process. The system frees the lock of one that is killed."""
+    from filelock import FileLock  # slow to import
+
+    target = path.resolve()
+    lock = target.with_name(f".{target.name[:100]}.lock")
+    with FileLock(lock):
+        try:
+            yield
+        finally:
+            if os.name == "posix":  # a waiter sees that it is gone and starts again; Windows clears up itself
+                lock.unlink(missing_ok=True)
 
 
 def _descriptor(path: Path) -> int | None:
-    """The N of /dev/fd/N, also where links such as /dev/stdout lead to it."""
+    """Gives the N of /dev/fd/N, also where links such as /dev/stdout lead to it."""
     seen = set()
     while (path := Path(os.path.realpath(path.parent), path.name)) not in seen:
         seen.add(path)
@@ -98,7 +107,7 @@ def _descriptor(path: Path) -> int | None:
 
 @contextmanager
 def _blaming(path: Path) -> Iterator[None]:
-    """The user knows the file, and not its drafts."""
+    """Makes errors name the file that the user knows, and not one of its drafts."""
     try:
         yield
     except OSError as error:

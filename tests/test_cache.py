@@ -4,7 +4,9 @@ import stat
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -40,15 +42,17 @@ def test_a_tilde_is_the_home_folder(monkeypatch, tmp_path):
     assert (tmp_path / "kept").is_dir()
 
 
-def test_an_entry_is_made_once_unless_it_has_no_key():
+def test_an_entry_is_made_once():
     made = iter([b"1", b"2", b"3"]).__next__
-    assert [cache.kept("codes", key, made) for key in ("a", "a", None, None)] == [b"1", b"1", b"2", b"3"]
+    assert [cache.kept("codes", key, made) for key in "aabc"] == [b"1", b"1", b"2", b"3"]
 
 
-@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-1], lambda data: data[:-1] + b"?"])
+@pytest.mark.parametrize(
+    "damage", [lambda data: b"", lambda data: data[:999], lambda data: data.replace(b"whole", b"holes")]
+)
 def test_a_damaged_entry_is_made_again(empty_cache, damage):
     cache.store("codes", "a", b"whole")
-    [file] = empty_cache.iterdir()
+    [file] = empty_cache.glob("*/*")
     file.write_bytes(damage(file.read_bytes()))
     assert cache.kept("codes", "a", lambda: b"anew") == cache.load("codes", "a") == b"anew"
 
@@ -56,21 +60,24 @@ def test_a_damaged_entry_is_made_again(empty_cache, damage):
 @posix
 def test_it_is_private(empty_cache, monkeypatch):
     cache.store("codes", "a", b"mine")
-    modes = [stat.S_IMODE(path.stat().st_mode) for path in (empty_cache, *empty_cache.iterdir())]
+    modes = [stat.S_IMODE(path.stat().st_mode) for path in (*empty_cache.glob("*"), *empty_cache.glob("*/*"))]
     assert modes == [0o700, 0o600]
+    [folder] = empty_cache.iterdir()
+    folder.chmod(0o777)
+    assert cache.load("codes", "a") is None
+    folder.chmod(0o700)
     monkeypatch.setattr(os, "geteuid", lambda: empty_cache.stat().st_uid + 1)
+    folder.rename(empty_cache / f"harmtrace-{os.geteuid()}")  # as if someone else had put it there
     assert cache.load("codes", "a") is None
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MOST_BYTES", 350), ("MOST_ENTRIES", 3)])
-def test_the_least_recently_used_go_and_other_files_stay(empty_cache, monkeypatch, limit, value):
-    monkeypatch.setattr(cache, limit, value)
+def test_the_least_recently_used_go_and_other_files_stay(empty_cache, monkeypatch):
+    monkeypatch.setattr(cache, "MOST_BYTES", 350)
+    monkeypatch.setattr(cache, "time", SimpleNamespace(time=count(step=3600).__next__))
     empty_cache.mkdir()
     (other := empty_cache / "notes.harmtrace").write_bytes(bytes(1000))
-    os.utime(other, (0, 0))
-    for age, kind in enumerate("abc", 1):
+    for kind in "abc":
         cache.store(kind, "", bytes(100))
-        os.utime(*empty_cache.glob(f"{kind}-*"), (age, age))
     cache.load("a", "")
     cache.store("d", "", bytes(100))
     assert [kind for kind in "abcd" if cache.load(kind, "")] == ["a", "c", "d"]
@@ -80,7 +87,7 @@ def test_the_least_recently_used_go_and_other_files_stay(empty_cache, monkeypatc
 def test_an_entry_that_cannot_fit_displaces_nothing(monkeypatch):
     monkeypatch.setattr(cache, "MOST_BYTES", 100)
     cache.store("codes", "small", b"1")
-    cache.store("codes", "large", bytes(100))
+    cache.store("codes", "large", bytes(101))
     assert (cache.load("codes", "small"), cache.load("codes", "large")) == (b"1", None)
 
 
@@ -99,7 +106,7 @@ def test_the_usual_place_is_in_the_home(tmp_path, monkeypatch):
     monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
     monkeypatch.setenv("HOME", str(tmp_path))
     cache.store("codes", "a", b"1")
-    assert len(list(tmp_path.glob(".cache/harmtrace/codes-*"))) == 1
+    assert len(list(tmp_path.glob(".cache/harmtrace/*/cache.sqlite"))) == 1
 
 
 def test_readers_meet_only_whole_entries_while_others_write():
@@ -116,7 +123,7 @@ def test_readers_meet_only_whole_entries_while_others_write():
 
 def test_other_code_finds_no_entry(tmp_path):
     (package := tmp_path / "harmtrace").mkdir()
-    for name in ("__init__.py", "__init__.pyi", "cache.py", "lazy_names.py"):
+    for name in ("__init__.py", "__init__.pyi", "cache.py", "errors.py", "store.py", "lazy_names.py"):
         shutil.copy(Path(harmtrace.__file__).with_name(name), package)
     (weights := package / "weights.json").write_text("1")
 

@@ -32,7 +32,8 @@ linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full, sig
 def many(tmp_path):
     """More songs than a pipe holds, and enough for worker processes."""
     path = tmp_path / "many.jsonl"
-    path.write_text("".join(song_to_json(song) + "\n" for song in examples()) * 30, encoding="utf-8")
+    songs = (attrs.evolve(song, id=str(number)) for number, song in enumerate([*examples()] * 30))
+    path.write_text("".join(song_to_json(song) + "\n" for song in songs), encoding="utf-8")
     return path
 
 

@@ -1,69 +1,79 @@
-"""A digest of all that decides a model's analyses, so that stored results can be told from stale ones."""
+"""A digest of a model's declarations, by which stored results are told from stale ones."""
 
+from collections.abc import Mapping
 from hashlib import sha256
-from itertools import product
+from typing import TypeVar, get_args, get_origin
 
-from attrs import astuple
+import attrs
 
-from harmtrace.cache import users_code_digest
-from harmtrace.generic import fields, lineage, production
-from harmtrace.model.categories import Harmony
+from harmtrace.generic import Node, fields
 from harmtrace.model.loader import is_built_in
 from harmtrace.model.model import Model
-from harmtrace.music import Chord, Key, parse_chord
 
-_SETTINGS = (
-    "function",
-    "preparation",
-    "transformation",
-    "head",
-    "unresolved",
-    "chained",
-    "depth",
-    "aimless",
-    "leads_by",
-)
-# A class hears by code, which cannot be hashed, so it is asked about these.
-_ENDINGS = "maj min dim aug 7 maj7 min7 hdim7 dim7 maj6 min6 minmaj7 sus4 sus4(b7) 5 7(b9) 7(#11)"
-_BASSES = ("", "/2", "/b3", "/3", "/5", "/b7", "/7")
+_PLAIN = (type(None), bool, int, float, str, bytes)
+_LIBRARIES = ("harmtrace", "builtins", "typing", "abc")
+# Python and attrs add these to a class, from what else it declares.
+_DERIVED = {
+    "__module__", "__dict__", "__weakref__", "__firstlineno__", "__static_attributes__", "__match_args__",
+    "__annotations__", "__annotate_func__", "__annotations_cache__",
+    "__attrs_attrs__", "__attrs_props__", "__attrs_own_setattr__",
+}  # fmt: skip
 
 
-def cache_key(model: Model) -> str | None:
-    """With `digest`, all that the cache must know of a model. None if its code cannot be watched."""
+class _NotData(Exception):
+    """A value is a function, or an object that may have one."""
+
+
+def digest(model: Model) -> str | None:
+    """Gives a digest of all that a model adds to HarmTrace's code, or None if that is not plain data.
+
+    Rules, costs and settings are data. A method of the user's, such as a chord class's `hears`, may read
+    anything, so no digest can vouch for it.
+    """
     if is_built_in(model):
         return model.name
-    code = users_code_digest([type(model), model.root, *model.rules, *model.classes, *model.named_modes])
-    return code and f"{code} {[each for each in astuple(model, recurse=False) if isinstance(each, int)]}"
+    costs = [(model.cost(rule), model.span(rule)) for rule in model.rules]
+    try:
+        return sha256(ascii(_described((model.name, model, costs), {})).encode()).hexdigest()
+    except _NotData:
+        return None
 
 
-def digest(model: Model) -> str:
-    rules = [
-        (
-            production(rule),
-            list(fields(rule)),
-            model.cost(rule),
-            [model.span(rule)] + [getattr(rule, each, None) for each in _SETTINGS],
-        )
-        for rule in model.rules
-    ]
-    lineages = [[cls.__name__ for cls in lineage(rule)] for rule in model.rules]
-    chords = [parse_chord(f"C:{ending}{bass}") for ending in _ENDINGS.split() for bass in _BASSES]
-    keys = [Key.of(tonic, "maj") for tonic in range(12)]
-    heard = [model.leaf(chord, key).quality for chord in chords if isinstance(chord, Chord) for key in keys]
-    merges = [(merged := a.merged(b)) and merged.__name__ for a in model.classes for b in model.classes]
-    settings = (
-        model.insertion,
-        model.deletion,
-        model.joins and model.joins.weights,
-        model.key_weights and model.key_weights.text,
-        model.repairs_last,
-        [cls.__name__ for cls in model.unlimited],
-    )
-    # Unless a rule has a `may_end` of its own, `leads_by` says it all.
-    ends = [
-        [rule.may_end(a, step, b) for a, step, b in product(model.classes, range(12), model.classes)]
-        for rule in model.rules
-        if issubclass(rule, Harmony) and rule.may_end.__code__ is not Harmony.may_end.__code__
-    ]
-    modes = [str(mode.key()) for mode in model.named_modes]
-    return sha256(repr((rules, lineages, heard, merges, ends, settings, modes)).encode()).hexdigest()
+def _described(value: object, seen: dict[type, int]) -> object:
+    """Gives a value as nested lists of plain data. `seen` numbers the user's classes that were described."""
+    if type(value) in _PLAIN:
+        return value
+    if isinstance(value, type):
+        if _is_library_class(value):
+            return f"{value.__module__}.{value.__qualname__}"
+        if value in seen:
+            return ["class", seen[value]]
+        seen[value] = len(seen)
+    elif not _is_library_class(type(value)):
+        raise _NotData
+    return [type(value).__name__, *(_described(part, seen) for part in _parts(value))]
+
+
+def _parts(value: object) -> list[object]:
+    if isinstance(value, type):
+        declared = {name: each for name, each in vars(value).items() if name not in _DERIVED}
+        if issubclass(value, Node):
+            declared["__init__"] = fields(value)  # attrs writes the constructor from them
+        return [value.__name__, type(value), value.__bases__, declared]
+    if isinstance(value, tuple | list):
+        return list(value)
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=repr)
+    if isinstance(value, Mapping):
+        return list(value.items())
+    if isinstance(value, TypeVar):
+        return [value.__name__, value.__bound__, value.__constraints__]
+    if origin := get_origin(value):
+        return [origin, *get_args(value)]
+    if attrs.has(kind := type(value)):
+        return [getattr(value, field.name) for field in attrs.fields(kind) if field.init]
+    raise _NotData
+
+
+def _is_library_class(cls: type) -> bool:
+    return cls.__module__.partition(".")[0] in _LIBRARIES

@@ -11,7 +11,8 @@ from .evaluation import Evaluation as Evaluation
 from .evaluation import evaluate as evaluate
 from .execution import Execution as Execution
 from .index import Index as Index
-from .indexing import write_index as write_index
+from .index_writer import remove_from_index as remove_from_index
+from .index_writer import write_index as write_index
 from .matches import Match as Match
 from .matches import Matches as Matches
 from .matches import find as find

@@ -12,10 +12,10 @@ from harmtrace.errors import HarmTraceError
 from harmtrace.measures import DEFAULT_MEASURE, Cover, Encoded, Measure, MeasureLike, as_measure
 from harmtrace.measures.matrix import similarities, stripes
 from harmtrace.music import Song
-from harmtrace.retrieval.batches import Collection
 from harmtrace.retrieval.copies import ALIKE, copy_groups
 from harmtrace.retrieval.corpus import Corpus, as_corpus
 from harmtrace.retrieval.execution import LOCAL, Execution
+from harmtrace.retrieval.parts import Collection
 
 THRESHOLD = 0.5  # for cover
 AT_ONCE, MAX_LINKED = 5_000, 10_000  # songs whose scores are held: to save scoring twice, and at most

@@ -1,7 +1,8 @@
 """A collection of songs to search."""
 
+import warnings
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import cache, cached_property
 from itertools import accumulate, chain
@@ -12,18 +13,25 @@ from numpy.typing import NDArray
 
 from harmtrace.display import Displayed
 from harmtrace.errors import HarmTraceError, expect_count
+from harmtrace.formats import HarmTraceWarning, examples
 from harmtrace.formats.arguments import SongLike, SongsLike, as_song, as_songs
+from harmtrace.formats.notices import Notice, summed_up
 from harmtrace.measures import DEFAULT_MEASURE, Bars, Encoded, Measure, MeasureLike, as_measure
 from harmtrace.measures.matrix import similarities, similarities_on
 from harmtrace.measures.workers import Workers
 from harmtrace.music import Song
-from harmtrace.retrieval.batches import Collection, encode, parts
 from harmtrace.retrieval.execution import LOCAL, Execution
-from harmtrace.retrieval.index import UNSCORABLE, Index
+from harmtrace.retrieval.feature_tables import tables_of
+from harmtrace.retrieval.features import Analyses, Codes, Feature
+from harmtrace.retrieval.index import Index
+from harmtrace.retrieval.index_file import MALFORMED
+from harmtrace.retrieval.parts import Collection, Part, parts_of
 from harmtrace.retrieval.section_search import best_sections
 from harmtrace.retrieval.song_ids import unique_ids
+from harmtrace.retrieval.table import Table
 
 _SHORTLIST = 200  # songs, whose sections are then scored
+_UNSCORABLE = (ValueError, LookupError, ArithmeticError)  # what a measure raises on codes that it never made
 
 
 @frozen
@@ -45,7 +53,7 @@ class Hits(list[Hit], Displayed):
     """What a search found, best first."""
 
     def records(self) -> list[dict[str, object]]:
-        """A row for each hit, as `pandas.DataFrame` takes them."""
+        """Gives a row for each hit, as `pandas.DataFrame` takes them."""
         return [
             {name: getattr(hit, name) for name in ("rank", "id", "title", "score", "transposition")}
             | {"first_bar": hit.bars and hit.bars.first, "last_bar": hit.bars and hit.bars.last}
@@ -62,15 +70,14 @@ class Corpus:
     """
 
     def __init__(self, songs: Collection) -> None:
-        self.parts = [
-            part if isinstance(part, Index) else [each.song for each in part] for part in parts(songs)
-        ]
+        self.parts = list(parts_of(songs))
         self._starts = list(accumulate(map(len, self.parts), initial=0))
         self._encodings: dict[Measure, Encoded] = {}
+        self._summaries: dict[tuple[Analyses, str], list[tuple[Part, Table]]] = {}
 
     @cached_property
     def ids(self) -> tuple[str | None, ...]:
-        """In the order of the songs, and so of a matrix's columns."""
+        """The ids in the order of the songs, which is also that of a matrix's columns."""
         given = (part.ids() if isinstance(part, Index) else [song.id for song in part] for part in self.parts)
         return tuple(unique_ids(list(chain.from_iterable(given))))
 
@@ -86,7 +93,7 @@ class Corpus:
         return _with_id(self.parts[part][at - self._starts[part]], self.ids[at])
 
     def without_keys(self) -> "Corpus":
-        """The same songs, with their keys left for the measures to estimate."""
+        """Gives the same songs, with their keys left for the measures to estimate."""
         return Corpus(evolve(song, key=None) for song in self)
 
     def search(
@@ -99,7 +106,7 @@ class Corpus:
         sections: bool = False,
         workers: Workers | None = None,
     ) -> Hits:
-        """The `top` songs most similar to the query, best first.
+        """Gives the `top` songs most similar to the query, best first.
 
         With `sections`, each is judged by its best section. Among equals the query's own song comes first,
         and the rest keep the corpus's order. `workers`, from `Execution.workers`, score in place of `jobs`
@@ -120,19 +127,19 @@ class Corpus:
         level = np.sort(found)[-top:][:1]
         ranked = sorted(
             np.flatnonzero(found >= level),
-            key=lambda at: (-found[at], self._other(int(order[at]), query), order[at]),
+            key=lambda at: (-found[at], self._is_another(int(order[at]), query), order[at]),
         )
         hits = Hits()
         for rank, at in enumerate(ranked[:top], 1):
             song = songs(order[at])
-            transposition, own, bars = _passage(measure, query, best[at].song if best else song)
+            transposition, query_bars, bars = _passage(measure, query, best[at].song if best else song)
             bars, name = (best[at].bars, best[at].name) if best else (bars, None)
             hits.append(
-                Hit(rank, song.id, song.title, float(found[at]), transposition, own, bars, song, name)
+                Hit(rank, song.id, song.title, float(found[at]), transposition, query_bars, bars, song, name)
             )
         return hits
 
-    def _other(self, at: int, query: Song) -> bool:
+    def _is_another(self, at: int, query: Song) -> bool:
         return query.id is None or self.ids[at] != query.id
 
     def matrix(
@@ -141,7 +148,7 @@ class Corpus:
         measure: MeasureLike = DEFAULT_MEASURE,
         jobs: int | None = None,
     ) -> NDArray[np.float32]:
-        """Similarities with a row per query (default: every song) and a column per song, in input order."""
+        """Gives similarities: a row for each query (by default every song), and a column for each song."""
         measure = as_measure(measure)
         targets = self.encoded(measure)
         rows = targets if queries is None else Encoded.of(map(measure.encode, as_songs(queries)))
@@ -153,31 +160,78 @@ class Corpus:
         """If scoring fails within the block, and an index's codes are the cause, the error says so."""
         try:
             yield
-        except UNSCORABLE:
+        except _UNSCORABLE:
+            query = Encoded.of([measure.encode(examples()[0])])
+            similarities(measure, query, query)  # a fault that shows here is the measure's
             for part in self.parts:
                 if isinstance(part, Index):
-                    part.check_codes(measure)
+                    with _blaming(part, Codes(measure)):
+                        similarities(measure, query, _encoded([part], measure, LOCAL))
             raise
 
     def encoded(self, measure: Measure, execution: Execution = LOCAL) -> Encoded:
+        """Gives the codes of every song under a measure."""
         # Threads that race here store equal values, so no lock is needed.
         if measure not in self._encodings:
-            pieces: list[Encoded] = []
-            with execution.progress(f"Encoding for {measure.name}", len(self)) as advance:
-                for part in self.parts:
-                    for piece in encode(part, measure, execution):
-                        pieces.append(piece)
-                        advance(len(piece))
-            self._encodings[measure] = Encoded.joined(pieces)
+            self._encodings[measure] = _encoded(self.parts, measure, execution)
         return self._encodings[measure]
+
+    def ask(self, feature: Analyses, question: Callable[[Table, int], None], execution: Execution) -> int:
+        """Calls `question` with each table of summaries and the position of its first song.
+
+        It gives the number of songs that have an analysis, and warns of the others.
+        """
+        if (key := (feature, feature.name)) not in self._summaries:
+            self._summaries[key] = [
+                (part, table) for part in self.parts for table in tables_of(part, feature, execution)
+            ]
+        left_out, start = [], 0
+        for part, table in self._summaries[key]:
+            with _blaming(part, feature):
+                question(table, start)
+                faults = table["fault"]
+                for at, fault in zip(
+                    (start + faults.rows).tolist(), faults.words_at(slice(None)), strict=True
+                ):
+                    left_out.append(Notice(self.ids[at] or f"song {at + 1}", f"left out: {fault}"))
+            start += len(table)
+        for line in summed_up(left_out):
+            warnings.warn(line, HarmTraceWarning, stacklevel=3)
+        return len(self) - len(left_out)
 
 
 def as_corpus(songs: Corpus | Collection) -> Corpus:
+    """Gives the corpus itself, or a new one of these songs."""
     return songs if isinstance(songs, Corpus) else Corpus(songs)
 
 
+def _encoded(parts: Sequence[Part], measure: Measure, execution: Execution) -> Encoded:
+    feature = Codes(measure)
+    codes, lengths = bytearray(), [np.zeros(1, np.int64)]  # it grows in place, so the codes are held once
+    for part in parts:
+        for table in tables_of(part, feature, execution):
+            with _blaming(part, feature):
+                codes += table["codes"].values.astype(np.int32, copy=False).data
+                lengths.append(table["codes"].lengths)
+    return Encoded(np.frombuffer(codes, np.int32), np.concatenate(lengths).cumsum())
+
+
+@contextmanager
+def _blaming(part: Part, feature: Feature) -> Iterator[None]:
+    """Reports a failure as damage, if the tables came from an index. A checksum can be forged."""
+    try:
+        yield
+    except (*_UNSCORABLE, *MALFORMED, AttributeError, HarmTraceError):
+        if not (isinstance(part, Index) and part.has(feature.fingerprint)):
+            raise
+        remedy = "index its sources again, or get its songs out with `harmtrace convert`"
+        raise part.error(
+            f"the index is damaged: its {feature.kind} for {feature.name} are not valid; {remedy}"
+        ) from None
+
+
 def _leading(scores: NDArray[np.float64], count: int) -> NDArray[np.intp]:
-    """The places of the highest scores, best first, and of any that tie with the last."""
+    """Gives the places of the highest scores, best first, and of any that tie with the last."""
     level = np.partition(scores, -count)[-count] if count < len(scores) else -np.inf
     places = np.flatnonzero(scores >= level)
     return places[np.argsort(-scores[places], kind="stable")]

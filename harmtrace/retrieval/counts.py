@@ -1,23 +1,26 @@
 """How often each device, numeral and key change occurs in a corpus."""
 
+import json
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from attrs import Factory, define, field, frozen
+import numpy as np
+from attrs import field, frozen
+from numpy.typing import NDArray
 
 from harmtrace.display import Displayed
 from harmtrace.errors import HarmTraceError, expect
 from harmtrace.model import ModelLike
 from harmtrace.model.numeral_terms import key_change
 from harmtrace.music import Key
-from harmtrace.retrieval.batches import Collection
 from harmtrace.retrieval.corpus import Corpus, as_corpus
 from harmtrace.retrieval.execution import LOCAL, Execution
-from harmtrace.retrieval.summaries import summaries
-from harmtrace.retrieval.summary import Field, Label, Summary
+from harmtrace.retrieval.features import Analyses
+from harmtrace.retrieval.parts import Collection
+from harmtrace.retrieval.summary import Field, Label
+from harmtrace.retrieval.table import Column, Integers, Table
 
 KINDS = ("device", "numeral", "key change")
 COLUMNS = ("kind", "name", "count", "songs", "of_songs", "share")
@@ -26,13 +29,15 @@ _ALIASES = {"key": "home"}
 
 
 class Count(NamedTuple):
+    """How often something occurs."""
+
     times: int
     songs: int  # that have it at all
 
 
 @frozen
 class Tally:
-    """Of some songs. Each table has the commonest first."""
+    """The counts over some songs. Each table has the commonest first."""
 
     songs: int
     devices: Mapping[str, Count] = field(repr=False)
@@ -42,12 +47,13 @@ class Tally:
 
     @property
     def tables(self) -> dict[str, Mapping[str, Count]]:
+        """The three tables, by the kind of thing that they count."""
         return dict(zip(KINDS, (self.devices, self.numerals, self.key_changes), strict=True))
 
 
 @frozen
 class Stats(Displayed):
-    """`groups` has a tally for each value of the field `by`, with None for the songs that lack it."""
+    """The counts over a corpus. `groups` has them for each value of the field `by`, or None for none."""
 
     total: Tally
     by: str | None = None
@@ -55,6 +61,7 @@ class Stats(Displayed):
 
     @property
     def by_song(self) -> bool:
+        """Whether each song is a group."""
         return self.by in EACH_SONG
 
     @property
@@ -63,7 +70,7 @@ class Stats(Displayed):
         return self.groups if self.by else {None: self.total}
 
     def records(self) -> list[dict[str, object]]:
-        """A row for each group and each thing that it has, as `pandas.DataFrame` takes them."""
+        """Gives a row for each group and each thing that it has, as `pandas.DataFrame` takes them."""
         return [
             self.heading(value, tally)
             | dict(zip(COLUMNS, (kind, name, *count, tally.songs, count.songs / tally.songs), strict=True))
@@ -73,32 +80,53 @@ class Stats(Displayed):
         ]
 
     def heading(self, value: Field, tally: Tally) -> dict[str, object]:
-        """The columns that name a group."""
+        """Gives the columns that name a group."""
         if self.by_song:
             return {"id": value, "title": tally.title}
         taken = (*COLUMNS, "devices", "numerals", "key_changes")
         return {f"stated_{self.by}" if self.by in taken else self.by: value} if self.by else {}
 
 
-@define
-class _Counting:
-    songs: int = 0
-    title: str | None = None
-    times: list[Counter[str]] = Factory(lambda: [Counter() for _ in KINDS])
-    having: list[Counter[str]] = Factory(lambda: [Counter() for _ in KINDS])
+class _Occurrences(NamedTuple):
+    """Each occurrence in a table of one kind of thing, by its song's row and by the number of its name."""
 
-    def add(self, things: list[list[str]]) -> None:
-        self.songs += 1
-        for times, having, names in zip(self.times, self.having, things, strict=True):
-            times.update(names)
-            having.update(set(names))
+    rows: NDArray[np.intp]
+    things: Integers
+    names: Sequence[str]
 
-    def tally(self) -> Tally:
+
+class _Counter:
+    """The counts so far, for each group of songs."""
+
+    def __init__(self) -> None:
+        self.songs = Counter[Field]()
+        self._counts = defaultdict[tuple[Field, str], dict[str, Count]](dict)  # by group and kind
+
+    def add(self, groups: Mapping[int, Field], occurrences: Sequence[_Occurrences]) -> None:
+        """Counts the songs of one table. `groups` has the group of each row that has an analysis."""
+        self.songs.update(groups.values())
+        numbers = {group: number for number, group in enumerate(dict.fromkeys(groups.values()))}
+        group_of, values = np.zeros(max(groups, default=0) + 1, np.intp), list(numbers)
+        group_of[list(groups)] = [numbers[group] for group in groups.values()]
+        for kind, (rows, things, names) in zip(KINDS, occurrences, strict=True):
+            width = max(len(names), 1)
+            in_songs, times = np.unique(rows * width + things, return_counts=True)
+            in_groups = group_of[in_songs // width] * width + in_songs % width
+            pairs, pair_of, songs = np.unique(in_groups, return_inverse=True, return_counts=True)
+            totals = np.bincount(pair_of, times).astype(int)
+            for pair, total, having in zip(pairs.tolist(), totals.tolist(), songs.tolist(), strict=True):
+                counts, name = self._counts[values[pair // width], kind], names[pair % width]
+                before = counts.get(name)
+                counts[name] = (
+                    Count(total + before.times, having + before.songs) if before else Count(total, having)
+                )
+
+    def tally(self, group: Field, title: str | None = None) -> Tally:
         devices, numerals, changes = (
-            {name: Count(times[name], having[name]) for name in sorted(times, key=lambda n: (-times[n], n))}
-            for times, having in zip(self.times, self.having, strict=True)
+            dict(sorted(self._counts[group, kind].items(), key=lambda item: (-item[1].times, item[0])))
+            for kind in KINDS
         )
-        return Tally(self.songs, devices, numerals, changes, self.title)
+        return Tally(self.songs[group], devices, numerals, changes, title)
 
 
 def stats(
@@ -108,39 +136,58 @@ def stats(
     by: str | None = None,
     execution: Execution = LOCAL,
 ) -> Stats:
-    """Counts over all the songs, and `by` "tune" or by any field, such as "source", "composer" or "mode"."""
+    """Counts devices, numerals and key changes: in all, and `by` "tune" or by a field such as "source"."""
     expect("by", by, str | None, "the name of a field")
-    total, groups, fields = _Counting(), defaultdict[Field, _Counting](_Counting), dict[str, None]()
+    corpus, total, grouped = as_corpus(songs), _Counter(), _Counter()
     wanted = _ALIASES.get(by.casefold(), by.casefold()) if by else None
-    for position, id, song in summaries(as_corpus(songs), model, execution):
-        total.add(things := _things(song))
+    titles, known = dict[Field, str | None](), dict[str, None]()
+
+    def group_of(position: int, fields: dict[str, Field]) -> Field:
         if wanted in EACH_SONG:
-            group = groups[position if id is None else id]
-            group.title = None if song.fields["title"] is None else str(song.fields["title"])
-            group.add(things)
-        elif wanted:
-            own = {name.casefold(): value for name, value in song.fields.items() if value is not None}
-            fields |= dict.fromkeys(own)
-            groups[own.get(wanted)].add(things)
-    if wanted and wanted not in (*EACH_SONG, *fields):
-        raise HarmTraceError(f"no song has a field {by!r}: there are {', '.join([EACH_SONG[0], *fields])}")
-    order = list(groups) if wanted in EACH_SONG else sorted(groups, key=_in_order)
-    return Stats(total.tally(), by and by.casefold(), {value: groups[value].tally() for value in order})
+            group = position if corpus.ids[position] is None else corpus.ids[position]
+            titles[group] = None if fields["title"] is None else str(fields["title"])
+            return group
+        stated = {name.casefold(): value for name, value in fields.items() if value is not None}
+        known.update(dict.fromkeys(stated))
+        return stated.get(str(wanted))
+
+    def count(table: Table, start: int) -> None:
+        occurrences, rows = _occurrences(table), table["fields"].rows.tolist()
+        total.add(dict.fromkeys(rows), occurrences)
+        if wanted:
+            fields = zip(rows, map(json.loads, table["fields"].words_at(slice(None))), strict=True)
+            grouped.add({row: group_of(start + row, each) for row, each in fields}, occurrences)
+
+    corpus.ask(Analyses(model), count, execution)
+    if wanted and wanted not in (*EACH_SONG, *known):
+        raise HarmTraceError(f"no song has a field {by!r}: there are {', '.join([EACH_SONG[0], *known])}")
+    order = list(grouped.songs) if wanted in EACH_SONG else sorted(grouped.songs, key=_in_order)
+    groups = {group: grouped.tally(group, titles.get(group)) for group in order}
+    return Stats(total.tally(None), by and by.casefold(), groups)
 
 
 def _in_order(value: Field) -> tuple[int, float | str]:
     return (2, 0) if value is None else (1, value.casefold()) if isinstance(value, str) else (0, value)
 
 
-def _things(song: Summary) -> list[list[str]]:
-    """A numeral counts once for as long as it lasts, however a chart writes that."""
-    labels, areas = song.steps
-    starts = [*(first for first, _, _ in areas), len(labels)]
-    runs = (groupby(map(_numeral, labels[start:stop])) for start, stop in pairwise(starts))
+def _occurrences(table: Table) -> list[_Occurrences]:
+    """Gives the devices, numerals and key changes. A numeral counts once for as long as it lasts."""
+    devices, labels, keys = table["devices"], table["labels"], table["keys"]
+    rows = keys.rows
+    starts_song, changes_key = (
+        np.diff(rows, prepend=-1) != 0,
+        np.diff(keys.values.astype(np.intp), prepend=-1) != 0,
+    )
+    names = list(dict.fromkeys(["", *map(_numeral, labels.words)]))
+    numbers = {name: number for number, name in enumerate(names)}
+    numerals = labels.mapped(lambda label: numbers[_numeral(label)], np.intp)
+    counted = (starts_song | changes_key | (np.diff(numerals, prepend=-1) != 0)) & (numerals > 0)
+    steps = np.flatnonzero(changes_key & ~starts_song)
+    changes = Column.of([list(map(_change, keys.words_at(steps - 1), keys.words_at(steps)))])
     return [
-        [device[0] for device in song.devices()],
-        [numeral for run in runs for numeral, _ in run if numeral],
-        [_change(before[2], after[2]) for before, after in pairwise(areas)],
+        _Occurrences(devices.rows, devices.values, devices.words),
+        _Occurrences(rows[counted], numerals[counted], names),
+        _Occurrences(rows[steps], changes.values, changes.words),
     ]
 
 

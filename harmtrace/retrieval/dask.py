@@ -1,21 +1,20 @@
-"""Scoring blocks on Dask distributed."""
+"""A Dask cluster, which scores the blocks of a matrix and analyses songs for an index."""
 
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from functools import cache
-from hashlib import sha256
-from pathlib import Path
-from typing import cast
+from typing import Any, cast
 from weakref import WeakKeyDictionary
 
+import cloudpickle
 from distributed import Client, Future, KilledWorker
 from distributed.comm import CommClosedError, resolve_address
 
-from harmtrace import measures
+from harmtrace.cache import code_digest
 from harmtrace.errors import HarmTraceError
 from harmtrace.measures import Encoded, Measure
 from harmtrace.measures.measure import Scores
@@ -24,6 +23,7 @@ CONNECT_SECONDS = 10
 FETCH_SECONDS = 2
 WORKER_SECONDS = 15  # for one to join or come back
 ANSWER_SECONDS = 30  # for the scheduler to say how many workers it has
+_TASKS_PER_THREAD = 8
 
 
 def _is_news(record: logging.LogRecord) -> bool:
@@ -35,6 +35,8 @@ logging.getLogger("distributed.client").addFilter(_is_news)
 
 
 class Cluster:
+    """A connection to a scheduler. It turns every failure of the cluster into a `HarmTraceError`."""
+
     def __init__(self, scheduler: str) -> None:
         self._scheduler = scheduler
         try:
@@ -51,17 +53,31 @@ class Cluster:
             raise
 
     def submit(self, measure: Measure, queries: Encoded, targets: Encoded, skip: int) -> Callable[[], Scores]:
+        """Starts on a block, without its first `skip` targets. Calling the result waits for the scores."""
         with self._connected():
             block = self._send(queries), self._send(targets), skip
-            future = self._client.submit(_score, measure.for_scoring(), _scoring_code(), *block, pure=False)
+            future = self._client.submit(_score, measure.for_scoring(), code_digest(), *block, pure=False)
 
         def wait() -> Scores:
             with self._connected():
-                return self._fetch(future)
+                return cast(Scores, self._fetch(future))
 
         return wait
 
+    def map(self, work: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[Any]:
+        """Gives what `work` makes of each item, in order. Only a few tasks for each thread are under way."""
+        pickled = cloudpickle.dumps(work)  # so that the scheduler need not load the user's model
+        pending: deque[Future] = deque()
+        with self._connected():
+            for item in items:
+                pending.append(self._client.submit(_call, code_digest(), pickled, item, pure=False))
+                if len(pending) > _TASKS_PER_THREAD * self.count:
+                    yield self._fetch(pending.popleft())
+            while pending:
+                yield self._fetch(pending.popleft())
+
     def close(self) -> None:
+        """Disconnects, which cancels whatever is still running."""
         with suppress(OSError):  # a scheduler that is lost takes no leave
             self._client.close()
 
@@ -76,7 +92,7 @@ class Cluster:
             if self._client.status != "running" or isinstance(error, CommClosedError):
                 raise self._lost() from None
             if isinstance(error, CancelledError | KilledWorker | OSError):
-                cause = f"the cluster gave up on a block: {' '.join(str(error).split())}"
+                cause = f"the cluster gave up on a task: {' '.join(str(error).split())}"
                 raise HarmTraceError(cause, self._scheduler) from None
             raise
 
@@ -90,25 +106,23 @@ class Cluster:
         except OSError:
             raise self._lost() from None
 
-    def _fetch(self, future: Future) -> Scores:
-        """Asks again for scores that are ready but do not come.
+    def _fetch(self, future: Future) -> Any:
+        """Gives a task's result, and asks again if that is ready but does not come.
 
         A request that crosses a worker's death leaves the scheduler dialling that worker until its connection
-        timeout, though another has long had the scores. A new request goes to whoever has them now.
+        timeout, though another has long had the result. A new request goes to whoever has it now.
         """
         patience = FETCH_SECONDS
         while (error := self._outcome(future)) is None:
             try:
-                scores: Scores = future.result(patience)
+                return future.result(patience)
             except TimeoutError:
                 self._threads()  # which raises if the scheduler is silent too
                 patience *= 2  # the network may just be slow
-            else:
-                return scores
         raise error
 
     def _outcome(self, future: Future) -> BaseException | None:
-        """What a block raised, if anything. It may take any time, while there is a worker to do it."""
+        """Gives what a task raised, if anything. It may take any time, while there is a worker to do it."""
         deadline = time.monotonic() + WORKER_SECONDS
         while True:
             try:
@@ -121,19 +135,26 @@ class Cluster:
                     raise HarmTraceError(f"{cause}: start one with `dask worker`", self._scheduler) from None
 
     def _send(self, songs: Encoded) -> Future:
-        """Once only, and as a task: unlike scattered data, that outlives the worker that holds it."""
+        """Sends codes once. They go as a task, which unlike scattered data outlives its worker."""
         if songs not in self._sent:
             self._sent[songs] = self._client.submit(Encoded, songs.codes, songs.starts, pure=False)
         return self._sent[songs]
 
 
-@cache
-def _scoring_code() -> str:
-    files = sorted(Path(measures.__file__).parent.rglob("*.py"))
-    return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
-
-
-def _score(measure: Measure, code: str, queries: Encoded, targets: Encoded, skip: int) -> Scores:
-    if _scoring_code() != code:
-        raise HarmTraceError(f"a worker has another version of HarmTrace, whose {measure.name} may differ")
+def _score(measure: Measure, code: str | None, queries: Encoded, targets: Encoded, skip: int) -> Scores:
+    _check_version(code)
     return measure.scorer(queries, targets[skip:]).run()
+
+
+def _call(code: str | None, work: bytes, item: object) -> object:
+    _check_version(code)
+    try:
+        function = cloudpickle.loads(work)
+    except (HarmTraceError, ImportError, AttributeError) as error:
+        raise HarmTraceError(f"a worker cannot load the model or the measure: {error}") from None
+    return function(item)
+
+
+def _check_version(code: str | None) -> None:
+    if code_digest() != code:
+        raise HarmTraceError("a worker has another version of HarmTrace, whose results may differ")

@@ -12,10 +12,10 @@ from harmtrace.display import Displayed
 from harmtrace.errors import HarmTraceError
 from harmtrace.measures import MEASURES
 from harmtrace.retrieval import significance
-from harmtrace.retrieval.batches import Collection
 from harmtrace.retrieval.contenders import Contender, Contenders, contenders, rows
 from harmtrace.retrieval.corpus import Corpus, as_corpus
 from harmtrace.retrieval.execution import LOCAL, Execution
+from harmtrace.retrieval.parts import Collection
 from harmtrace.retrieval.versions import Query, distinct_songs
 
 

@@ -1,198 +1,179 @@
-"""Reading an index. The file is mapped into memory, and a song is parsed only when it is asked for."""
+"""An open index: its songs, and the tables that are stored with them."""
 
-import json
-import zlib
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from itertools import pairwise
+import os
+import weakref
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import accumulate
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
+from attrs import evolve
 
 from harmtrace.errors import HarmTraceError
-from harmtrace.formats import Source, examples
-from harmtrace.formats.index_signature import MAGIC
-from harmtrace.measures import Encoded, Measure
-from harmtrace.measures.matrix import similarities
-from harmtrace.measures.naming import fingerprint_of
+from harmtrace.formats import Source
+from harmtrace.formats.index_signature import MAGIC, SQLITE_MAGIC, is_index_header
 from harmtrace.music import Song
-from harmtrace.retrieval.layout import CODE, HEADER, START, VERSION, Column, Extent, Manifest, unpack
-from harmtrace.retrieval.song_ids import Entry, entry_of
-from harmtrace.retrieval.summary import Summary
-from harmtrace.validation import parsed
+from harmtrace.retrieval.index_file import FORMAT, Block, IndexFile, Manifest, opened
+from harmtrace.retrieval.index_format_1 import read_format_1
+from harmtrace.retrieval.records import song_in
+from harmtrace.retrieval.song_ids import Entry
+from harmtrace.retrieval.table import Table
+from harmtrace.store import TURNS, DamagedStore, header_of
 
-T = TypeVar("T")
-
-_UNREADABLE = (zlib.error, ValueError, LookupError, TypeError, AttributeError, HarmTraceError)
-UNSCORABLE = (ValueError, LookupError, ArithmeticError)  # what a measure raises on codes that it never made
+_OPEN: "weakref.WeakSet[Index]" = weakref.WeakSet()
 
 
 class Index:
-    """The songs in an index file, and the encodings and analyses stored with them."""
+    """The songs that an index file held when it was opened. It can be iterated and indexed for them.
+
+    It keeps no file open. If another program removes or replaces songs, reading them raises an error.
+    """
 
     def __init__(self, path: Source) -> None:
         self.path = Path(path)
+        self.target = self.file = self.path.resolve()  # `file` is what is read, which may be a private copy
         try:
-            with self.path.open("rb") as stream:
-                manifest = self._locate_manifest(stream.read(HEADER.size))
-                self._data = np.asarray(np.memmap(stream, np.uint8, "r"))
+            self._open(header_of(self.target))
         except OSError as error:
-            raise self._error(str(error.strerror).lower()) from None
-        if len(self._data) < (size := manifest.offset + manifest.size):
-            raise self._error(f"the index is truncated: it has {len(self._data):,} of its {size:,} bytes")
-        invalid = self._error("the index is damaged: its manifest is not valid")
-        self._manifest = parsed(Manifest, self._checked(manifest).tobytes(), lambda *_: invalid)
-        self._starts = self._starts_of(
-            self._manifest.songs, len(self._bytes(self._manifest.songs.items))
-        ).copy()
+            raise self.error(str(error.strerror).lower()) from None
+        except HarmTraceError as error:
+            raise self.error(error.cause) from None
+        with TURNS:
+            _OPEN.add(self)
+
+    def _open(self, header: bytes) -> None:
+        if header.startswith(MAGIC):
+            entries, features = read_format_1(self.target.read_bytes())
+            self.file = self._private_file()
+            with opened(self.file, self.path, write=True) as file:
+                file.write(Manifest(), dict(enumerate(entries)), features)
+        elif not is_index_header(header):
+            cut = len(header) < 72 and any(
+                each.startswith(header[: len(each)]) for each in (MAGIC, SQLITE_MAGIC)
+            )
+            raise HarmTraceError("the index is truncated" if cut else "this is not a HarmTrace index")
+        elif (format := int.from_bytes(header[60:64])) > FORMAT:
+            raise HarmTraceError(
+                f"the index has format {format}, which needs a newer HarmTrace than this one"
+            )
+        with opened(self.file, self.path) as file:
+            [[page]] = file.store.sql.execute("PRAGMA page_size")
+            if self.file.stat().st_size % page:  # SQLite itself notices only whole pages that are missing
+                raise DamagedStore("its last page is not whole")
+            self.manifest, self._manifest_text = file.manifest(), file.entry("manifest")
+        self._starts = list(accumulate((block.songs for block in self.manifest.blocks), initial=0))
 
     @property
     def measures(self) -> list[str]:
         """The names of the measures whose encodings are stored."""
-        return [stored.measure for stored in self._manifest.encodings]
+        return [each.name for each in self.manifest.features if each.kind == "codes"]
 
     @property
     def labels(self) -> list[str]:
-        """The same, with their settings and models where those are not the default."""
-        return [stored.label or stored.measure for stored in self._manifest.encodings]
+        """The names of the same measures, with their settings and models where those are not the default."""
+        return [each.label for each in self.manifest.features if each.kind == "codes"]
 
     @property
     def models(self) -> list[str]:
         """The names of the models whose analyses are stored. "default" is whichever suits each song."""
-        return [stored.model for stored in self._manifest.analyses]
+        return [each.name for each in self.manifest.features if each.kind == "analyses"]
+
+    @property
+    def blocks(self) -> list[int]:
+        """The numbers of the blocks that hold songs."""
+        return [number for number, block in enumerate(self.manifest.blocks) if block.songs]
 
     def __len__(self) -> int:
-        return len(self._starts) - 1
+        return self._starts[-1]
 
     def __iter__(self) -> Iterator[Song]:
-        return (self[at] for at in range(len(self)))
+        return (self._song(entry) for block in self.blocks for entry in self.entries(block))
 
     def __getitem__(self, at: int) -> Song:
-        return self._read(range(len(self))[at], unpack)
+        at = range(len(self))[at]
+        block = bisect_right(self._starts, at) - 1
+        with self._reading(block) as (file, _):
+            [entry] = file.songs(block, at - self._starts[block], 1).values()
+        return self._song(entry)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        snapshot = {name: getattr(self, name) for name in ("manifest", "_manifest_text", "_starts")}
+        return Index, (self.target,), snapshot
 
     def ids(self) -> list[str | None]:
-        if self._manifest.ids is None:
-            return [entry.id for entry in self.entries()]
-        return self._list(self._manifest.ids, lambda id: isinstance(id, str | None))
+        """Gives the id of each song."""
+        ids = []
+        for block in self.blocks:
+            with self._reading(block) as (file, count):
+                ids += _all(file.ids(block)[:count], count)
+        return ids
 
-    def entries(self) -> list[Entry]:
-        """What tells each song from others."""
-        if self._manifest.ids is None or self._manifest.marks is None:
-            return [self._read(at, _entry) for at in range(len(self))]
-        rows = self._list(self._manifest.marks, lambda row: row[0] and all(isinstance(x, str) for x in row))
-        return [Entry(id, content, marks) for id, (content, *marks) in zip(self.ids(), rows, strict=True)]
+    def entries(self, block: int) -> list[Entry]:
+        """Gives the songs of a block as they are stored."""
+        with self._reading(block) as (file, count):
+            return _all(list(file.songs(block, 0, count).values()), count)
 
-    def unmap(self) -> None:
-        """Goes on from a copy in memory, since Windows cannot replace a file that is mapped."""
-        self._data = self._data.copy()
+    def has(self, fingerprint: str | None) -> bool:
+        """Tells whether tables are stored under a fingerprint."""
+        return bool(fingerprint) and any(each.fingerprint == fingerprint for each in self.manifest.features)
 
-    def packed(self) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
-        """The songs as they are stored, with their starts, to be copied into another index."""
-        return self._checked(self._manifest.songs.items), self._starts
+    def table(self, fingerprint: str, block: int) -> Table:
+        """Gives the table of a block's songs that is stored under a fingerprint."""
+        with self._reading(block, fingerprint) as (file, count):
+            table = Table.from_bytes(file.entry(f"{fingerprint}/{block}"))
+            return table if len(table) == count else table.take(range(count))
 
-    def records(self) -> Iterator[bytes]:
-        """The same, one by one."""
-        return _each(*self.packed())
-
-    def encoded(self, measure: Measure) -> Encoded | None:
-        """The stored encoding, unless the measure would now make another."""
-        fingerprint = fingerprint_of(measure)
-        for stored in self._manifest.encodings:
-            if stored.fingerprint == fingerprint:
-                codes = self._checked(stored.items, CODE).view(CODE)
-                encoded = Encoded(codes, self._starts_of(stored, len(codes)))
-                if len(encoded) != len(self):
-                    raise self._error("the index is damaged: its songs and their codes differ in number")
-                return encoded
-        return None
-
-    def check_codes(self, measure: Measure) -> None:
-        """Refuses stored codes that the measure cannot score. It takes as long as a search."""
-        if (stored := self.encoded(measure)) is None:
-            return
-        query = Encoded.of([measure.encode(examples()[0])])
-        similarities(measure, query, query)  # a fault that shows here is the measure's
-        try:
-            similarities(measure, query, stored)
-        except UNSCORABLE:
-            raise self._mendable(f"its codes for {measure.name} are not valid") from None
-
-    def packed_summaries(self, fingerprint: str) -> tuple[NDArray[np.uint8], NDArray[np.int64]] | None:
-        """The analyses that are stored under a fingerprint, with their starts."""
-        for stored in self._manifest.analyses:
-            if stored.fingerprint == fingerprint:
-                items = self._checked(stored.items)
-                if len(starts := self._starts_of(stored, len(items))) != len(self._starts):
-                    raise self._error("the index is damaged: its songs and their analyses differ in number")
-                return items, starts
-        return None
-
-    def summaries(self, fingerprint: str) -> Iterator[Summary] | None:
-        packed = self.packed_summaries(fingerprint)
-        return None if packed is None else self._summaries(*packed)
-
-    def _summaries(self, items: NDArray[np.uint8], starts: NDArray[np.int64]) -> Iterator[Summary]:
-        damage = self._mendable("its analyses cannot be read")
-        try:
-            yield from (Summary(each, damage) for each in _each(items, starts))
-        except _UNREADABLE:
-            raise damage from None
-
-    def _read(self, at: int, parse: Callable[[bytes], T]) -> T:
-        records = self._bytes(self._manifest.songs.items)
-        try:
-            return parse(records[self._starts[at] : self._starts[at + 1]].tobytes())
-        except _UNREADABLE:
-            raise self._error(f"the index is damaged: song {at + 1} cannot be read") from None
-
-    def _list(self, section: Extent, fits: Callable[[Any], bool]) -> list[Any]:
-        """A section that has a JSON value for each song."""
-        data = self._checked(section).tobytes()
-        with suppress(*_UNREADABLE):
-            if len(values := list(json.loads(zlib.decompress(data)))) == len(self) and all(map(fits, values)):
-                return values
-        raise self._error("the index is damaged: its ids do not fit its songs")
-
-    def _locate_manifest(self, header: bytes) -> Extent:
-        if not MAGIC.startswith(header[: len(MAGIC)]):
-            raise self._error("this is not a HarmTrace index")
-        if len(header) < HEADER.size:
-            raise self._error(f"the index is truncated: it has only {len(header)} bytes")
-        _, version, offset, size, crc32 = HEADER.unpack(header)
-        if version > VERSION:
-            raise self._error(f"the index has format {version}, which needs a newer HarmTrace than this one")
-        return Extent(offset=offset, size=size, crc32=crc32)
-
-    def _starts_of(self, column: Column, items: int) -> NDArray[np.int64]:
-        starts = self._checked(column.starts, START).view(START)
-        if not len(starts) or starts[0] or starts[-1] != items or (np.diff(starts) < 0).any():
-            raise self._error("the index is damaged: its songs are out of place")
-        return starts
-
-    def _bytes(self, section: Extent) -> NDArray[np.uint8]:
-        return self._data[section.offset : section.offset + section.size]
-
-    def _checked(self, section: Extent, dtype: str = "u1") -> NDArray[np.uint8]:
-        data = self._bytes(section)
-        if zlib.crc32(data.data) != section.crc32 or len(data) % np.dtype(dtype).itemsize:
-            raise self._error(f"the index is damaged: the checksum fails from byte {section.offset:,} on")
-        return data
-
-    def _mendable(self, cause: str) -> HarmTraceError:
-        remedy = "index its sources again, or get its songs out with `harmtrace convert`"
-        return self._error(f"the index is damaged: {cause}; {remedy}")
-
-    def _error(self, cause: str) -> HarmTraceError:
+    def error(self, cause: str) -> HarmTraceError:
+        """Gives an error that names the file."""
         return HarmTraceError(cause, str(self.path))
 
+    @contextmanager
+    def _reading(self, block: int, fingerprint: str | None = None) -> Iterator[tuple[IndexFile, int]]:
+        """Gives the file, and how many of the block's songs are this object's. Any later ones were added."""
+        expected = self.manifest.blocks[block]
+        with opened(self.file, self.path) as file:
+            if file.entry("manifest") != self._manifest_text:
+                now = file.manifest()
+                same_songs = expected in now.blocks[block : block + 1] or expected == Block.of(
+                    list(file.songs(block, 0, expected.songs).values())
+                )
+                if not same_songs or fingerprint not in (None, *(each.fingerprint for each in now.features)):
+                    raise HarmTraceError(
+                        "another program changed the index after it was opened: open it again"
+                    )
+            yield file, expected.songs
 
-def _each(items: NDArray[np.uint8], starts: NDArray[np.int64]) -> Iterator[bytes]:
-    return (items[start:stop].tobytes() for start, stop in pairwise(starts.tolist()))
+    def _song(self, entry: Entry) -> Song:
+        try:
+            song = song_in(entry.record)
+        except HarmTraceError as error:
+            raise self.error(error.cause) from None
+        return song if song.id == entry.id else evolve(song, id=entry.id)
+
+    def _private_file(self) -> Path:
+        """Gives an empty file, which lasts as long as this object."""
+        from tempfile import mkstemp  # slow to import
+
+        descriptor, name = mkstemp(prefix="harmtrace-", suffix=".hti")
+        os.close(descriptor)
+        weakref.finalize(self, Path(name).unlink, missing_ok=True)
+        return Path(name)
 
 
-def _entry(packed: bytes) -> Entry:
-    record = zlib.decompress(packed)
-    song = json.loads(record)["song"]
-    return entry_of(song.get("id"), song.get("title"), record)
+def detach_readers(target: Path, writer: Index | None) -> None:
+    """Lets this process's other open indexes of a file go on from copies, as it is about to lose songs."""
+    from shutil import copyfile
+
+    with TURNS:
+        for index in list(_OPEN):
+            if index.file == target and index is not writer:
+                with suppress(OSError):
+                    index.file = copyfile(target, index._private_file())
+
+
+def _all(items: list[Any], count: int) -> list[Any]:
+    if len(items) != count:
+        raise DamagedStore("some of its songs are missing")
+    return items

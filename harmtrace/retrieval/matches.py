@@ -1,30 +1,31 @@
 """Every place in a corpus where a device or a row of numerals occurs."""
 
+import json
 import re
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache, reduce
-from operator import itemgetter, or_
-from typing import TypeAlias
+from functools import cache, lru_cache, partial
+from typing import NamedTuple, TypeAlias
 
-from attrs import field, frozen
+import numpy as np
+from attrs import evolve, field, frozen
+from numpy.typing import NDArray
 
 from harmtrace.display import Displayed
 from harmtrace.errors import HarmTraceError, expect
 from harmtrace.generic import Node
 from harmtrace.measures import Bars
-from harmtrace.model import Model, ModelLike, name_of
+from harmtrace.model import JAZZ, POP, Model, ModelLike, load_model, name_of
 from harmtrace.model.device_names import Wanted, device_named, device_names, device_of
 from harmtrace.model.numeral_terms import ROMAN
 from harmtrace.music import Key
 from harmtrace.music.labels import is_chord
-from harmtrace.retrieval.batches import Collection
 from harmtrace.retrieval.corpus import Corpus, as_corpus
 from harmtrace.retrieval.execution import LOCAL, Execution
+from harmtrace.retrieval.features import Analyses
+from harmtrace.retrieval.parts import Collection
 from harmtrace.retrieval.pattern import MAX_LENGTH, Progression
-from harmtrace.retrieval.summaries import summaries
-from harmtrace.retrieval.summarising import models_for
-from harmtrace.retrieval.summary import BOUNDARIES, Field, Label, Summary
+from harmtrace.retrieval.summary import BOUNDARIES, Field, Label
+from harmtrace.retrieval.table import Integers, Table
 
 Pattern: TypeAlias = str | type[Node]
 
@@ -32,14 +33,14 @@ COLUMNS = ("id", "title", "first_bar", "last_bar", "section", "key", "chords", "
 
 _STARTS_AS_NUMERALS = re.compile(rf"\s*(?:[(\[?*|]|(?:sub)?{ROMAN}(?:maj|dim|sus|[^a-z]|.?\b))")
 _LISTED = 12  # sections in an error
-_START = itemgetter(0)
 _key = lru_cache(maxsize=256)(Key.parse)
 
 
 @frozen
 class Match:
-    """`bars` are those in which its first and last chord start, and `first` and `last` their indices.
+    """One place where a pattern occurs.
 
+    `bars` are those in which its first and last chord start, and `first` and `last` are their indices.
     `position` is the song's in the corpus, and `fields` is all else that is known of the song.
     """
 
@@ -58,7 +59,7 @@ class Match:
 
 
 class Matches(list[Match], Displayed):
-    """In the order of the songs, and then of the bars. `pattern` is how it was understood."""
+    """Matches in the order of the songs, and then of the bars. `pattern` is how it was understood."""
 
     def __init__(self, matches: Iterable[Match] = (), pattern: str = "", searched: int = 0) -> None:
         super().__init__(matches)
@@ -66,11 +67,11 @@ class Matches(list[Match], Displayed):
 
     @property
     def songs(self) -> int:
-        """How many of those searched have a match."""
+        """The number of songs that have a match."""
         return len({match.position for match in self})
 
     def records(self) -> list[dict[str, object]]:
-        """A row for each match, with its song's fields, as `pandas.DataFrame` takes them."""
+        """Gives a row for each match, with its song's fields, as `pandas.DataFrame` takes them."""
         return list(map(_record, self))
 
 
@@ -84,7 +85,7 @@ def find(
     exact: bool = False,
     execution: Execution = LOCAL,
 ) -> Matches:
-    """Every place where a pattern occurs: a device's name, a rule, or numerals such as "iv bVII7 I".
+    """Finds every place where a pattern occurs: a device's name, a rule, or numerals such as "iv bVII7 I".
 
     It must start in a `section` of that name, and lie `at` "phrase-start", "phrase-end", "section-start" or
     "section-end", where these are given. With `exact`, a numeral finds only chords with the same figures.
@@ -92,8 +93,21 @@ def find(
     return Question(pattern, model, section, at, exact).put_to(as_corpus(songs), execution)
 
 
+class _Places(NamedTuple):
+    """Where some matches lie. Chords, steps and sections are counted from the start of their table."""
+
+    first: Integers  # each match's first chord,
+    held: Integers  # the last repeat of that,
+    arrival: Integers  # the first chord of its last step,
+    last: Integers  # and its last chord
+    opening: Integers  # its first step,
+    closing: Integers  # and its last
+    section: Integers
+    key: NDArray[np.object_]
+
+
 class Question:
-    """It is checked before any song is read."""
+    """A pattern with its conditions, which are checked before any song is read."""
 
     def __init__(
         self, pattern: Pattern, model: ModelLike, section: str | None, at: str | None, exact: bool
@@ -102,77 +116,101 @@ class Question:
         if at is not None and at not in BOUNDARIES:
             raise HarmTraceError(f"at must be one of {', '.join(BOUNDARIES)}, not {at!r:.40}")
         self._model, self._section, self._at = model, section, at
+        models = (JAZZ, POP) if model is None else (load_model(model),)
         self._rule: type[Node] | None = None  # one that is no device, which no summary has
         self._wanted: Wanted | Progression
         if isinstance(pattern, type) and issubclass(pattern, Node):
-            _check_rule(pattern, models_for(model))
+            _check_rule(pattern, models)
             self._rule = None if device_of(pattern) else pattern
             self._wanted = Wanted(name_of(pattern), pattern.__name__)
         else:
             expect("a pattern", pattern, str, "numerals, a device's name or a rule")
-            self._wanted = _understood(str(pattern).strip(), models_for(model), exact)
+            self._wanted = _understood(str(pattern).strip(), models, exact)
         self._words = (
             self._wanted.name if isinstance(self._wanted, Wanted) else " ".join(str(pattern).split())
         )
 
     def put_to(self, corpus: Corpus, execution: Execution) -> Matches:
-        matches = Matches(pattern=self._words)
-        names: dict[str, None] = {}
-        for position, id, song in summaries(corpus, self._model, execution, self._rule):
-            matches.searched += 1
-            if self._section is not None:
-                names |= {name: None for _, name in song.chart.sections}
-            for first, last, key in self._places(song):
-                if match := self._match(position, id, song, first, last, key):
-                    matches.append(match)
+        """Gives the matches in a corpus."""
+        matches, names, ids = Matches(pattern=self._words), dict[str, None](), corpus.ids
+
+        def search(table: Table, start: int) -> None:
+            names.update(dict.fromkeys(table["sections"].words))
+            matches.extend(_matches(table, self._filtered(table, self._places(table)), start, ids))
+
+        matches.searched = corpus.ask(Analyses(self._model, self._rule), search, execution)
         if self._section is not None and not any(_is_called(name, self._section) for name in names):
             listed = ", ".join(list(filter(None, names))[:_LISTED]) + ", ..." * (len(names) > _LISTED)
             raise HarmTraceError(f"no song has a section {self._section!r}: they have {listed or 'none'}")
         return matches
 
-    def _places(self, song: Summary) -> Iterator[tuple[int, int, str]]:
-        if isinstance(wanted := self._wanted, Wanted):
-            for _, rule, first, last, key in song.devices(wanted.name):
-                if wanted.rule in (None, rule):
-                    yield first, last, key
-        else:
-            areas = song.steps.areas
-            for first, last in wanted.places(song.steps):
-                _, _, key = areas[bisect_right(areas, first, key=_START) - 1]
-                yield song.chart.firsts[first], song.chart.last_of(last), key
-
-    def _match(
-        self, position: int, id: str | None, song: Summary, first: int, last: int, key: str
-    ) -> Match | None:
-        """None if it lies elsewhere than was asked."""
-        chords, symbols, bars, marks, firsts, sections = song.chart
-        opening, closing = bisect_right(firsts, first) - 1, bisect_right(firsts, last) - 1
-        held = min(song.chart.last_of(opening), last)  # a chord that is held into a section belongs to it
-        _, section = sections[bisect_right(sections, held, key=_START) - 1]
-        if self._section is not None and not _is_called(section, self._section):
-            return None
-        own = slice(first, last + 1)
-        if self._at:
-            edge = (
-                slice(max(firsts[closing], first), own.stop) if "end" in self._at else slice(first, held + 1)
-            )
-            if not reduce(or_, marks[edge]) >> BOUNDARIES.index(self._at) & 1:
-                return None
-        title = song.fields["title"]
-        return Match(
-            id,
-            None if title is None else str(title),
-            Bars(bars[first], bars[last]),
-            _key(key),
-            tuple(chords[own]),
-            tuple(symbols[own]),
-            tuple(map(_numeral, song.steps.labels[opening : closing + 1])),
-            section or None,
-            first,
-            last,
-            position,
-            song.fields,
+    def _places(self, table: Table) -> _Places:
+        """Gives everywhere that the pattern occurs."""
+        wanted, firsts, lasts = (
+            self._wanted,
+            _chords_in(table, "step_firsts"),
+            _chords_in(table, "step_lasts"),
         )
+        if isinstance(wanted, Wanted):
+            chosen = table["devices"].mapped(wanted.name.__eq__)
+            uses = np.flatnonzero(
+                chosen & table["rules"].mapped(wanted.rule.__eq__) if wanted.rule else chosen
+            )
+            first, last = _chords_in(table, "use_firsts")[uses], _chords_in(table, "use_lasts")[uses]
+            opening, closing = firsts.searchsorted(first, "right") - 1, firsts.searchsorted(last, "right") - 1
+            keys = table["use_keys"].words_at(uses)
+        else:
+            tonics = table["keys"].mapped(lambda key: _key(key).tonic.pc, np.int8)
+            stops = np.sort(np.append(np.flatnonzero(np.diff(tonics)) + 1, table["keys"].starts))
+            opening, closing = np.array(list(wanted.places(table["labels"], stops)), np.intp).reshape(-1, 2).T
+            first, last, keys = firsts[opening], lasts[closing], table["keys"].words_at(opening)
+        held, arrival = np.minimum(lasts[opening], last), np.maximum(firsts[closing], first)
+        # A chord that is held into a section belongs to it.
+        section = _chords_in(table, "section_firsts").searchsorted(held, "right") - 1
+        return _Places(first, held, arrival, last, opening, closing, section, np.array(keys, object))
+
+    def _filtered(self, table: Table, places: _Places) -> _Places:
+        """Gives the places that lie in the section and at the boundary that were asked for."""
+        kept = np.ones(len(places.first), bool)
+        if self._section is not None:
+            kept &= table["sections"].mapped(partial(_is_called, wanted=self._section))[places.section]
+        if self._at:
+            first, last = (places.arrival, places.last) if "end" in self._at else (places.first, places.held)
+            before = np.append(
+                0, np.cumsum(table["boundaries"].values >> BOUNDARIES.index(self._at) & 1, dtype=np.intp)
+            )
+            kept &= before[last + 1] > before[first]
+        return _Places._make(each[kept] for each in places)
+
+
+def _chords_in(table: Table, name: str) -> Integers:
+    """Gives a column's indices of chords, counted from the start of the table and not of each song."""
+    return table[name].values + np.repeat(table["chords"].starts[:-1], table[name].lengths)
+
+
+def _matches(table: Table, places: _Places, start: int, ids: Sequence[str | None]) -> Iterator[Match]:
+    """Describes places in a table whose first song has the position `start`."""
+    first, last, bars = places.first, places.last, table["bars"].values
+    rows = table["chords"].starts.searchsorted(first, "right") - 1
+    offsets, positions = table["chords"].starts[rows], (start + rows).tolist()
+    texts = table["fields"].words_at(table["fields"].starts[rows])
+    fields = list(map(cache(json.loads), texts))
+    labels = table["labels"]
+    return map(
+        Match,
+        map(ids.__getitem__, positions),
+        [None if each["title"] is None else str(each["title"]) for each in fields],
+        map(Bars, bars[first].tolist(), bars[last].tolist()),
+        map(_key, places.key),
+        table["chords"].slices(first, last + 1),
+        table["symbols"].slices(first, last + 1),
+        evolve(labels, words=list(map(_numeral, labels.words))).slices(places.opening, places.closing + 1),
+        [name or None for name in table["sections"].words_at(places.section)],
+        (first - offsets).tolist(),
+        (last - offsets).tolist(),
+        positions,
+        fields,
+    )
 
 
 def _check_rule(rule: type[Node], models: Sequence[Model]) -> None:
@@ -207,7 +245,7 @@ def _numeral(label: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _is_called(name: str, wanted: str) -> bool:
-    """By its whole name, or by a part of "A, verse", with or without a number."""
+    """Tells whether a section goes by a name: whole or as a part of "A, verse", numbered or not."""
     parts = [part.strip() for part in (name.casefold(), *name.casefold().split(","))]
     return bool(name) and wanted.casefold().strip() in {*parts, *(p.rstrip(" 0123456789'") for p in parts)}
 

@@ -16,16 +16,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from harmtrace.cache import code_digest
 from harmtrace.errors import HarmTraceError
-from harmtrace.files import check_kind, keep_mode, replacing, writable
+from harmtrace.files import check_kind, keep_mode, replacing, turn_at, writable
 from harmtrace.formats import Source
 from harmtrace.measures import DEFAULT_MEASURE, Encoded, Measure, MeasureLike, as_measure
 from harmtrace.measures.matrix import check_scorable, stripes
-from harmtrace.measures.naming import fingerprint_of
-from harmtrace.retrieval.batches import Collection
 from harmtrace.retrieval.corpus import Corpus, as_corpus
 from harmtrace.retrieval.execution import LOCAL, Execution
-from harmtrace.retrieval.locking import turn_at
+from harmtrace.retrieval.parts import Collection
 
 CHECKPOINT_SECONDS = 2
 _SCORE, _ROWS_DONE = np.dtype("<f4"), np.dtype("<u8")
@@ -106,8 +105,9 @@ def read_matrix(path: Source, corpus: Corpus) -> NDArray[Any]:
 
 
 def check_matrix_place(path: Path) -> None:
-    check_kind(path, np.lib.format.MAGIC_PREFIX, "a NumPy matrix")
-    check_kind(_ids_beside(path), b'{"rows": ', "a matrix's list of ids")
+    """Refuses a path if a matrix or its ids would replace a file of another kind there."""
+    check_kind(path, "a NumPy matrix", lambda header: header.startswith(np.lib.format.MAGIC_PREFIX))
+    check_kind(_ids_beside(path), "a matrix's list of ids", lambda header: header.startswith(b'{"rows": '))
 
 
 def _ids_beside(path: Path) -> Path:
@@ -116,7 +116,9 @@ def _ids_beside(path: Path) -> Path:
 
 def _job(measure: Measure, rows: Encoded, columns: Encoded) -> str:
     """Names all that the scores depend on, so that no other run takes up this one's draft."""
-    digest = sha256(f"{fingerprint_of(measure)} {len(rows)} {len(columns)} {rows is columns}".encode())
+    digest = sha256(
+        f"{code_digest()} {measure.fingerprint} {len(rows)} {len(columns)} {rows is columns}".encode()
+    )
     for array in (rows.starts, rows.codes, columns.starts, columns.codes):
         digest.update(array.data)
     return digest.hexdigest()[:_JOB_DIGITS]

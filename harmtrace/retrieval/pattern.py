@@ -6,12 +6,17 @@ Each place for a chord in the pattern is a bit, and a state is the places that t
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, reduce
+from operator import or_
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.model import Model
 from harmtrace.model.numeral_terms import ROMAN, Name, Term, term_of
-from harmtrace.retrieval.summary import Label, Steps
+from harmtrace.retrieval.summary import Label
+from harmtrace.retrieval.table import Column
 
 MAX_LENGTH, MAX_DEPTH = 500, 8
 GAP = 4  # the most chords that a star stands for
@@ -35,6 +40,8 @@ def _either(a: _Part, b: _Part) -> _Part:
 
 
 class Progression:
+    """A pattern of numerals. With `exact`, a numeral fits only chords with the same figures."""
+
     def __init__(self, text: str, models: Sequence[Model], exact: bool) -> None:
         if len(text) > MAX_LENGTH:
             raise HarmTraceError(f"a pattern may have at most {MAX_LENGTH} characters")
@@ -51,22 +58,42 @@ class Progression:
             raise HarmTraceError("a pattern needs a chord that must be there")
         self._places_for, self._after = cache(self._fitting), cache(self._following)
 
-    def places(self, song: Steps) -> Iterator[tuple[int, int]]:
-        """The first and last step of each match that keeps one tonic and lies inside no other."""
-        fitting, reached = list(map(self._places_for, song.labels)), -1
-        opening, closing = self._whole.first, self._whole.last
+    def places(self, labels: Column, stops: NDArray[np.intp]) -> Iterator[tuple[int, int]]:
+        """Gives the first and last step of each match that lies inside no other.
+
+        No match goes on into one of the steps in `stops`, the last of which is the number of steps.
+        """
+        fitting, words = list(map(self._places_for, labels.words)), labels.values.astype(np.intp)
+        firsts = np.flatnonzero(self._may_start(fitting, words))
+        word_at, opening, closing, reached = words.data, self._whole.first, self._whole.last, -1
         tried: set[tuple[int, int]] = set()  # from here, a second try can only end as the first did
-        for start, stop in song.stretches():
-            for first in [at for at in range(start, stop) if fitting[at] & opening]:
-                at, last, state = first, -1, fitting[first] & opening
-                while state and (at, state) not in tried and (last < 0 or state & closing):
-                    tried.add((at, state))
-                    if state & closing:
-                        last = at
-                    at += 1
-                    state = self._after(state) & fitting[at] if at < stop else 0
-                if last > reached:
-                    yield first, (reached := last)
+        for first, stop in zip(
+            firsts.tolist(), stops[stops.searchsorted(firsts, "right")].tolist(), strict=True
+        ):
+            at, last, state = first, -1, fitting[word_at[first]] & opening
+            while state and (at, state) not in tried and (last < 0 or state & closing):
+                tried.add((at, state))
+                if state & closing:
+                    last = at
+                at += 1
+                state = self._after(state) & fitting[word_at[at]] if at < stop else 0
+            if last > reached:
+                yield first, (reached := last)
+
+    def _may_start(self, fitting: Sequence[int], words: NDArray[np.intp]) -> NDArray[np.bool_]:
+        """Rules out most steps at once, by asking which places can lead to the pattern's end from each."""
+        leads_on: dict[int, NDArray[np.bool_]] = {}
+        starts = np.zeros(len(words), bool)
+        for place in reversed(range(len(self._terms))):  # a place is followed only by itself and later ones
+            fits = leads_on[place] = np.array([places >> place & 1 for places in fitting], bool).take(words)
+            if not self._whole.last >> place & 1:
+                onwards = reduce(
+                    or_, (steps for at, steps in leads_on.items() if self._follows[place] >> at & 1)
+                )
+                leads_on[place] = fits & np.append(onwards[1:], False)[: len(words)]
+            if self._whole.first >> place & 1:
+                starts |= leads_on[place]
+        return starts
 
     def _fitting(self, label: str) -> int:
         numeral, also, bass, _ = Label.of(label)
@@ -77,7 +104,7 @@ class Progression:
         )
 
     def _following(self, state: int) -> int:
-        return reduce(int.__or__, (each for at, each in enumerate(self._follows) if state >> at & 1))
+        return reduce(or_, (each for at, each in enumerate(self._follows) if state >> at & 1))
 
     def _row(self, depth: int) -> _Part:
         """Outside brackets, a bar joins the two words beside it. Inside, it parts whole rows."""

@@ -2,63 +2,99 @@
 
 import os
 import re
+import zlib
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import partial
 from hashlib import blake2b
 from itertools import count, zip_longest
-from typing import NamedTuple, TypeAlias
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from harmtrace.formats.sources import INLINE, Origin
+from harmtrace.music import Song
+from harmtrace.retrieval.records import record_of, song_in
 
 _NO_NAME = re.compile(rf"(?:{INLINE}|stdin)(?::\d+)?")
 _NAME_AND_PLACE = re.compile(r"(.*?)(?::(\d+))?", re.DOTALL)
+_NUMBERS = re.compile(r"(?:~\d+)+$")
 _ALWAYS_NUMBERED = (".jsonl", ".ndjson")  # so an id that is just the file's name is a stated one
 _INODE = "@"  # starts the mark that tells a file that was moved from a copy of it
-
-_Names: TypeAlias = Callable[[int], Sequence[Hashable]]  # by which the song at a position may be paired
 
 
 class Entry(NamedTuple):
     """A song in an index. A copy has the same `content`, and an edition from its file shares a mark."""
 
-    id: str | None
+    id: str | None  # which counts, if the record has another
     content: str
     marks: Sequence[str]
+    record: bytes
+
+    @classmethod
+    def checked(cls, names: Sequence[Any], record: bytes) -> "Entry":
+        """Makes an entry from a file's list of its id, content and marks, or raises a `TypeError`."""
+        id, content, *marks = names
+        if not all(isinstance(name, str) for name in ("" if id is None else id, content, *marks)):
+            raise TypeError("ids and digests are text")
+        return cls(id, content, marks, record)
+
+    @property
+    def title(self) -> str:
+        """The song's title, in lower case and with single spaces."""
+        return _plain(song_in(self.record).title)
 
 
-class Home(NamedTuple):
+class SourceFile(NamedTuple):
     """A plain file that songs were read from, by its real path, and the name in their default ids."""
 
-    file: str
+    path: str
     name: str
     inode: int
 
     @classmethod
-    def of(cls, origin: Origin | None) -> "Home | None":
+    def of(cls, origin: Origin | None) -> "SourceFile | None":
+        """Gives the file of a song's origin, unless that is typed chords or a pipe."""
         if not (origin and origin.path.is_file()):
             return None
         return cls(os.path.realpath(origin.path), origin.name, origin.path.stat().st_ino)
 
-    def marks(self, id: str, title: str) -> list[tuple[str, ...]]:
-        """Gives what names the song within this file, the surest first."""
+    def marks(self, id: str, title: str) -> list[str]:
+        """Gives digests of what names a song within this file, the surest first, and then of the inode."""
         name, place = _name_and_place(id)
-        if id == self.name and not self.file.lower().endswith(_ALWAYS_NUMBERED):
-            return [("file", self.file), ("in", self.file, title or "1")]
-        if place and name == self.name:  # a title outlasts a change of order
-            return [("in", self.file, title or place)]
-        return [("titled", self.file, id, title), ("source", self.file, id)]
+        names: list[tuple[str, ...]]
+        if id == self.name and not self.path.lower().endswith(_ALWAYS_NUMBERED):
+            names = [("file", self.path), ("in", self.path, title or "1")]
+        elif place and name == self.name:  # a title outlasts a change of order
+            names = [("in", self.path, title or place)]
+        else:
+            names = [("titled", self.path, id, title), ("source", self.path, id)]
+        return [*map(_mark, names), _INODE + _mark((str(self.inode),))]
 
 
-def entry_of(id: str | None, title: str | None, record: bytes, home: Home | None = None) -> Entry:
-    if home is None or id is None:
-        return Entry(id, _digest(record), [])
-    inode = _INODE + _mark((str(home.inode),))
-    return Entry(id, _digest(record), [*map(_mark, home.marks(id, _plain(title))), inode])
+def entry_of(song: Song, file: SourceFile | None) -> Entry:
+    """Gives a song as it would be stored."""
+    marks = file.marks(song.id, _plain(song.title)) if file and song.id is not None else []
+    record = record_of(song)
+    return Entry(song.id, digest_of(record), marks, zlib.compress(record, 1))
+
+
+def lookup_keys(entry: Entry, playlist: bool = True) -> set[int]:
+    """Gives numbers, one of which an entry shares with any that it may copy, replace or be numbered after.
+
+    Without `playlist`, it shares none with the other songs of its playlist, which only `replace` needs.
+    """
+    names = [entry.content, *(mark for mark in entry.marks if not mark.startswith(_INODE))]
+    if entry.id is not None:
+        name, place = _name_and_place(_unnumbered(entry.id))
+        names += [_NUMBERS.sub("", entry.id), *[f"{name}:"] * bool(place and playlist)]
+    return {zlib.crc32(name.encode(errors="surrogatepass")) for name in names}
 
 
 def unique_ids(ids: Sequence[str | None]) -> list[str | None]:
-    """The first song with an id keeps it, and later ones become `id~2`, `id~3` and so on."""
+    """Numbers repeated ids: the first song keeps one, and later ones become `id~2`, `id~3` and so on."""
     taken, seen = set(ids), set[str]()
+    if len(taken) == len(ids):
+        return list(ids)
     numbers = defaultdict[str, Iterable[int]](lambda: count(2))
     unique: list[str | None] = []
     for id in ids:
@@ -72,69 +108,79 @@ def unique_ids(ids: Sequence[str | None]) -> list[str | None]:
 
 
 class Merged(NamedTuple):
-    kept: list[int]  # positions among the new entries and then the stored ones, in the order of the index
-    ids: list[str | None]
+    """What becomes of an index when songs are added."""
+
+    kept: dict[int, Entry]  # by position, the stored songs that stay, or their new editions
+    added: list[Entry]
     replaced: list[str | None]  # the ids of stored songs that gave way to another edition
     renamed: list[str | None]  # the new ids of songs that only shared one
 
 
-def merged(
-    new: Sequence[Entry], stored: Sequence[Entry], title_at: Callable[[int], str | None], replace: bool
-) -> Merged:
-    """Copies count once. A new edition takes the place and id of a stored song, never of a new one.
+def merged(new: Sequence[Entry], stored: Mapping[int, Entry], replace: bool) -> Merged:
+    """Merges new songs with the stored ones that share a lookup key with them. Copies count once.
 
-    An edition comes from the stored song's own file or, with `replace`, has its id. `title_at` takes a
-    position among the new entries and then the stored ones.
+    A new edition takes the position and id of a stored song, and never of a new one. It comes from the
+    stored song's file or, with `replace`, has its id.
     """
-    places, arrivals = _distinct(stored), _distinct(new)
-    heirs = {places[content]: arrivals.pop(content) for content in arrivals.keys() & places.keys()}
-    copies, order, added = set(heirs), list(places.values()), list(arrivals.values())
+    positions, arrivals = _distinct(stored.items()), _distinct(enumerate(new))
+    # For each stored song that is added again, the index of its heir among the new ones.
+    heirs = {positions[content]: arrivals.pop(content) for content in arrivals.keys() & positions.keys()}
+    copies, order, added = set(heirs), list(positions.values()), list(arrivals.values())
 
-    def pair_off(seekers: list[int], of_new: _Names, of_stored: _Names) -> None:
-        free = [place for place in order if place not in heirs] if seekers else []
-        heirs.update(_paired(seekers, of_new, free, of_stored) if free else {})
+    def pair_off(
+        seekers: list[int],
+        names_of: Callable[[Entry], Sequence[Hashable]],
+        stored_names: Callable[[Entry], Sequence[Hashable]],
+    ) -> None:
+        if seekers and (free := {at: stored_names(stored[at]) for at in order if at not in heirs}):
+            heirs.update(_paired({at: names_of(new[at]) for at in seekers}, free))
 
-    pair_off(added, lambda at: _marks_of_file(new[at], title_at(at)), lambda place: stored[place].marks)
+    pair_off(added, _marks_of_file, attrgetter("marks"))
     if replace:
-        # A song that an earlier addition had to number gives up that place if it now gets its own id.
-        numbered = {at: place for place, at in heirs.items() if _is_numbered(stored[place].id, new[at].id)}
+        # A song that an earlier addition had to number gives up that position if it now gets its plain id.
+        numbered = {heir: at for at, heir in heirs.items() if _is_numbered(stored[at].id, new[heir].id)}
         seekers = sorted({*added}.difference(heirs.values()).union(numbered))
-        lists = {_name_and_place(new[at].id or "")[0] for at in seekers}
-
-        def names(entry: Entry, at: int) -> list[Hashable]:
-            if entry.id is None or _NO_NAME.fullmatch(entry.id):
-                return []
-            name, place = _name_and_place(_unnumbered(entry.id))
-            title = _plain(title_at(at)) if place and name in lists else ""
-            return [(name, title) if title else entry.id, entry.id]
-
-        pair_off(seekers, lambda at: names(new[at], at), lambda place: names(stored[place], len(new) + place))
-        given_up = {numbered[at] for place, at in heirs.items() if numbered.get(at, place) != place}
-        order = [place for place in order if place not in given_up]
+        names = partial(_names_by_id, playlists={_name_and_place(new[at].id or "")[0] for at in seekers})
+        pair_off(seekers, names, names)
+        given_up = {numbered[heir] for at, heir in heirs.items() if numbered.get(heir, at) != at}
+        order = [at for at in order if at not in given_up]
     added = sorted({*added}.difference(heirs.values()))
-    replaced = [stored[place].id for place in order if place in heirs and place not in copies]
-    for place in copies:
-        if not _takes_over(new[heirs[place]], stored[place], replace):
-            del heirs[place]
-    wanted = [stored[place].id for place in order] + [new[at].id for at in added]
+    replaced = [stored[at].id for at in order if at in heirs and at not in copies]
+    for at in copies:
+        if not _takes_over(new[heirs[at]], stored[at], replace):
+            del heirs[at]
+    entries = [new[heirs[at]] if at in heirs else stored[at] for at in order] + [new[at] for at in added]
+    wanted = [stored[at].id for at in order] + [new[at].id for at in added]
     ids = unique_ids(wanted)
-    kept = [heirs.get(place, len(new) + place) for place in order] + added
-    return Merged(kept, ids, replaced, [id for id, old in zip(ids, wanted, strict=True) if id != old])
+    entries = [entry._replace(id=id) for entry, id in zip(entries, ids, strict=True)]
+    renamed = [id for id, old in zip(ids, wanted, strict=True) if id != old]
+    return Merged(dict(zip(order, entries, strict=False)), entries[len(order) :], replaced, renamed)
 
 
-def _paired(seekers: list[int], of_seeker: _Names, places: list[int], of_place: _Names) -> dict[int, int]:
-    """Gives places to the seekers that share a name with them. All try one name before any tries its next."""
+def _paired(
+    seekers: Mapping[int, Sequence[Hashable]], stored: Mapping[int, Sequence[Hashable]]
+) -> dict[int, int]:
+    """Pairs positions with seekers that share a name. All try one name before any tries its next."""
     named = defaultdict[Hashable, deque[int]](deque)
-    for place in places:
-        for name in of_place(place):
-            named[name].append(place)
+    for position, stored_names in stored.items():
+        for name in stored_names:
+            named[name].append(position)
     pairs, waiting = dict[int, int](), set(seekers)
-    for names in zip_longest(*map(of_seeker, seekers)):
-        for at, name in zip(seekers, names, strict=True):
-            while at in waiting and named[name]:
-                if pairs.setdefault(named[name].popleft(), at) == at:
-                    waiting.remove(at)
+    for names in zip_longest(*seekers.values()):
+        for seeker, name in zip(seekers, names, strict=True):
+            while seeker in waiting and named[name]:
+                if pairs.setdefault(named[name].popleft(), seeker) == seeker:
+                    waiting.remove(seeker)
     return pairs
+
+
+def _names_by_id(entry: Entry, playlists: set[str]) -> list[Hashable]:
+    """Gives the names by which `replace` pairs a song: its title in one of these playlists, and its id."""
+    if entry.id is None or _NO_NAME.fullmatch(entry.id):
+        return []
+    name, place = _name_and_place(_unnumbered(entry.id))
+    title = entry.title if place and name in playlists else ""
+    return [(name, title) if title else entry.id, entry.id]
 
 
 def _takes_over(copy: Entry, stored: Entry, replace: bool) -> bool:
@@ -143,11 +189,13 @@ def _takes_over(copy: Entry, stored: Entry, replace: bool) -> bool:
     return bool(copy.marks) and (replace or not has_a_file or not set(copy.marks).isdisjoint(stored.marks))
 
 
-def _marks_of_file(entry: Entry, title: str | None) -> list[str]:
+def _marks_of_file(entry: Entry) -> list[str]:
     """A song from an older index may have a mark of its id and title alone, which names no file."""
+    if not entry.marks or any(mark.startswith(_INODE) for mark in entry.marks):
+        return [mark for mark in entry.marks if not mark.startswith(_INODE)]
     ids = {entry.id or "", _unnumbered(entry.id or "")}
-    fileless = {_mark(("id", id, _plain(title))) for id in ids}
-    return [mark for mark in entry.marks if mark not in fileless and not mark.startswith(_INODE)]
+    fileless = {_mark(("id", id, entry.title)) for id in ids}
+    return [mark for mark in entry.marks if mark not in fileless]
 
 
 def _name_and_place(id: str) -> tuple[str, str | None]:
@@ -167,16 +215,17 @@ def _plain(title: str | None) -> str:
 
 
 def _mark(words: tuple[str, ...]) -> str:
-    return _digest(ascii(words).encode())
+    return digest_of(ascii(words).encode())
 
 
-def _distinct(entries: Sequence[Entry]) -> dict[str, int]:
+def _distinct(entries: Iterable[tuple[int, Entry]]) -> dict[str, int]:
+    """Gives, for each content, the number of the first entry that has it."""
     first: dict[str, int] = {}
-    for at, entry in enumerate(entries):
+    for at, entry in entries:
         first.setdefault(entry.content, at)
     return first
 
 
-def _digest(data: bytes) -> str:
-    """Short, and it keeps the names of the user's folders out of a file that may be shared."""
+def digest_of(data: bytes) -> str:
+    """Gives a short digest, which also keeps the user's paths out of a file that may be shared."""
     return blake2b(data, digest_size=10).hexdigest()

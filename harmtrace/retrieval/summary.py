@@ -1,28 +1,36 @@
-"""What `find` and `stats` need of a song's analysis, in the form that an index stores."""
+"""What `find` and `stats` need of each song's analysis, as the columns of a table.
+
+A step is a chord with its repeats, across any silence. A use is one place where a device occurs.
+"""
 
 from __future__ import annotations
 
 import json
-import zlib
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar, get_args
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
-from harmtrace.music import NoChord
+from harmtrace.analysis import Analysis, AnnotatedChord
+from harmtrace.generic import Node
+from harmtrace.model import name_of
+from harmtrace.music import NoChord, Song
+from harmtrace.music.metre import TOLERANCE
+from harmtrace.music.sections import sections_of
+from harmtrace.retrieval.table import Column, Table
 
-T = TypeVar("T")
 Field: TypeAlias = str | int | float | bool | None
-Use: TypeAlias = tuple[str, str, int, int, str]  # of a device: its name, rule, first and last chord, and key
 
-# The boundaries at which a chord may sound. Each is a bit of its marks.
+# The boundaries at which a chord may sound. Each is one bit of a number.
 Boundary = Literal["phrase-start", "phrase-end", "section-start", "section-end"]
 BOUNDARIES: tuple[str, ...] = get_args(Boundary)
 
-SILENCE = NoChord()
+_SILENCE = NoChord().harte
+_PHRASE, _CADENCE = 4, 2  # bars; a section's cadence often leaves its last bar to a turnaround
 
 
 class Label(NamedTuple):
-    """What is said of a chord. A summary has it as one string, which is quick to read and to look up."""
+    """What is said of a step. A column has it as one word, with tabs between these parts."""
 
     numeral: str
     also: str
@@ -30,88 +38,127 @@ class Label(NamedTuple):
     shown: str
 
     @classmethod
-    def of(cls, text: str) -> Label:
-        numeral, also, bass, shown = text.split("\t")
+    def of(cls, word: str) -> Label:
+        """Reads a word of the column `labels`."""
+        numeral, also, bass, shown = word.split("\t")
         return cls(numeral, also, bass, shown or numeral)
 
 
-class Steps(NamedTuple):
-    """A step is a chord with its repeats, across any silence."""
+class Summary(NamedTuple):
+    """One song's row. The firsts and lasts are indices of its chords."""
 
-    labels: Sequence[str] = ()
-    areas: Sequence[tuple[int, int, str]] = ()  # each local key's first step, tonic and name
-
-    def stretches(self) -> Iterator[tuple[int, int]]:
-        """The ranges of steps whose numerals count from one tonic."""
-        start, tonic = 0, None
-        for first, own, _ in self.areas:
-            if first and own != tonic:
-                yield start, first
-                start = first
-            tonic = own
-        yield start, len(self.labels)
-
-
-class Chart(NamedTuple):
-    """The first four have an entry for each chord."""
-
+    fault: Sequence[str] = ()  # why the song has no analysis; the other cells are then empty
+    fields: Sequence[str] = ()  # one JSON object, of all that the song can be grouped by
+    # For each chord:
     chords: Sequence[str] = ()  # in Harte syntax
     symbols: Sequence[str] = ()
     bars: Sequence[int] = ()  # where it starts
-    marks: Sequence[int] = ()
-    firsts: Sequence[int] = ()  # each step's first chord
-    sections: Sequence[tuple[int, str]] = ()  # each after the first chord that sounds in it
-
-    def last_of(self, step: int) -> int:
-        """A step's last chord."""
-        last = (self.firsts[step + 1] if step + 1 < len(self.firsts) else len(self.chords)) - 1
-        while self.chords[last] == SILENCE.harte:
-            last -= 1
-        return last
-
-
-class Summary:
-    """Lines of JSON. Each is parsed when it is first needed, as most songs hold no match."""
-
-    def __init__(self, packed: bytes, damage: Exception | None = None) -> None:
-        """`damage` is raised if a line turns out not to be what `pack` wrote."""
-        self._damage = damage
-        self._fields, self._steps, self._chart, self._devices, fault = (
-            zlib.decompress(packed).decode().split("\n")
-        )
-        self.fault: str | None = json.loads(fault) if fault else None  # why there is no analysis
-
-    @staticmethod
-    def pack(
-        fields: dict[str, Field], steps: Steps, chart: Chart, devices: Sequence[Use], fault: str | None = None
-    ) -> bytes:
-        lines = [*map(_line, (fields, steps, chart, devices)), _line(fault) if fault else ""]
-        return zlib.compress("\n".join(lines).encode())
-
-    @cached_property
-    def fields(self) -> dict[str, Field]:
-        """What the song can be grouped by."""
-        return self._parsed(self._fields, dict)
-
-    @cached_property
-    def steps(self) -> Steps:
-        return self._parsed(self._steps, lambda values: Steps(*values))
-
-    @cached_property
-    def chart(self) -> Chart:
-        return self._parsed(self._chart, lambda values: Chart(*values))
-
-    def devices(self, name: str | None = None) -> list[Use]:
-        if name is not None and json.dumps(name) not in self._devices:
-            return []
-        return self._parsed(self._devices, lambda uses: [use for use in uses if name in (None, use[0])])
-
-    def _parsed(self, line: str, build: Callable[[Any], T]) -> T:
-        try:
-            return build(json.loads(line))
-        except (ValueError, TypeError, LookupError) as error:
-            raise self._damage or error from None
+    boundaries: Sequence[int] = ()
+    # For each section:
+    sections: Sequence[str] = ()
+    section_firsts: Sequence[int] = ()
+    # For each step:
+    labels: Sequence[str] = ()
+    keys: Sequence[str] = ()
+    step_firsts: Sequence[int] = ()
+    step_lasts: Sequence[int] = ()
+    # For each use:
+    devices: Sequence[str] = ()
+    rules: Sequence[str] = ()
+    use_keys: Sequence[str] = ()
+    use_firsts: Sequence[int] = ()
+    use_lasts: Sequence[int] = ()
 
 
-def _line(value: Any) -> str:
-    return json.dumps(value, separators=(",", ":"))
+def table_of(summaries: Sequence[Summary]) -> Table:
+    """Puts the summaries of one or more songs into columns."""
+    return Table(dict(zip(Summary._fields, map(Column.of, zip(*summaries, strict=True)), strict=True)))
+
+
+def summarise(analysis: Analysis | str, rule: type[Node] | None = None) -> Summary:
+    """Gives the row of an analysis, or of the reason for none. A `rule`'s nodes replace the devices."""
+    if isinstance(analysis, str):
+        return Summary(fault=[analysis])
+    song = analysis.song
+    if not song.chords:
+        return Summary(fields=[_fields(analysis)])
+    chords, bars = [event.chord for event in song.chords], song.chord_bars()
+    return Summary(
+        (),
+        [_fields(analysis)],
+        [chord.harte for chord in chords],
+        [chord.symbol for chord in chords],
+        bars,
+        *_form(song, bars),
+        *_transposed(_steps(analysis.chords), 4),
+        *_transposed(_nodes(analysis, rule) if rule else _devices(analysis), 5),
+    )
+
+
+def _transposed(rows: Sequence[tuple[Any, ...]], width: int) -> list[Any]:
+    return list(zip(*rows, strict=True)) or [()] * width
+
+
+def _steps(chords: Sequence[AnnotatedChord]) -> list[tuple[str, str, int, int]]:
+    sounding = (at for at, chord in enumerate(chords) if chord.label != _SILENCE)
+    runs = groupby(sounding, lambda at: (_label(chords[at]), chords[at].key))
+    return [(label, str(key), run[0], run[-1]) for (label, key), group in runs for run in [list(group)]]
+
+
+def _label(chord: AnnotatedChord) -> str:
+    shown = chord.bass and chord.shown_numeral
+    return f"{chord.numeral or ''}\t{chord.also or ''}\t{chord.bass or ''}\t{shown or ''}"
+
+
+def _devices(analysis: Analysis) -> list[tuple[str, str, str, int, int]]:
+    return [(use.name, use.rule.__name__, str(use.key), use.first, use.last) for use in analysis.devices()]
+
+
+def _nodes(analysis: Analysis, rule: type[Node]) -> list[tuple[str, str, str, int, int]]:
+    found = (
+        (name_of(rule), rule.__name__, str(each.key), each.first, each.last)
+        for each in analysis.nodes()
+        if isinstance(each.node, rule) and each.first is not None and each.last is not None
+    )
+    return list(dict.fromkeys(found))
+
+
+def _fields(analysis: Analysis) -> str:
+    song, key = analysis.song, analysis.key
+    fields: dict[str, Field] = {"title": song.title, "work": song.work, "beats_per_bar": song.beats_per_bar}
+    fields |= {"home": str(key), "mode": key.name.partition(" ")[2], "model": analysis.model}
+    for name, value in song.extra.items():
+        if isinstance(value, list | tuple) and value and all(isinstance(each, str) for each in value):
+            value = ", ".join(value)
+        if isinstance(value, str | int | float):
+            fields[f"stated_{name}" if name in fields else str(name)] = value
+    return json.dumps(fields, separators=(",", ":"))
+
+
+def _form(song: Song, bars: Sequence[int]) -> tuple[list[int], list[str], list[int]]:
+    """Gives each chord's boundaries, and each section's name and the first chord that sounds in it.
+
+    It goes by when a chord sounds, so a chart may as well hold a chord as write it again.
+    """
+    metre, sections = song.metre, sections_of(song)
+    opens, closes = [0] * (len(metre.starts) + 2), [0] * (len(metre.starts) + 2)
+    phrase_start, phrase_end, section_start, section_end = (1 << at for at in range(len(BOUNDARIES)))
+    for _, first, last in sections:
+        for bar in range(first, last + 1, _PHRASE):
+            opens[bar] = phrase_start | section_start * (bar == first)
+            closes[min(bar + _PHRASE - 1, last)] = phrase_end
+        for bar in range(max(last - _CADENCE + 1, first), last + 1):
+            closes[bar] = phrase_end | section_end
+    boundaries, names, firsts = [], [], []
+    waiting, unopened = list(reversed(sections)), 1
+    for at, (first, onset, event) in enumerate(zip(bars, song.onsets(), song.chords, strict=True)):
+        last, bits = bisect_right(metre.starts, onset + event.beats - TOLERANCE, first), 0
+        if event.chord.harte != _SILENCE:  # a bar is opened by the first chord that sounds in it
+            for bar in range(first, last + 1):
+                bits |= closes[bar] | opens[bar] * (bar >= unopened)
+            unopened = last + 1
+        boundaries.append(bits)
+        while waiting and waiting[-1].first <= last:
+            names.append(waiting.pop().name)
+            firsts.append(at)
+    return boundaries, names, firsts

@@ -88,6 +88,5 @@ def test_every_command_that_measures_takes_the_model(run, tmp_path):
         ("matrix", "songs.hti", "-o", "scores.npy"),
     ):
         done = run(*command, "--model", NAME)
-        assert (done.status, done.err) == (0, "")
-    assert "it has codes for Cover(model=rich)" in run("search", "C F G7", "songs.hti").err
+        assert (done.status, bool(done.err)) == (0, command[0] == "index")  # which stores only the songs
     assert run("compare", "C", "G", "--measure", "csas", "--model", NAME).status == 2

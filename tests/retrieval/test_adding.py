@@ -1,18 +1,22 @@
 """Ids are unique, a song that is added again replaces itself, and no other song is lost."""
 
 import json
+import subprocess
 import sys
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from random import Random
 from threading import Barrier
 
 import pytest
+from attrs import evolve
 from hypothesis import given
 from hypothesis import strategies as st
 
 import harmtrace as ht
-from harmtrace.retrieval import Corpus, Index, write_index
+from harmtrace.measures import Csas, TriadAlign
+from harmtrace.retrieval import Corpus, Index, remove_from_index, stats, write_index
 from harmtrace.retrieval.song_ids import unique_ids
 from tests.measures.songs import song
 
@@ -206,17 +210,116 @@ def test_an_index_that_was_opened_earlier_undoes_no_later_addition(tmp_path, son
     assert (list(Index(path)), list(opened)) == (songs[:3], songs[:1])
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="reads the process's mappings from /proc")
-def test_the_old_file_is_not_mapped_when_it_is_replaced(add, monkeypatch):
+def test_an_open_index_keeps_its_songs_while_this_program_changes_the_file(tmp_path, songs):
+    path = tmp_path / "all.hti"
+    write_index(path, songs[:5], "csas")
+    before = Corpus(path)
+    write_index(path, songs[5:], "csas", add=True)
+    assert before.search(songs[1], measure="csas") == Corpus(songs[:5]).search(songs[1], measure="csas")
+    remove_from_index(path, "1")
+    after = Corpus(path)
+    write_index(path, songs[7:], "csas")
+    assert ht.find("?", before) == ht.find("?", songs[:5])
+    assert (list(before), list(after)) == (songs[:5], [songs[0], *songs[2:]])
+
+
+def test_an_open_index_says_so_if_another_program_took_its_songs(tmp_path, songs):
+    write_index(path := tmp_path / "all.hti", songs, [], models=[])
+    index = Index(path)
+    subprocess.run([sys.executable, "-m", "harmtrace", "index", "--remove", "3", "-o", path], check=True)
+    with pytest.raises(ht.HarmTraceError, match=r"all\.hti: another program changed"):
+        index[5]
+
+
+def test_a_song_is_removed_by_its_id_and_can_come_back(add, run):
+    add(save("a.jsonl", line("C", id="a", title="Secret") + line("D", id="b")), "E | G", "F | G")
+    assert run("index", "--remove", "a", "--remove", "inline~2", "-o", "all.hti").status == 0
+    assert add() == [("b", "D"), ("inline", "E")]
+    assert b"Secret" not in Path("all.hti").read_bytes()
+    assert add("a.jsonl", "--remove", "inline") == [("b", "D"), ("a", "C")]
+
+
+def test_an_id_that_is_not_there_changes_nothing(add, run):
     add("C | G")
-    replace, mapped = Path.replace, []
+    before = Path("all.hti").read_bytes()
+    result = run("index", "--remove", "inline", "--remove", "absent", "-o", "all.hti")
+    assert (result.status, Path("all.hti").read_bytes()) == (1, before)
+    assert "no song has the id absent" in result.err
+    assert run("index", "--remove", "inline", "-o", "other.hti").status == 1
+    assert not Path("other.hti").exists()
 
-    def watching(draft, target):
-        mapped.append(str(target) in Path("/proc/self/maps").read_text())
-        return replace(draft, target)
 
-    monkeypatch.setattr(Path, "replace", watching)
-    add("D | G")
-    add()
-    write_index("all.hti", [Index("all.hti"), "E | G"])
-    assert mapped == [False] * 3
+def test_removing_keeps_what_only_a_user_could_make_again(tmp_path, songs, counting):
+    path, measure, (execution, worked) = tmp_path / "all.hti", TriadAlign(gap=-1), counting
+    write_index(path, songs, measure, models=[])
+    remove_from_index(path, ["0", "5"])
+    assert (Index(path).labels, Index(path).models) == (["TriadAlign(gap=-1)"], [])
+    assert len(Corpus(path).encoded(measure, execution)) == len(songs) - 2
+    assert worked == []
+
+
+def test_only_new_songs_are_analysed(tmp_path, songs, counting):
+    path, other, (execution, worked) = tmp_path / "all.hti", tmp_path / "other.hti", counting
+    write_index(path, songs[:6])
+    write_index(other, songs[6:-1])
+    write_index(path, [other, *songs], execution=execution, add=True)
+    assert (list(Index(path)), len(worked)) == (songs, 1)
+
+
+@pytest.mark.usefixtures("small_index_blocks")
+@pytest.mark.parametrize("seed", range(3))
+def test_after_any_changes_an_index_answers_as_its_songs_do(tmp_path, seed):
+    random, path, expected = Random(seed), tmp_path / "all.hti", {}
+    for _ in range(10):
+        gone = random.sample(sorted(expected), random.randint(0, len(expected)))
+        new = {
+            id: evolve(random.choice(ht.examples()), id=id)
+            for id in random.sample("abcdefghij", random.randrange(7))
+        }
+        write_index(path, new.values(), "csas", add=True, replace=True, remove=gone)
+        expected = {id: song for id, song in expected.items() if id not in gone} | new
+        stored, plain = Corpus(path), Corpus(expected.values())
+        assert [stored[at] for at in range(len(stored))] == list(stored) == list(plain)
+        assert stored.ids == plain.ids
+        assert stored.encoded(Csas()).codes.tolist() == plain.encoded(Csas()).codes.tolist()
+        assert (ht.find("ii V", stored), stats(stored, by="tune")) == (
+            ht.find("ii V", plain),
+            stats(plain, by="tune"),
+        )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs SIGKILL and resource limits")
+@pytest.mark.parametrize(
+    "accident",
+    [
+        "os.kill(os.getpid(), signal.SIGKILL)",
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (os.stat(sys.argv[1]).st_size,) * 2)",  # as a full disk
+    ],
+)
+def test_an_addition_that_ends_halfway_is_undone(tmp_path, songs, accident):
+    write_index(path := tmp_path / "all.hti", songs, "csas")
+    program = f"""if True:
+        import os, resource, signal, sys
+        import harmtrace as ht
+        from harmtrace.store import Store
+
+        def put(store, key, data, put=Store.put):
+            if key == "manifest":
+                store.sql.execute("PRAGMA cache_size = 1")  # so that it writes to the file at once
+                put(store, "filler", bytes(100_000))
+                {accident}
+                put(store, "more filler", bytes(100_000))
+            put(store, key, data)
+
+        Store.put = put
+        ht.retrieval.write_index(sys.argv[1], ht.examples(), "csas", add=True)
+    """
+    before, result = (
+        path.read_bytes(),
+        subprocess.run([sys.executable, "-c", program, path], capture_output=True),
+    )
+    assert result.returncode == -9 or b"all.hti: it cannot be read or written" in result.stderr
+    assert list(Index(path)) == songs
+    assert path.read_bytes() == before
+    write_index(path, "C G", "csas", add=True)
+    assert list(tmp_path.iterdir()) == [path]

@@ -13,8 +13,10 @@ import pytest
 from distributed import Client, LocalCluster
 
 from harmtrace.errors import HarmTraceError
+from harmtrace.formats import examples
 from harmtrace.measures import Encoded
-from harmtrace.retrieval import Corpus, Execution, evaluate, group_versions, write_matrix
+from harmtrace.model import JAZZ, Backdoor
+from harmtrace.retrieval import Corpus, Execution, evaluate, group_versions, write_index, write_matrix
 
 pytestmark = pytest.mark.usefixtures("small_blocks")
 
@@ -56,6 +58,26 @@ def cluster():
 @with_deadline
 def test_evaluate_gives_the_same(cluster, songs):
     assert evaluate(songs, execution=Execution(scheduler=cluster.scheduler_address)) == evaluate(songs)
+
+
+@with_deadline
+def test_an_index_is_made_there_and_is_the_same(cluster, songs, tmp_path, monkeypatch):
+    monkeypatch.setattr("harmtrace.retrieval.execution.CHUNK", 1)
+    songs, models = [*songs, *examples()], [None, JAZZ - Backdoor]
+    write_index(tmp_path / "here.hti", songs, models=models)
+    monkeypatch.delattr("harmtrace.retrieval.features.analyse")
+    write_index(
+        tmp_path / "there.hti", songs, execution=Execution(scheduler=cluster.scheduler_address), models=models
+    )
+    assert (tmp_path / "there.hti").read_bytes() == (tmp_path / "here.hti").read_bytes()
+
+
+@with_deadline
+def test_workers_with_other_code_write_no_index(cluster, songs, tmp_path, monkeypatch):
+    monkeypatch.setattr("harmtrace.retrieval.dask.code_digest", lambda: "another release")
+    with pytest.raises(HarmTraceError, match="another version"):
+        write_index(tmp_path / "songs.hti", songs, execution=Execution(scheduler=cluster.scheduler_address))
+    assert list(tmp_path.iterdir()) == []
 
 
 @with_deadline

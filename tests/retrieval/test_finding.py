@@ -7,7 +7,7 @@ from attrs import evolve
 import harmtrace as ht
 from benchmarks.finding import PATTERNS, found, scanned
 from harmtrace.model import JAZZ, PAPER, VII, Backdoor, Dom, Dom7, Leaf, Major, SixTwo, V
-from harmtrace.retrieval import Index, summarising, write_index
+from harmtrace.retrieval import Index, write_index
 
 A = "Cmaj7 | Am7 | Dm7 | G7 | Em7 A7 | Dm7 G7 | C6 | Dm7 G7"
 B = "Gm7 | C7 | Fmaj7 | Fmaj7 | Am7 | D7 | Fm7 | Bb7"
@@ -174,24 +174,15 @@ def test_an_index_or_a_corpus_that_was_asked_before_analyses_nothing(path, monke
     write_index(path, ht.examples()[4:6], [], add=True)
     corpus = ht.Corpus(ht.examples()[:6])
     expected = ht.find("V I", corpus)
-    monkeypatch.delattr(summarising, "analyse_together")
+    monkeypatch.delattr("harmtrace.retrieval.features.analyse")
     assert ht.find("V I", path) == ht.find("V I", corpus) == expected != []
 
 
-@pytest.mark.parametrize("change", ["REVISION", "JAZZ", "key_weights.FILE"])
-def test_stale_analyses_are_never_used(path, monkeypatch, change):
-    older = {
-        "REVISION": 0,
-        "JAZZ": JAZZ.revised(costs={Backdoor: 1}, name="jazz"),
-        "key_weights.FILE": Path(__file__),
-    }
-    with monkeypatch.context() as before:
-        ht.analyse("C")  # loads the true weights
-        before.setattr(f"{summarising.__name__}.{change}", older[change])
-        before.setattr(summarising, "_devices", lambda _: [])
-        write_index(path, ht.examples()[:4], [])
-    with pytest.warns(ht.HarmTraceWarning, match="out of date.*--add"):
-        assert ht.find("cadence", path) == ht.find("cadence", ht.examples()[:4]) != []
+def test_a_model_with_the_name_of_a_built_in_one_does_not_take_its_place(path):
+    write_index(path, [], [], add=True, models="jazz")
+    before, namesake = path.read_bytes(), JAZZ.revised(minus=Backdoor, name="jazz")
+    assert ht.find("?", path, namesake) == ht.find("?", ht.examples()[:4], namesake)
+    assert path.read_bytes() == before
 
 
 def test_an_index_keeps_the_analyses_of_each_model(path):

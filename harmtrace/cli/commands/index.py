@@ -16,8 +16,8 @@ from harmtrace.cli.inputs import Inputs
 from harmtrace.cli.options import Force, From, Jobs, ModelName, Notation
 from harmtrace.measures import DEFAULT_MEASURE
 from harmtrace.music import Song
-from harmtrace.retrieval.batches import Sourced
-from harmtrace.retrieval.indexing import check_index_place
+from harmtrace.retrieval.index_writer import check_index_place
+from harmtrace.retrieval.parts import Sourced
 
 
 def index(
@@ -37,6 +37,15 @@ def index(
             "--replace", is_flag=True, help="With --add, a song replaces one with its id from any file."
         ),
     ],
+    remove: Annotated[
+        Sequence[str],
+        click.option(
+            "--remove",
+            multiple=True,
+            metavar="ID",
+            help="Take the song with this id out of FILE. Repeat for more.",
+        ),
+    ],
     measure: Annotated[
         Sequence[str],
         click.option(
@@ -50,22 +59,38 @@ def index(
             "--search-only", is_flag=True, help="Store no analyses for find and stats, which is quicker."
         ),
     ],
+    scheduler: Annotated[
+        str | None,
+        click.option("--scheduler", metavar="ADDRESS", help="Analyse and encode on this Dask cluster."),
+    ],
     force: Force,
     from_: From,
     notation: Notation,
     jobs: Jobs,
 ) -> None:
     """Prepare a corpus for fast search, find and stats."""
-    if not sources and not add:
+    if not (sources or add or remove):
         raise click.BadParameter("give the songs to index", param_hint="SOURCE...")
     if replace and not add:
         raise click.BadParameter("it replaces single songs, so it needs --add", param_hint="--replace")
     check_output(output, "index", check_index_place)
-    measures = measures_named([DEFAULT_MEASURE, *(measure)], [model])
+    if not (sources or add or measure or model):
+        retrieval.remove_from_index(output, remove)
+        return
+    measures = measures_named([DEFAULT_MEASURE, *measure], [model])
     with Inputs(from_, output, force, notation) as inputs:
-        read = inputs.with_sources(sources) if sources else [(retrieval.Index(output), "", None)]
+        if not sources:
+            retrieval.Index(output)  # which says what is wrong with the file
+        read = inputs.with_sources(sources) if sources else ()
         songs = (Sourced(item, origin) if isinstance(item, Song) else item for item, _, origin in read)
         models = [] if search_only else [model]
         retrieval.write_index(
-            output, songs, measures, execution(jobs), add=add, replace=replace, models=models
+            output,
+            songs,
+            measures,
+            execution(jobs, scheduler),
+            add=add,
+            replace=replace,
+            remove=remove,
+            models=models,
         )

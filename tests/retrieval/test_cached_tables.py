@@ -9,16 +9,17 @@ from attrs import evolve
 
 import harmtrace as ht
 from harmtrace.measures import Cover, TriadAlign
+from harmtrace.model import PAPER, Dom, Leaf, Major, Quality, VIb
 from harmtrace.music import Key, SectionStart
-from harmtrace.retrieval import Execution, keeping, write_index
+from harmtrace.retrieval import Execution, Index, feature_tables, write_index
 
 pytestmark = pytest.mark.usefixtures("empty_cache")
 
 
 @pytest.fixture(autouse=True)
 def short_runs(monkeypatch):
-    monkeypatch.setattr(keeping, "FEWEST", 2)
-    monkeypatch.setattr(keeping, "_USUAL", 2)
+    monkeypatch.setattr(feature_tables, "FEWEST", 2)
+    monkeypatch.setattr(feature_tables, "USUAL", 2)
 
 
 def encoded(songs, measure):
@@ -91,7 +92,7 @@ def test_kept_analyses_answer_as_new_ones_do(songs, indexed, tmp_path, monkeypat
         write_index(tmp_path / "songs.hti", titled, models=[])
         titled = tmp_path / "songs.hti"
     first = ht.find("? ?", titled)
-    monkeypatch.setattr("harmtrace.retrieval.summarising.analyse_together", None)
+    monkeypatch.setattr("harmtrace.retrieval.features.analyse", None)
     assert ht.find("? ?", titled) == first
     assert first[0].title.startswith("Title")
 
@@ -118,18 +119,43 @@ def test_an_edit_to_a_models_code_is_seen(tmp_path, monkeypatch):
         return subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, text=True).stdout
 
     assert "Fm7 Bb7" in matches("Min")
-    assert list(Path(os.environ["HARMTRACE_CACHE"]).glob("analyses-*"))
     assert "Fm7" not in matches("Maj")
 
 
-def test_a_second_search_gives_the_same_hits_and_the_same_complaints(run, empty_cache):
+@pytest.mark.filterwarnings("ignore:.*nothing is stored")
+@pytest.mark.parametrize("indexed", [False, True])
+def test_an_edit_to_a_file_that_a_chord_class_reads_is_seen(tmp_path, indexed):
+    songs = [evolve(ht.pick("C | Ab7 | G7 | C"), id=str(number)) for number in range(4)]
+
+    def model_that_hears(degree):
+        (tmp_path / "degree.txt").write_text(str(degree))
+
+        class German(Quality):
+            sign, example, numeral = "+6", "C7", "Ger+6"
+
+            @classmethod
+            def hears(cls, chord, degree):
+                return degree == int((tmp_path / "degree.txt").read_text())
+
+        class AugmentedSixth(Dom[Major]):
+            sixth: Leaf[VIb, German]
+            goal: Dom[Major]
+
+        return PAPER + AugmentedSixth
+
+    if indexed:
+        write_index(tmp_path / "songs.hti", songs, [], models=model_that_hears(8))
+        songs = Index(tmp_path / "songs.hti")
+    assert [len(ht.find("augmented sixth", songs, model_that_hears(degree))) for degree in (8, 3)] == [4, 0]
+
+
+def test_a_second_search_gives_the_same_hits_and_the_same_complaints(run):
     lines = [json.dumps({"chords": [["C", 4], ["G7", beats]]}) for beats in range(1, 9)]
     doubtful = json.dumps({"chords": [["H7", 4], ["B", 4]]})
     Path("songs.jsonl").write_text("\n".join([*lines, "{", doubtful]))
     first = run("search", "C G7", "songs.jsonl")
     assert "line 9" in first.err
     assert "B is read as Bb" in first.err
-    assert list(empty_cache.glob("codes-*"))
     assert run("search", "C G7", "songs.jsonl") == first
 
 

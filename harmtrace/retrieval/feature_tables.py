@@ -1,0 +1,112 @@
+"""Where the tables of a feature come from: an index, the cache, or else the songs themselves."""
+
+import os
+import warnings
+from array import array
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from hashlib import blake2b, sha256
+from itertools import islice, pairwise
+from operator import attrgetter
+
+from attrs import fields_dict
+
+from harmtrace import cache
+from harmtrace.errors import HarmTraceError
+from harmtrace.formats import HarmTraceWarning
+from harmtrace.music import Song
+from harmtrace.retrieval.execution import Execution, chunks
+from harmtrace.retrieval.features import Feature, built_in_feature, extract
+from harmtrace.retrieval.index import Index
+from harmtrace.retrieval.parts import Part
+from harmtrace.retrieval.table import Table
+
+FEWEST, USUAL = 32, 512  # songs in an entry of the cache
+_BESIDE_CHORDS = attrgetter(*(name for name in fields_dict(Song) if name not in ("chords", "key")))
+
+
+def tables_of(part: Part, feature: Feature, execution: Execution) -> Iterator[Table]:
+    """Gives tables that have, one after the other, a row for each song of a part of a corpus."""
+    if not isinstance(part, Index):
+        return _cached_or_new(part, feature, execution)
+    if feature.fingerprint and (
+        index := part if part.has(feature.fingerprint) else _refreshed(part, feature, execution)
+    ):
+        return (index.table(feature.fingerprint, block) for block in index.blocks)
+    records = [entry.record for block in part.blocks for entry in part.entries(block)]
+    return _cached_or_new(records, feature, execution)
+
+
+def _refreshed(index: Index, feature: Feature, execution: Execution) -> Index | None:
+    """Gives the index with a stale feature brought up to date, if it has one and its file can be written."""
+    stale = (
+        each for each in index.manifest.features if (each.kind, each.label) == (feature.kind, feature.label)
+    )
+    if not any((built_in_feature(each) or feature).fingerprint == feature.fingerprint for each in stale):
+        return None
+    from harmtrace.retrieval.index_writer import refresh_index  # which few searches need
+
+    with suppress(OSError, HarmTraceError):  # the songs still give the right answer
+        if not all(
+            os.access(each, os.W_OK) and each.stat().st_mode & 0o222
+            for each in (index.target, index.target.parent)
+        ):
+            return None
+        now = Index(index.target)
+        if now.manifest.blocks == index.manifest.blocks and not now.has(feature.fingerprint):
+            del now  # it would count as a reader of the file
+            refresh_index(index.target, feature, execution)
+            warnings.warn(
+                f"{index.path}: it was out of date, and is now up to date", HarmTraceWarning, stacklevel=2
+            )
+            now = Index(index.target)
+        if now.manifest.blocks == index.manifest.blocks and now.has(feature.fingerprint):
+            return now
+    return None
+
+
+def _cached_or_new(songs: Sequence[Song | bytes], feature: Feature, execution: Execution) -> Iterator[Table]:
+    """Gives a table for each run of songs, or of their records."""
+    keys: dict[range, str | None]
+    if len(songs) >= FEWEST and cache.is_on() and feature.may_be_cached and feature.fingerprint:
+        digests = list(map(_digest, songs))
+        keys = {
+            run: feature.fingerprint + sha256(b"".join(digests[run.start : run.stop])).hexdigest()
+            for run in _runs(digests)
+        }
+    else:
+        keys = dict.fromkeys(range(len(songs))[at : at + USUAL] for at in range(0, len(songs), USUAL))
+    found = {run: key and cache.load(feature.kind, key) for run, key in keys.items()}
+    batches = {run: chunks(songs[run.start : run.stop]) for run, entry in found.items() if not entry}
+    made = iter(
+        execution.map(partial(extract, [feature]), [each for run in batches.values() for each in run])
+    )
+    with execution.progress(feature.task, sum(map(len, batches))) as advance:
+        for run, key in keys.items():
+            if entry := found.pop(run):
+                yield Table.from_bytes(entry)
+                continue
+            table = Table.joined([Table.from_bytes(data) for [data] in islice(made, len(batches[run]))])
+            if key:
+                cache.store(feature.kind, key, table.to_bytes())
+            advance(len(run))
+            yield table
+        next(made, None)  # which lets a pool of workers end
+
+
+def _digest(song: Song | bytes) -> bytes:
+    if isinstance(song, Song):
+        labels = " ".join([event.chord.harte for event in song.chords])
+        beats = array("d", [event.beats for event in song.chords])
+        song = f"{song.key} {_BESIDE_CHORDS(song)!a} {labels}".encode() + beats
+    return blake2b(song, digest_size=16).digest()
+
+
+def _runs(digests: Sequence[bytes]) -> list[range]:
+    """Lets the songs themselves say where a run starts, so that an edit or a new song spoils only one."""
+    starts = [0]
+    for at, digest in enumerate(digests):
+        if at - starts[-1] >= FEWEST and int.from_bytes(digest) % USUAL == 0:
+            starts.append(at)
+    return [range(start, stop) for start, stop in pairwise([*starts, len(digests)])]
