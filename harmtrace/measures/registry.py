@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TypeAlias, cast
 
 from harmtrace.errors import HarmTraceError
-from harmtrace.measures.cover import Cover, OwnCover
+from harmtrace.measures.cover import Cover, CustomCover
 from harmtrace.measures.csas import Csas
 from harmtrace.measures.harmtrace import HarmTrace
 from harmtrace.measures.measure import Measure
@@ -46,4 +46,4 @@ def label_of(measure: Measure) -> str:
     changed = [f"{k}={v!r}" for k, v in measure if k in fields and fields[k].repr and v != fields[k].default]
     if isinstance(measure, Modelled) and measure.model != fields["model"].default:
         changed.append(f"model={measure.grammar.name}")
-    return f"{type(built_in if isinstance(measure, OwnCover) else measure).__name__}({', '.join(changed)})"
+    return f"{type(built_in if isinstance(measure, CustomCover) else measure).__name__}({', '.join(changed)})"

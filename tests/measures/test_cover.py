@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import harmtrace as ht
 from harmtrace.measures import Cover
-from harmtrace.measures.cover.folding import unrepeated
+from harmtrace.measures.cover.layout import unpack
 from harmtrace.measures.cover.outline import BARE, CHORDS, LEVELS, STRONG_CHANGE, outline
-from harmtrace.measures.cover.packing import unpack
+from harmtrace.measures.cover.repeats import unrepeated
 from harmtrace.measures.cover.weights import fitted, table
 from tests.analysis import standards
 from tests.analysis.songs import any_songs

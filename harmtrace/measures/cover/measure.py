@@ -13,8 +13,13 @@ from harmtrace._ext.align import Aligner
 from harmtrace.analysis import Analysis
 from harmtrace.measures.backends import backend
 from harmtrace.measures.comparison import Comparison, Passage
+from harmtrace.measures.cover.chord_score import ChordScore, shape_of
 from harmtrace.measures.cover.excerpt import UNLIKE, Overlap, excerpt_aligner
-from harmtrace.measures.cover.matching import (
+from harmtrace.measures.cover.layout import HEADER, UNIT, Unpacked, packed, unpack
+from harmtrace.measures.cover.outline import PASSAGE, Outline, outline
+from harmtrace.measures.cover.rarity import MOST, rarity_features
+from harmtrace.measures.cover.steps import trace
+from harmtrace.measures.cover.variants import (
     VARIANTS,
     Floats,
     Groups,
@@ -24,12 +29,7 @@ from harmtrace.measures.cover.matching import (
     shares,
     weighted_alike,
 )
-from harmtrace.measures.cover.outline import PASSAGE, Outline, outline
-from harmtrace.measures.cover.packing import HEADER, UNIT, Unpacked, packed, unpack
-from harmtrace.measures.cover.plugged import ChordScore, shape_of
-from harmtrace.measures.cover.rarity import MOST, traits
-from harmtrace.measures.cover.steps import trace
-from harmtrace.measures.cover.weights import Weights, fitted, table
+from harmtrace.measures.cover.weights import CoverWeights, fitted, table
 from harmtrace.measures.encoding import Codes, Encoded
 from harmtrace.measures.measure import Scorer, Scores
 from harmtrace.measures.modelled import Modelled, ModelSetting
@@ -51,7 +51,7 @@ class Cover(Modelled):
     max_cells: ClassVar[int] = 25 * 10**8  # each pair is aligned in many variants
 
     model: ModelSetting = None
-    weights: Weights = Field(default_factory=fitted, repr=False)
+    weights: CoverWeights = Field(default_factory=fitted, repr=False)
     label: str = ""  # tells it from other weights in an evaluation
     fold: bool = True
     transpose: bool = True
@@ -60,7 +60,7 @@ class Cover(Modelled):
     @classmethod
     def using(cls, similarity: Callable[[Chord, Chord], float]) -> "Cover":
         """The measure with your own score for two chords, from -1 to 1, and positive for equal ones."""
-        return OwnCover(score=ChordScore(similarity), label=getattr(similarity, "__name__", "custom"))
+        return CustomCover(score=ChordScore(similarity), label=getattr(similarity, "__name__", "custom"))
 
     @property
     def fingerprint(self) -> str:
@@ -87,7 +87,7 @@ class Cover(Modelled):
     def encode_outlines(self, songs: Sequence[Outline]) -> Encoded:
         own = self.outlines(songs)
         points = _rarity_points(self.weights)
-        rarities = np.clip([traits(song.symbols) @ points for song in songs], -MOST, MOST) * UNIT
+        rarities = np.clip([rarity_features(song.symbols) @ points for song in songs], -MOST, MOST) * UNIT
         marks = np.array([(song.identity, song.varied * UNIT, song.variety) for song in songs]).T
         headers = np.stack([*(own.stops - own.starts), *own.sizes, rarities, *marks], axis=1)
         return packed(headers.round().astype(np.int32), own, [song.played for song in songs])
@@ -176,7 +176,7 @@ def _groups(transpose: bool, tempo: bool) -> Groups:
     return weighted_alike(v for v in allowed if tempo or not (v.query_other or v.target_other))
 
 
-class OwnCover(Cover):
+class CustomCover(Cover):
     """A symbol is degree + 12 * shape. The header is that of `Cover`, whose rarity still counts."""
 
     model_config = ConfigDict(arbitrary_types_allowed=True)
@@ -220,10 +220,10 @@ def _encoded(measure: Cover, song: Song) -> Codes:
 
 
 @lru_cache(maxsize=4)
-def _own_points(weights: Weights) -> NDArray[np.int8]:
+def _own_points(weights: CoverWeights) -> NDArray[np.int8]:
     return table(weights).diagonal().copy()
 
 
 @lru_cache(maxsize=4)
-def _rarity_points(weights: Weights) -> Floats:
+def _rarity_points(weights: CoverWeights) -> Floats:
     return np.array(weights.rarity)

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from harmtrace.analysis import Analysis, analyse
 from harmtrace.keys import HOMES_KEPT, KeyFinder
 from harmtrace.measures.cover.excerpt import as_played, chord_runs, identity
-from harmtrace.measures.cover.folding import transposed, unrepeated
+from harmtrace.measures.cover.repeats import transposed, unrepeated
 from harmtrace.measures.encoding import Codes
 from harmtrace.model import Model, load_model
 from harmtrace.music import Chord, NoChord, Song

@@ -12,12 +12,12 @@ _EIGHT_BARS = 16
 # For the steps between chords there are three kinds: major, dominant or sus, and the rest.
 _PLAINER = np.arange(CHORDS) % 12 + 12 * np.array([0, 1, 2, 1, 1, 2]).repeat(12)
 _PLAIN = 36
-OVERALL = 9 + len(_LAGS) + len(_LOG_LENGTHS)  # the first traits, which name no chord
-TRAITS = OVERALL + CHORDS + _PLAIN**2
+OVERALL = 9 + len(_LAGS) + len(_LOG_LENGTHS)  # the first features, which name no chord
+FEATURES = OVERALL + CHORDS + _PLAIN**2
 MOST = 0.7  # either way: a rarity is the log of a factor on the share
 
 
-def traits(symbols: Codes) -> NDArray[np.float64]:
+def rarity_features(symbols: Codes) -> NDArray[np.float64]:
     """Its variety, repetition and length, and how much it has of each chord and each step."""
     chords, length = symbols % CHORDS, max(len(symbols), 1)
     plain = _PLAINER[chords]

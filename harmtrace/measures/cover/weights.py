@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
 from harmtrace.measures.cover.outline import BARE, CHORDS, HELD, LEVELS, MARKS
-from harmtrace.measures.cover.rarity import TRAITS
+from harmtrace.measures.cover.rarity import FEATURES
 from harmtrace.music.kinds import SONORITIES
 
 FILE = Path(__file__).with_name("weights.json")
@@ -45,7 +45,7 @@ class Scoring(BaseModel):
         return np.array([*self.chords, *self.onset, *self.prominence, *self.role])
 
 
-class Weights(BaseModel):
+class CoverWeights(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     tunes: Scoring
@@ -53,7 +53,7 @@ class Weights(BaseModel):
     gap: Annotated[float, Field(ge=-_MOST, le=0)]
     other_key: Share  # what is left of a match that does not put two tunes' home keys together
     longer: Annotated[float, Field(ge=0, le=0.5)]  # how much the longer counts: it may only have a verse more
-    rarity: Annotated[tuple[float, ...], Field(min_length=TRAITS, max_length=TRAITS)]  # for each trait
+    rarity: Annotated[tuple[float, ...], Field(min_length=FEATURES, max_length=FEATURES)]  # for each trait
     haystack: Annotated[float, Field(ge=0, le=1)]  # how much less a near match means in a longer tune
 
     @property
@@ -62,8 +62,8 @@ class Weights(BaseModel):
 
 
 @cache
-def fitted() -> Weights:
-    return Weights.model_validate_json(FILE.read_bytes())
+def fitted() -> CoverWeights:
+    return CoverWeights.model_validate_json(FILE.read_bytes())
 
 
 @cache
@@ -95,7 +95,7 @@ def mark_terms() -> NDArray[np.intp]:
 
 
 @lru_cache(maxsize=4)
-def table(weights: Weights) -> NDArray[np.int8]:
+def table(weights: CoverWeights) -> NDArray[np.int8]:
     """The kernel's points for each two symbols."""
     points = np.empty((MARKS, CHORDS, MARKS, CHORDS), np.int8)
     points[:BARE, :, :BARE] = _block(weights.tunes, slice(BARE), slice(BARE))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harmtrace.measures.cover.excerpt import Played
-from harmtrace.measures.cover.matching import Floats, Outlines
+from harmtrace.measures.cover.variants import Floats, Outlines
 from harmtrace.measures.encoding import Codes, Encoded
 
 HEADER = 8  # the lengths and the sizes of the two forms, the rarity, and `identity`, `varied` and `variety`

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from harmtrace._ext.align import Aligner, sums
 from harmtrace.measures.cover.outline import ONE_CHORUS, PASSAGE, TUNE
-from harmtrace.measures.cover.weights import Weights
+from harmtrace.measures.cover.weights import CoverWeights
 from harmtrace.measures.encoding import Codes, Encoded
 
 Floats = NDArray[np.float64]
@@ -89,7 +89,7 @@ def weighted_alike(variants: Iterable[Variant]) -> Groups:
 
 
 def shares(
-    aligner: Aligner, queries: Outlines, targets: Outlines, groups: Groups, weights: Weights
+    aligner: Aligner, queries: Outlines, targets: Outlines, groups: Groups, weights: CoverWeights
 ) -> Iterator[Floats]:
     """For each group its best share, by query and target: of both songs, or else of the passage alone."""
     whole, lopsided = pairing(queries, targets)
@@ -115,7 +115,7 @@ def shares(
         yield share
 
 
-def _log_pace(songs: Outlines, partners: Outlines, weights: Weights) -> Floats:
+def _log_pace(songs: Outlines, partners: Outlines, weights: CoverWeights) -> Floats:
     """For each song and partner, the log of what is left of a match with the song in its other form."""
     usual, searched = log(weights.tunes.other_tempo), log(weights.passages.other_tempo)
     holding = songs.wholeness[:, None] * (1 - partners.wholeness)
