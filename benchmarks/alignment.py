@@ -1,4 +1,4 @@
-"""Alignment speed on jazz.jsonl, beside pyopal in the same run.
+"""Measures the speed of alignment on jazz.jsonl, beside pyopal in the same run.
 
     pip install -e ".[benchmarks]" && python -m benchmarks.alignment
 
@@ -29,7 +29,7 @@ ROUNDS = 2  # the fastest counts
 
 
 def run_pyopal(queries: Encoded, targets: Encoded) -> tuple[list[float], NDArray[np.int64]]:
-    """The time and the scores of each query."""
+    """Gives the time and the scores of each query."""
     measure, symbols = TriadAlign(), np.arange(TriadAlign.alphabet_size, dtype=np.int32)
     letters = string.ascii_uppercase[: len(symbols)]
 

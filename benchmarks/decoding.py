@@ -1,4 +1,4 @@
-"""How far `decode` improves on a simulated chord recogniser, beside a hidden Markov model.
+"""Measures how far `decode` improves on a simulated chord recogniser, beside a hidden Markov model.
 
 python -m benchmarks.decoding [--charts N] [--noise SIGMA] [--seed N]
 """
@@ -75,8 +75,8 @@ class Markov:
         from_key = [np.append(chords - chords % 12 + (chords - key) % 12, SILENCE) for key in range(KEYS)]
         counts = np.full((2, SILENCE + 1, SILENCE + 1), SMOOTHING)
         for chart in charts:
-            own = from_key[chart.key][chart.chords]
-            np.add.at(counts[chart.key // 12], (own[:-1], own[1:]), 1)
+            from_tonic = from_key[chart.key][chart.chords]
+            np.add.at(counts[chart.key // 12], (from_tonic[:-1], from_tonic[1:]), 1)
         by_key = np.array([counts[key // 12][np.ix_(order, order)] for key, order in enumerate(from_key)])
         self.first = by_key.sum(axis=2) / by_key.sum(axis=(1, 2))[:, None]
         self.moves = by_key / by_key.sum(axis=2, keepdims=True)

@@ -1,4 +1,4 @@
-"""Whether the bars that a search reports hold the passage: every eight bars of 200 tunes, in their own tune.
+"""Looks for every eight bars of 200 tunes in their tune, and checks the bars that are reported.
 
 python -m benchmarks.passages
 """

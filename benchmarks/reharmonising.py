@@ -8,8 +8,8 @@ from random import Random
 
 import harmtrace as ht
 from benchmarks.common import corpus
-from harmtrace.compose.edits import Score
-from harmtrace.compose.figures import alike
+from harmtrace.compose.edits import TimedAnalysis
+from harmtrace.compose.idioms import alike
 from harmtrace.compose.soundness import faults
 from harmtrace.compose.timeline import between, merged
 
@@ -17,8 +17,8 @@ STANDARDS, VERSIONS = 200, 2
 
 
 def keeps_tonics(analysis: ht.Analysis, version: ht.Song) -> bool:
-    """Whether each tonic chord still sounds in the time that it had."""
-    tonics = (held for held in Score(analysis).leaves if held and held.said.at_rest)
+    """Tells whether each tonic chord still sounds in the time that it had."""
+    tonics = (held for held in TimedAnalysis(analysis).leaves if held and held.annotation.at_rest)
     return all(any(alike(t.chord, e.chord) for e in between(version, t.start, t.end)) for t in tonics)
 
 

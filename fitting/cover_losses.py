@@ -113,7 +113,7 @@ def for_tunes(
     expected: Array,
     free: Sequence[str],
 ) -> CoverWeights:
-    """Fits the weights for whole tunes. The rarity is some of the `expected` one, and the overall features."""
+    """Fits the weights for whole tunes. Rarity mixes the `expected` one with the overall features."""
     basis = np.column_stack([expected, np.eye(FEATURES, OVERALL)[:, 1:]])
     basis[0] -= features[seen].mean(axis=0) @ basis
     basis /= (features[seen] @ basis).std(axis=0)

@@ -1,9 +1,12 @@
-"""Trains the network of `harmtrace.compose.neighbours`, with dropout and AdamW."""
+"""Trains the network of `harmtrace.compose.chord_model`, with dropout and AdamW."""
 
+from typing import Any
+
+import jax
 import numpy as np
-from scipy import sparse, special
+import optax
 
-from harmtrace.compose.neighbours import (
+from harmtrace.compose.chord_model import (
     CODES,
     INPUTS,
     LENGTH,
@@ -18,13 +21,14 @@ from harmtrace.compose.neighbours import (
     inputs,
 )
 
-WIDTH, EPOCHS, BATCH = 128, 20, 512
+WIDTH, EPOCHS, BATCH, WARM_UP = 128, 20, 512, 100
 RATE, DECAY, DROPOUT = 0.006, 0.08, 0.1
 # The shares of windows that are cut short, as typed passages are, or have more gaps.
 PASSAGE, OPEN = 0.2, 0.15
 
 
 def masked(around: Codes, random: np.random.Generator) -> Codes:
+    """Hides some of each window's neighbours at random, as the gaps and ends of a typed passage do."""
     around, steps, count = around.copy(), np.arange(-REACH, REACH + 1), len(around)
 
     def reach(*choices: int) -> Codes:
@@ -42,38 +46,34 @@ def masked(around: Codes, random: np.random.Generator) -> Codes:
     return around
 
 
+def loss(layers: list[Any], active: Any, hidden: Any, kept: Any) -> Any:
+    """Gives minus the log chance of the hidden chords. Dropout leaves only the units that are `kept`."""
+    first, second, bias, last = layers
+    lower = jax.nn.relu(first[active].sum(axis=1)) * kept / (1 - DROPOUT)
+    scores = jax.nn.relu(lower @ second + bias) @ last
+    return optax.softmax_cross_entropy_with_integer_labels(scores, hidden).sum()
+
+
 def train(around: Codes, keys: Codes) -> list[Floats]:
-    """The layers under which the middle chords are likeliest, rounded as they are stored."""
-    random = np.random.default_rng(0)
+    """Gives the layers under which the middle chords are likeliest, rounded as they are stored."""
+    random, batches = np.random.default_rng(0), len(around) // BATCH
     shapes = (INPUTS, WIDTH), (WIDTH, WIDTH), (1, WIDTH), (WIDTH, CODES)
     layers = [0.08 * random.standard_normal(shape, np.float32) for shape in shapes]
-    means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
-    step, steps = 0, EPOCHS * (len(around) // BATCH)
+    optimiser = optax.adamw(
+        lambda step: RATE * jax.numpy.minimum(step / WARM_UP, 1 - step / (EPOCHS * batches)),
+        b2=0.99,
+        weight_decay=DECAY,
+    )
+
+    def step(layers: list[Any], state: Any, *batch: Any) -> Any:
+        updates, state = optimiser.update(jax.grad(loss)(layers, *batch), state, layers)
+        return optax.apply_updates(layers, updates), state
+
+    compiled, state = jax.jit(step), optimiser.init(layers)
     for _ in range(EPOCHS):
-        on, anchors = inputs(masked(around, random), keys)
+        active, anchors = inputs(masked(around, random), keys)
         hidden = (around[:, REACH, ROOT] - anchors) % 12 + 12 * around[:, REACH, SONORITY]
-        for batch in random.permutation(len(around))[: len(around) // BATCH * BATCH].reshape(-1, BATCH):
-            step += 1
-            rate = RATE * min(step / 100, 1 - step / steps)
-            slopes = gradients(layers, on[batch], hidden[batch], random)
-            for layer, slope, mean, square in zip(layers, slopes, means, squares, strict=True):
-                mean += 0.1 * (slope - mean)
-                square += 0.01 * (slope * slope + 1e-12 - square)
-                layer -= rate * (mean / np.sqrt(square) + DECAY * layer)
-    return [(np.round(layer / STEP) * STEP).astype(np.float32) for layer in layers]
-
-
-def gradients(layers: list[Floats], on: Codes, hidden: Codes, random: np.random.Generator) -> list[Floats]:
-    first, second, bias, last = layers
-    rows = np.arange(0, on.size + 1, on.shape[1])
-    given = sparse.csr_array((np.ones(on.size, np.float32), on.ravel(), rows), shape=(len(on), INPUTS))
-    lower = given @ first
-    kept = ((lower > 0) & (random.random(lower.shape, np.float32) > DROPOUT)) / np.float32(1 - DROPOUT)
-    lower *= kept
-    upper = np.maximum(lower @ second + bias, 0)
-    error = special.softmax(upper @ last, axis=1)
-    error[np.arange(len(on)), hidden] -= 1
-    at_upper = error @ last.T * (upper > 0)
-    at_lower = at_upper @ second.T * kept
-    at_first: Floats = np.asarray(given.T @ at_lower)
-    return [at_first, lower.T @ at_upper, at_upper.sum(axis=0, keepdims=True), upper.T @ error]
+        for batch in random.permutation(len(around))[: batches * BATCH].reshape(-1, BATCH):
+            kept = random.random((BATCH, WIDTH), np.float32) > DROPOUT
+            layers, state = compiled(layers, state, active[batch], hidden[batch], kept)
+    return [np.round(np.asarray(layer) / STEP) * np.float32(STEP) for layer in layers]

@@ -1,4 +1,4 @@
-"""Proposing chords: whole pieces, other changes for a tune, chords for a gap, and a recogniser's best."""
+"""Proposes chords: whole pieces, other changes for a tune, chords for a gap, and a recogniser's best."""
 
 from harmtrace.compose.decoder import decode
 from harmtrace.compose.drills import drill

@@ -1,4 +1,4 @@
-"""A hidden chain of keys and chords, whose steps from chord to chord are derived from a model's rules."""
+"""A hidden Markov model of keys and chords, whose transitions are derived from a model's rules."""
 
 from __future__ import annotations
 
@@ -15,13 +15,12 @@ from harmtrace.music import Chord, Key, NoChord, Pitch
 Floats: TypeAlias = NDArray[np.float64]
 
 _KEY_CHANGE = 0.05  # the chance that the key is drawn afresh at a change of chord
-_FREE = (
-    0.2  # the share of chords that do not depend on the one before, and of those the share that is any chord
-)
+# The share of chords that do not depend on the one before, and also the share of those that are arbitrary.
+_FREE = 0.2
 
 
 class Vocabulary:
-    """Some labels on all twelve roots. A sound is numbered root + 12 * shape, and silence comes last."""
+    """The labels' chords on all twelve roots. A sound is numbered root + 12 * shape; silence is last."""
 
     def __init__(self, labels: Sequence[Chord | NoChord]) -> None:
         shapes = {_shape(label): label for label in labels if isinstance(label, Chord)}
@@ -46,7 +45,7 @@ def _shape(chord: Chord) -> object:
 
 
 class Beliefs(NamedTuple):
-    """What the chain makes of each row."""
+    """The probabilities that the chain gives to each row of a recogniser's output."""
 
     expected: Floats  # the chance of each sound, given only the rows before
     sounds: Floats  # and given all the rows
@@ -54,7 +53,7 @@ class Beliefs(NamedTuple):
 
 
 class ChordChain:
-    """Its states are by mode, tonic and sound. A `key` that is given is as likely as all others together."""
+    """A state is a mode, a tonic and a sound. A `key` that is given is as likely as all the others."""
 
     def __init__(self, model: Model, vocabulary: Vocabulary, key: Key | None) -> None:
         keys = [mode.key() for mode in model.own_modes]

@@ -1,4 +1,4 @@
-"""For chord recognition: from a recogniser's probabilities to the chords that were likely played.
+"""Turns a chord recogniser's probabilities into the chords that were likely played.
 
 A chain in time, whose steps are derived from the model's rules, finds where the chords change and what they
 could be. The model's chart then chooses among those candidates.
@@ -16,9 +16,9 @@ from numpy.typing import ArrayLike, NDArray
 from harmtrace.analysis import KeyLike, as_key
 from harmtrace.analysis.evidence import Masks, hear
 from harmtrace.analysis.home import default_model
-from harmtrace.compose import recognised, recurrence
+from harmtrace.compose import recogniser_output, recurrence
 from harmtrace.compose.chord_chain import ChordChain, Floats, Vocabulary, normalised
-from harmtrace.compose.recognised import Candidates, Label
+from harmtrace.compose.recogniser_output import Candidates, Label
 from harmtrace.errors import HarmTraceError
 from harmtrace.generic import Forest, Node, fits, tokens_of
 from harmtrace.model import Model, ModelLike, load_model
@@ -26,9 +26,8 @@ from harmtrace.music import Chord, Event, Key, NoChord, Song
 
 _MAPPING_TRUST, _MAPPING_BEATS = 4, 4
 _CONTENDER = 6  # A chord is charted if the chain puts it within so many bits of the best.
-_CHAIN_BITS = (
-    3  # The chain has heard the rules once already, so one of its bits counts as several of the chart's.
-)
+# The chain has used the rules once already, so one of its bits counts as several of the chart's.
+_CHAIN_BITS = 3
 
 
 def decode(
@@ -49,11 +48,11 @@ def decode(
     if not (trust is None or (isinstance(trust, Real) and 0 < trust < inf)):
         raise HarmTraceError(f"trust must be above 0, not {trust!r}")
     if labels is None:
-        weights, chords = recognised.from_mappings(positions)
+        weights, chords = recogniser_output.from_mappings(positions)
         trust, beats = trust or _MAPPING_TRUST, _MAPPING_BEATS if beats is None else beats
     else:
-        weights, chords = recognised.from_matrix(positions, labels)
-    lengths = recognised.lengths(1 if beats is None else beats, len(weights))
+        weights, chords = recogniser_output.from_matrix(positions, labels)
+    lengths = recogniser_output.lengths(1 if beats is None else beats, len(weights))
     if not any(isinstance(chord, Chord) for chord in chords) or not len(weights):
         return [chords[row.argmax()] for row in weights]
 

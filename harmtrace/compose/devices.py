@@ -1,4 +1,4 @@
-"""The devices that a user asks for, by their names."""
+"""Reads the names of the devices that a user asks for."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ DevicesLike: TypeAlias = str | Iterable[str] | None
 
 
 def wished_devices(devices: DevicesLike, *models: Model) -> tuple[str, ...]:
-    """Their names. Commas part several."""
+    """Gives the full name of each device, and refuses unknown ones. Commas may separate several."""
     expect("devices", devices, Iterable | None, "a name or a list of names")
     found = []
     for each in [devices] if isinstance(devices, str) else devices or ():

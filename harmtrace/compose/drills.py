@@ -1,4 +1,4 @@
-"""A song in all twelve keys, to practise."""
+"""Writes a song out in all twelve keys, for practice."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _FOURTH = 5
 
 
 def drill(song: SongLike, key: KeyLike = None, model: ModelLike = None) -> list[Song]:
-    """Round the cycle of fourths from its own key, each spelt anew."""
+    """Gives the song in twelve keys, round the cycle of fourths from its home key, each spelt anew."""
     analysis = analyse(song, key, model)
     return [_moved(analysis, _FOURTH * step) for step in range(12)]
 
@@ -28,8 +28,8 @@ def _moved(analysis: Analysis, semitones: int) -> Song:
         run = list(group)[::-1]
         chords = [each.chord.transpose(semitones) for each in run]
         if sounds and semitones:
-            own = [chord for chord in chords if isinstance(chord, Chord)]
-            chords = list(spelt(own, key.transpose(semitones), events[0].chord if events else None))
+            sounding = [chord for chord in chords if isinstance(chord, Chord)]
+            chords = list(spelt(sounding, key.transpose(semitones), events[0].chord if events else None))
         events[:0] = [Event(chord, each.beats) for chord, each in zip(chords, run, strict=True)]
     return attrs.evolve(
         song.transpose(semitones),

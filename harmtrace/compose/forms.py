@@ -1,4 +1,4 @@
-"""Song forms: their sections, and for each phrase some plans that say which function holds which bars."""
+"""Song forms: their sections and phrases, and plans that say which function holds which bars of a phrase."""
 
 from __future__ import annotations
 
@@ -45,14 +45,16 @@ OTHER_KEYS = {
 }
 
 
-class Cell(NamedTuple):
+class PlanCell(NamedTuple):
+    """Some bars of a plan that have one function. `away` puts them in another key."""
+
     letter: str
     bars: float
     away: bool
 
 
 class Phrase(NamedTuple):
-    """Equal phrases are played alike. An answer starts as the first phrase of the piece does."""
+    """A few bars of a form. Equal phrases get the same chords, and an answer starts like the first phrase."""
 
     name: str
     role: Role
@@ -60,19 +62,23 @@ class Phrase(NamedTuple):
     answers: bool = False
 
 
-class Part(NamedTuple):
+class FormSection(NamedTuple):
+    """A section of a form, such as the bridge, with its phrases."""
+
     name: str
     phrases: list[Phrase]
 
 
 def form_named(form: object) -> str | None:
+    """Gives the form's usual spelling, and refuses an unknown form."""
     found = next((name for name in FORMS if isinstance(form, str) and name.lower() == form.lower()), None)
     if form is not None and not found:
         raise HarmTraceError(f"there is no form {form!r:.40}: choose from {', '.join(FORMS)}")
     return found
 
 
-def parts_of(form: str | None, bars: int | None) -> list[Part]:
+def parts_of(form: str | None, bars: int | None) -> list[FormSection]:
+    """Gives the sections of a piece with this form and so many bars."""
     bars = FORMS.get(form or "", _FREE) if bars is None else bars
     expect_count("bars", bars, MAX_BARS)
     if form is None:
@@ -81,22 +87,22 @@ def parts_of(form: str | None, bars: int | None) -> list[Part]:
     if bars % unit or bars < least:
         raise HarmTraceError(f"{form} needs {least}, {least + unit}, {least + 2 * unit} ... bars, not {bars}")
     if form == "blues":
-        return [Part("A", [Phrase("A", "blues", unit)])] * (bars // unit)
+        return [FormSection("A", [Phrase("A", "blues", unit)])] * (bars // unit)
     roles: dict[str, Role] = {"A": "open", "B": "bridge", form[-1]: "closed"}
     return [_part(name, roles[name], bars // unit) for name in form]
 
 
-def _part(name: str, role: Role, bars: int) -> Part:
-    """One that is longer than a phrase has several, and closes only at its end."""
+def _part(name: str, role: Role, bars: int) -> FormSection:
+    """Splits a section into phrases, of which only the last may close."""
     count = -(-bars // _PHRASE)
     lengths = [_PHRASE] * count if bars % _PHRASE == 0 else [(bars + at) // count for at in range(count)]
     earlier: Role = "open" if role == "closed" else role
     roles = [*[earlier] * (count - 1), role]
-    return Part(name, [Phrase(f"{name}{at}", roles[at], lengths[at]) for at in range(count)])
+    return FormSection(name, [Phrase(f"{name}{at}", roles[at], lengths[at]) for at in range(count)])
 
 
-def _free(bars: int) -> list[Part]:
-    """A question and its answer. In a longer piece the question comes back between two bridges."""
+def _free(bars: int) -> list[FormSection]:
+    """Gives a question and its answer. In a longer piece the question comes back between two bridges."""
     if bars < _FREE:
         return [_part("", "closed", bars)]
     count = bars // _PHRASE
@@ -106,13 +112,16 @@ def _free(bars: int) -> list[Part]:
     return [*(_part(name, "open" if name == "A" else "bridge", _PHRASE) for name in names), last]
 
 
-def plan_for(role: Role, bars: int, away: bool | None, random: Random) -> list[Cell]:
-    """`away` says whether it must change key or must not. A phrase of an odd length is a longer one, cut."""
-    length = min(own for each, own in _PLANS if each == role and own >= bars)
+def plan_for(role: Role, bars: int, away: bool | None, random: Random) -> list[PlanCell]:
+    """Draws a plan for a phrase, and shortens it if there is none of that length.
+
+    `away` says whether the phrase must change key or must not. None allows either.
+    """
+    length = min(size for each, size in _PLANS if each == role and size >= bars)
     plans = _PLANS[role, length]
     fitting = [plan for plan in plans if away is None or away == ("*" in plan)]
     words = random.choice(fitting or plans).split()
-    cells = [Cell(word.lstrip("*")[0], float(word.lstrip("*")[1:]), word[0] == "*") for word in words]
+    cells = [PlanCell(word.lstrip("*")[0], float(word.lstrip("*")[1:]), word[0] == "*") for word in words]
     for _ in range(length - bars):
         at = random.choice([at for at, cell in enumerate(cells) if cell.bars > 1] or [0])
         cells[at] = cells[at]._replace(bars=cells[at].bars - 1)

@@ -1,4 +1,4 @@
-"""Whole pieces, with a form, from the rules of a model."""
+"""Generates whole pieces, with a form, from the rules of a model."""
 
 from __future__ import annotations
 
@@ -10,11 +10,11 @@ from typing import cast
 
 from harmtrace.analysis import analyse, home_key
 from harmtrace.compose.devices import DevicesLike, wished_devices
-from harmtrace.compose.figures import repertoire_of
-from harmtrace.compose.forms import Part, Phrase, form_named, parts_of
+from harmtrace.compose.forms import FormSection, Phrase, form_named, parts_of
+from harmtrace.compose.idioms import repertoire_of
 from harmtrace.compose.phrases import BEATS, Composer
 from harmtrace.compose.soundness import is_sound
-from harmtrace.compose.timeline import Grid, between, laid, merged
+from harmtrace.compose.timeline import BarLines, between, laid, merged
 from harmtrace.errors import HarmTraceError, expect
 from harmtrace.generic import GrammarError, sample
 from harmtrace.keys import number_of
@@ -33,10 +33,10 @@ def generate(
     form: str | None = None,
     devices: DevicesLike = None,
 ) -> Song:
-    """Exactly so many bars in four, which need no repair and end with a cadence. A seed repeats them.
+    """Composes a piece in four that has exactly so many bars, needs no repair and ends with a cadence.
 
-    `form` is "AABA" or "ABAC", of 32 bars, or "blues", of 12. Without one there are 16.
-    The analysis of the piece names each of `devices`.
+    `form` is "AABA" or "ABAC", of 32 bars, or "blues", of 12. Without a form there are 16 bars. The piece
+    uses each of `devices`, such as "backdoor". The same `seed` gives the same piece again.
     """
     expect("seed", seed, int | Random | None, "a whole number")
     parts, model = parts_of(form := form_named(form), bars), load_model(model)
@@ -48,15 +48,15 @@ def generate(
     by_dominant = Dom.function in composer.repertoire.functions(key) and form != "blues"
     for attempt in range(_ATTEMPTS):
         song = _planned(composer, parts, named)
-        fussy = attempt < _ATTEMPTS // 3 and length >= 8
+        needs_clear_key = attempt < _ATTEMPTS // 3 and length >= 8
         if (
             song
-            and (not fussy or _is_plainly_in(song, key, model))
-            and _will_do(song, model, by_dominant, named)
+            and (not needs_clear_key or _is_plainly_in(song, key, model))
+            and _is_acceptable(song, model, by_dominant, named)
         ):
             return song
     for song in () if form or named else _drawn(key, model, length, random):
-        if _will_do(song, model, by_dominant, named):
+        if _is_acceptable(song, model, by_dominant, named):
             return song
     having = f" and has {' and '.join(named)}" if named else ""
     piece = f"piece of {length} bars in {key.name}"
@@ -66,7 +66,7 @@ def generate(
     )
 
 
-def _planned(composer: Composer, parts: Sequence[Part], devices: Sequence[str]) -> Song | None:
+def _planned(composer: Composer, parts: Sequence[FormSection], devices: Sequence[str]) -> Song | None:
     phrases = list(dict.fromkeys(phrase for part in parts for phrase in part.phrases))
     hosts = {name: composer.random.choice(phrases) for name in devices}
     written: dict[Phrase, list[Event]] = {}
@@ -87,8 +87,8 @@ def _planned(composer: Composer, parts: Sequence[Part], devices: Sequence[str]) 
 
 
 def _drawn(key: Key, model: Model, bars: int, random: Random) -> Iterator[Song]:
-    """Whole trees, for a model whose pieces follow a plan of their own."""
-    grid = Grid(Song([Event(NoChord(), BEATS * bars)]))
+    """Draws whole trees, for a model whose pieces fit none of the plans."""
+    grid = BarLines(Song([Event(NoChord(), BEATS * bars)]))
     for _ in range(_TREES):
         with suppress(GrammarError):
             tree = sample(model, random, model.start(key), min_leaves=bars, max_leaves=2 * bars)
@@ -98,11 +98,11 @@ def _drawn(key: Key, model: Model, bars: int, random: Random) -> Iterator[Song]:
 
 
 def _is_plainly_in(song: Song, key: Key, model: Model) -> bool:
-    """Whether a listener who is not told the key would find it."""
+    """Tells whether a listener who is not told the key would find it."""
     return number_of(home_key(song, "auto", model)) == number_of(key)
 
 
-def _will_do(song: Song, model: Model, by_dominant: bool, devices: Sequence[str]) -> bool:
+def _is_acceptable(song: Song, model: Model, by_dominant: bool, devices: Sequence[str]) -> bool:
     analysis = analyse(song, song.key, model)
     *earlier, last = analysis.chords
     return (

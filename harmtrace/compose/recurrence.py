@@ -1,4 +1,4 @@
-"""What a recording says about itself: where in the bar its chords change, and which passages come back."""
+"""Finds where in the bar a recording's chords change, and which of its passages come back."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Other changes for a tune, which keep its bars, its key and its structural chords."""
+"""Finds other changes for a tune, which keep its bars, its key and its structural chords."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ import attrs
 from harmtrace.analysis import Analysis, KeyLike, analyse, as_key, home_key
 from harmtrace.compose.devices import DevicesLike, wished_devices
 from harmtrace.compose.edits import Edit
-from harmtrace.compose.figures import repertoire_of
-from harmtrace.compose.rewriting import Rewriter, applied
+from harmtrace.compose.idioms import repertoire_of
+from harmtrace.compose.rewriter import Rewriter, applied
 from harmtrace.compose.timeline import between, merged
 from harmtrace.errors import HarmTraceError, expect, expect_count
 from harmtrace.formats.arguments import SongLike, as_song, pick
@@ -34,7 +34,7 @@ _FRUITLESS = 6  # tries in a row that give nothing new
 
 
 class Change(TypedDict):
-    """`before` and `after` have the chords of its first to its last bar."""
+    """One change in a version. `before` and `after` have the chords of its first to its last bar."""
 
     device: str
     removed: bool
@@ -43,7 +43,7 @@ class Change(TypedDict):
     after: str
 
 
-class _Reach(NamedTuple):
+class _Boldness(NamedTuple):
     bars_per_change: float
     rounds: int  # a later one may build on what an earlier one added
     colour: float
@@ -51,9 +51,9 @@ class _Reach(NamedTuple):
 
 
 _AMOUNTS = {
-    "light": _Reach(8, 1, 0.7, 0.6),
-    "medium": _Reach(4, 2, 1.5, 0.8),
-    "heavy": _Reach(1.5, 3, 2.5, 1.1),
+    "light": _Boldness(8, 1, 0.7, 0.6),
+    "medium": _Boldness(4, 2, 1.5, 0.8),
+    "heavy": _Boldness(1.5, 3, 2.5, 1.1),
 }
 
 
@@ -70,9 +70,11 @@ def reharmonise(
     amount: Amount = "medium",
     simplify: bool = False,
 ) -> list[Song]:
-    """Up to `count` versions that differ from the song and each other. Each has `extra["changes"]`.
+    """Gives up to `count` versions that differ from the song and from each other.
 
-    Only `devices` are added or, with `simplify`, taken out, and only in `bars` or the sections of that name.
+    Each version lists its changes in `extra["changes"]`. `amount` says how much changes, and `simplify` takes
+    devices out instead of adding them. `devices` limits which are used, and `bars` (the first and the last)
+    or `section` limits where. The same `seed` gives the same versions again.
     """
     expect_count("count", count, MAX_COUNT)
     expect("seed", seed, int | Random | None, "a whole number")
@@ -102,16 +104,16 @@ def reharmonise(
         same = given or not by_ear or number_of(home_key(changed, "auto", grammar)) == number_of(by_ear)
         return heard if same else None
 
-    reach, random = _AMOUNTS[amount], seed if isinstance(seed, Random) else Random(seed)
-    rewriter = Rewriter(repertoire_of(grammar), hear, random, spans, named, simplify, reach.colour)
-    wanted = ceil(sum(end - start for start, end in spans) / song.beats_per_bar / reach.bars_per_change)
+    boldness, random = _AMOUNTS[amount], seed if isinstance(seed, Random) else Random(seed)
+    rewriter = Rewriter(repertoire_of(grammar), hear, random, spans, named, simplify, boldness.colour)
+    wanted = ceil(sum(end - start for start, end in spans) / song.beats_per_bar / boldness.bars_per_change)
     seen, found, fruitless = {tuple(merged(song.chords))}, list[Song](), 0
     while len(found) < count and fruitless < _FRUITLESS:
         # Where the likely changes are used up, chance gets more say, and so does their number.
-        bolder = attrs.evolve(rewriter, daring=reach.daring * (1 + fruitless))
+        bolder = attrs.evolve(rewriter, daring=boldness.daring * (1 + fruitless))
         most = random.randint(1, wanted + 1) if fruitless else wanted
         analysis, edits = original, list[Edit]()
-        for left in range(reach.rounds, 0, -1):
+        for left in range(boldness.rounds, 0, -1):
             if len(edits) < most:
                 analysis, made = bolder.round(analysis, ceil((most - len(edits)) / left), edits)
                 edits += made
@@ -124,7 +126,7 @@ def reharmonise(
 
 
 def models_for(model: ModelLike) -> list[Model]:
-    """The one that is given, or else those among which the chords and the devices choose."""
+    """Gives the model that is named, or else those among which the chords and the devices choose."""
     return [JAZZ, POP] if model is None else [load_model(model)]
 
 

@@ -1,4 +1,4 @@
-"""Whether an analysis explains its chords, which is the test of all that is composed."""
+"""Tells whether an analysis explains its chords. Everything that is composed has to pass this test."""
 
 from __future__ import annotations
 
@@ -8,22 +8,24 @@ from harmtrace.model import Harmony
 
 
 def is_aimless(rule: type[Node]) -> bool:
+    """Tells whether a rule stands for chords that lead nowhere."""
     return issubclass(rule, Harmony) and rule.aimless
 
 
 def unexplained(analysis: Analysis) -> set[int]:
-    """The chords that are deleted, non-functional or unresolved, or in a key that has no cadence."""
+    """Gives the chords that are deleted, non-functional or unresolved, or in a key that has no cadence."""
     aimless = (place for place in analysis.places if is_aimless(type(place.node)))
     found = {at for place in aimless for leaf in analysis.leaves[place.start : place.stop] for at in leaf}
     return found | {at for at, chord in enumerate(analysis.chords) if chord.status == "deleted"}
 
 
 def is_sound(analysis: Analysis) -> bool:
+    """Tells whether every chord is explained, and none had to be inserted."""
     return not (analysis.inserted or unexplained(analysis))
 
 
 def faults(analysis: Analysis) -> tuple[int, ...]:
-    """Deletions, insertions, aimless rules, unexplained chords, and chords without a function."""
+    """Counts deletions, insertions, aimless rules, unexplained chords, and chords without a function."""
     return (
         analysis.deleted,
         analysis.inserted,

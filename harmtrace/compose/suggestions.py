@@ -1,4 +1,4 @@
-"""Chords for gaps, ranked by what is usual, what the song plays elsewhere, and what parses well."""
+"""Suggests chords for gaps, ranked by what is usual, what the song plays elsewhere, and what parses well."""
 
 from __future__ import annotations
 
@@ -16,8 +16,8 @@ from harmtrace.analysis import Analysis, KeyLike, analyse, as_key
 from harmtrace.analysis.evidence import Hearing, Masks, hear
 from harmtrace.analysis.home import default_model, find_home
 from harmtrace.analysis.trees import analyses
-from harmtrace.compose import echoes, neighbours
-from harmtrace.compose.neighbours import LENGTH, REACH, Codes, Floats, Habits
+from harmtrace.compose import chord_model
+from harmtrace.compose.chord_model import LENGTH, REACH, ChordModel, Codes, Floats
 from harmtrace.compose.soundness import unexplained
 from harmtrace.compose.timeline import merged
 from harmtrace.errors import HarmTraceError, expect_count
@@ -53,7 +53,7 @@ class Suggestion:
     reason: str
 
     def record(self) -> dict[str, object]:
-        """As plain values, for JSON or a table."""
+        """Gives the fields as plain values, for JSON or a table."""
         plain = {"chord": self.chord.symbol, "label": self.chord.harte, "key": str(self.key)}
         return attrs.asdict(self, recurse=False) | plain
 
@@ -69,7 +69,7 @@ class Filling:
 
 
 def suggest(song: SongLike, key: KeyLike = None, model: ModelLike = None, top: int = 5) -> list[Suggestion]:
-    """The `top` chords for each `?`, gap by gap. Neighbours are filled together, while others stay open."""
+    """Gives the `top` chords for each `?` in the song, gap by gap. Neighbouring gaps are filled together."""
     expect_count("top", top)
     song = as_song(song, key)
     positions = _gaps(song)
@@ -77,20 +77,22 @@ def suggest(song: SongLike, key: KeyLike = None, model: ModelLike = None, top: i
         raise HarmTraceError(
             f'mark from 1 to {MAX_GAPS} chords with ?, as in "Dm7 ? Cmaj7"; found {len(positions)}'
         )
-    habits = neighbours.fitted()
-    passage = Passage(attrs.evolve(song, chords=merged(song.chords)), habits, key, model)
-    written = dict(zip(gaps := _gaps(passage.song), positions, strict=True))
+    fitted = chord_model.fitted()
+    gapped = GappedSong(attrs.evolve(song, chords=merged(song.chords)), fitted, key, model)
+    written = dict(zip(gaps := _gaps(gapped.song), positions, strict=True))
     found = []
     for _, group in groupby(enumerate(gaps), lambda pair: pair[1] - pair[0]):
         run = [at for _, at in group]
-        fillings = passage.fillings(run)
-        first, tried = passage.trials(run, fillings)
-        shares = confidences(fillings, habits.weights)
+        fillings = gapped.fillings(run)
+        first, tried = gapped.trials(run, fillings)
+        shares = confidences(fillings, fitted.weights)
         for step, at in enumerate(run):
             for rank, one in enumerate(np.argsort(-shares, kind="stable")[:top], 1):
-                own, reason = tried[one].chords[first + step], _reason(tried[one], first + step)
+                annotation, reason = tried[one].chords[first + step], _reason(tried[one], first + step)
                 chord, share = fillings[one].chords[step], float(shares[one])
-                found.append(Suggestion(written[at], rank, chord, share, own.numeral, own.key, reason))
+                found.append(
+                    Suggestion(written[at], rank, chord, share, annotation.numeral, annotation.key, reason)
+                )
     return found
 
 
@@ -99,7 +101,7 @@ def _gaps(song: Song) -> list[int]:
 
 
 def candidates(key: Key, model: Model) -> list[Chord]:
-    """Each of the model's classes, on each root where the model would hear it as that."""
+    """Gives a chord of each of the model's classes, on each root where the model would read it as that."""
     offered = [quality for quality in model.classes if vars(quality).get("suggested", True)]
     degrees = [(root - key.tonic.pc) % 12 for root in range(12)]
     voiced = ((quality, at, chord_for(at, quality(), key, model)) for quality in offered for at in degrees)
@@ -132,13 +134,13 @@ def _score(filling: Filling, weights: Mapping[str, float]) -> float:
     return sum(weights[name] * value for name, value in filling.evidence.items())
 
 
-class Passage:
-    """A song with gaps. Where its key is unsure, each likely one has its say."""
+class GappedSong:
+    """A song with gaps to fill. If its key is unsure, the likely keys count by their probabilities."""
 
-    def __init__(self, song: Song, habits: Habits, key: KeyLike = None, model: ModelLike = None) -> None:
+    def __init__(self, song: Song, fitted: ChordModel, key: KeyLike = None, model: ModelLike = None) -> None:
         model = default_model(song) if model is None else load_model(model)
-        self.song, self.model, self._habits = song, model, habits
-        self._rows, self._onsets = neighbours.heard(song), song.onsets()
+        self.song, self.model, self._fitted = song, model, fitted
+        self._rows, self._onsets = chord_model.heard(song), song.onsets()
         choice = as_key(key, model)
         self._homes = (
             [KeyGuess(choice, 1)]
@@ -152,62 +154,69 @@ class Passage:
         self.key = self._homes[0].key
         self._candidates = candidates(self.key, model)
         # A candidate stands for every sonority of its class, and shares them with any other of that class.
-        self._codes = np.zeros((len(self._candidates), neighbours.CODES), np.float32)
+        self._codes = np.zeros((len(self._candidates), chord_model.CODES), np.float32)
         for row, chord in zip(self._codes, self._candidates, strict=True):
             row[chord.root.pc :: 12] = [plain.chord_class == chord.chord_class for plain in _PLAIN]
         self._shares = self._codes / np.maximum(self._codes.sum(axis=0), 1)
         played = Counter(event.chord for event in song.chords if isinstance(event.chord, Chord))
         rich = (chord for chord, _ in played.most_common()[::-1] if len(chord.semitones) > 3)
-        self._own = {neighbours.code(chord): chord for chord in rich if not chord.bass_semitones}
+        self._played = {chord_model.code(chord): chord for chord in rich if not chord.bass_semitones}
 
     def _chances(self, around: Codes) -> Floats:
-        by_key = [share * np.exp(self._habits.chances(around, number_of(key))) for key, share in self._homes]
+        by_key = [share * np.exp(self._fitted.chances(around, number_of(key))) for key, share in self._homes]
         return np.asarray(np.sum(by_key, axis=0) + 1e-9, np.float32)
 
     def _roughly_filled(self) -> Song:
         events, rows = list(self.song.chords), self._rows.copy()
         for at in _gaps(self.song):
-            kind, root = divmod(int(self._chances(neighbours.windows(rows, [at])).argmax()), 12)
+            kind, root = divmod(int(self._chances(chord_model.windows(rows, [at])).argmax()), 12)
             events[at] = Event(chord := _PLAIN[kind].transpose(root), events[at].beats)
-            rows[at + REACH, :LENGTH] = neighbours.sound(chord)
+            rows[at + REACH, :LENGTH] = chord_model.sound(chord)
         return attrs.evolve(self.song, chords=events)
 
     def fillings(self, run: Sequence[int]) -> list[Filling]:
-        """As many as there are candidates for one gap, by a beam search from the left."""
-        habits, beam = self._habits, [Filling((), {})]
-        weights = np.array([habits.weights[name] for name in echoes.NAMES])
+        """Gives the likeliest fillings of some neighbouring gaps, by a beam search from the left."""
+        fitted, beam = self._fitted, [Filling((), {})]
+        weights = np.array([fitted.weights[name] for name in chord_model.ECHOES])
         for at in run:
-            around = neighbours.windows(self._rows, [at] * len(beam))
+            around = chord_model.windows(self._rows, [at] * len(beam))
             for window, filling in zip(around, beam, strict=True):
                 for back, chord in enumerate(filling.chords[: -REACH - 1 : -1], 1):
-                    window[REACH - back, :LENGTH] = neighbours.sound(chord)
+                    window[REACH - back, :LENGTH] = chord_model.sound(chord)
             chances = self._chances(around)
             usual = np.log(chances @ self._shares.T)
-            heard = echoes.echoes(self._rows, at)
+            heard = chord_model.echoes(self._rows, at)
             echoed = np.minimum(heard @ self._codes.T, 1)
-            scores = habits.weights["usual"] * usual + weights @ echoed
-            scores += [[_score(filling, habits.weights)] for filling in beam]
+            scores = fitted.weights["usual"] * usual + weights @ echoed
+            scores += [[_score(filling, fitted.weights)] for filling in beam]
             earlier, beam = beam, []
             for best in np.argsort(-scores, axis=None, kind="stable")[: len(self._candidates)]:
                 before, one = divmod(int(best), len(self._candidates))
-                own = {"usual": usual[before, one]} | dict(zip(echoes.NAMES, echoed[:, one], strict=True))
-                evidence = {name: earlier[before].evidence.get(name, 0) + float(own[name]) for name in own}
+                added = {"usual": usual[before, one]} | dict(
+                    zip(chord_model.ECHOES, echoed[:, one], strict=True)
+                )
+                evidence = {
+                    name: earlier[before].evidence.get(name, 0) + float(added[name]) for name in added
+                }
                 chord = self._voiced(one, np.log(chances[before]) + weights @ heard)
                 beam.append(Filling((*earlier[before].chords, chord), evidence))
         following = next((event.chord for event in self.song.chords[run[-1] + 1 : run[-1] + 2]), None)
         return [attrs.evolve(each, chords=tuple(spelt(each.chords, self.key, following))) for each in beam]
 
     def _voiced(self, one: int, scores: Floats) -> Chord:
-        """The candidate in its likeliest sonority, with the sixth or the tensions that the song gives it."""
+        """Gives a candidate its likeliest sonority, with the sixth or the tensions that the song gives it."""
         chord, codes = self._candidates[one], np.flatnonzero(self._codes[one])
         if self._codes[:one, codes].any():  # a class of the user's own is what it is
             return chord
         code = int(codes[scores[codes].argmax()])
-        plain = chord if code == neighbours.code(chord) else _PLAIN[code // 12].on(chord.root)
-        return self._own.get(code, plain)
+        plain = chord if code == chord_model.code(chord) else _PLAIN[code // 12].on(chord.root)
+        return self._played.get(code, plain)
 
     def trials(self, run: Sequence[int], fillings: Sequence[Filling]) -> tuple[int, list[Analysis]]:
-        """Parses each filling amid its neighbours, which adds to its evidence. The index is the run's."""
+        """Parses each filling among its neighbours, and adds the result to its evidence.
+
+        It returns the index of the first gap in the parsed passages, and their analyses.
+        """
         events, metre = self.song.chords, self.song.beats_per_bar
         start = max(run[0] - _CONTEXT, 0)
         start = next((at for at in range(start, run[0] - 1) if self._onsets[at] % metre == 0), start)
@@ -222,17 +231,17 @@ class Passage:
             if self.model != built_in:
                 key = self.key if built_in.knows(self.key) else self.key.plain
                 filling.by_rules = _by_rules(hearing), _by_rules(hear(song, key, built_in))
-        most, own = max(analysis.tokens for analysis in tried), range(len(before), len(before) + len(run))
+        most, in_gaps = max(analysis.tokens for analysis in tried), range(len(before), len(before) + len(run))
         around = analyse(
-            Song(events[start : start + own.stop + len(after)], beats_per_bar=metre), self.key, self.model
+            Song(events[start : start + in_gaps.stop + len(after)], beats_per_bar=metre), self.key, self.model
         )
         known = {self.key, *(chord.key for chord in around.chords)}
         for filling, analysis in zip(fillings, tried, strict=True):
             # A filling may open a key only by leading to a tonic that is already there.
-            keys = known | {chord.key for chord in analysis.chords[own.stop :] if chord.at_rest}
-            strays = unexplained(analysis) | {at for at in own if analysis.chords[at].key not in keys}
+            keys = known | {chord.key for chord in analysis.chords[in_gaps.stop :] if chord.at_rest}
+            strays = unexplained(analysis) | {at for at in in_gaps if analysis.chords[at].key not in keys}
             # A chord that only repeats its neighbour costs nothing, which is no sign that it is right.
-            filling.evidence.update(merges=most - analysis.tokens, strays=len(strays.intersection(own)))
+            filling.evidence.update(merges=most - analysis.tokens, strays=len(strays.intersection(in_gaps)))
         return len(before), tried
 
 
@@ -244,15 +253,17 @@ def _by_rules(hearing: Hearing) -> float:
 
 
 def _reason(analysis: Analysis, at: int) -> str:
-    """What the rules nearest to the chord say, up to the first that joins it to another."""
-    own = next((leaf for leaf, chords in enumerate(analysis.leaves) if at in chords), None)
-    if own is None:
+    """Quotes the rules nearest to the chord, up to the first that joins it to another chord."""
+    number = next((leaf for leaf, chords in enumerate(analysis.leaves) if at in chords), None)
+    if number is None:
         return "No rule explains it, but charts often have it here."
-    if len(analysis.leaves[own]) > 1:
+    if len(analysis.leaves[number]) > 1:
         return "It prolongs the chord next to it."
     return " ".join(summary(rule) or f"{rule.__name__}." for rule in _rules_near(analysis, at))
 
 
 def _rules_near(analysis: Analysis, at: int) -> list[type[Node]]:
-    own = (place for place, chords in zip(analysis.leaf_places, analysis.leaves, strict=True) if at in chords)
-    return [type(place.node) for leaf in own for place in leaf.context() if place.parent]
+    leaves = (
+        place for place, chords in zip(analysis.leaf_places, analysis.leaves, strict=True) if at in chords
+    )
+    return [type(place.node) for leaf in leaves for place in leaf.context() if place.parent]

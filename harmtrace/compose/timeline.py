@@ -1,4 +1,4 @@
-"""Songs as stretches of time: merging, cutting and splicing chords, and where a new one may start."""
+"""Merges, cuts and splices chords in time, and finds the beats on which a new chord may start."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from harmtrace.music.metre import TOLERANCE
 
 
 def merged(events: Iterable[Event]) -> list[Event]:
-    """A chord that is written twice is one chord held."""
+    """Joins each run of equal chords into one held chord."""
     found: list[Event] = []
     for event in events:
         if found and isinstance(event.chord, Chord) and found[-1].chord == event.chord:
@@ -24,7 +24,7 @@ def merged(events: Iterable[Event]) -> list[Event]:
 
 
 def between(song: Song, start: float, end: float) -> list[Event]:
-    """Its chords from one beat to another. Only the first and the last can be cut."""
+    """Gives the song's chords from one beat to another. The first and the last are cut to fit."""
     edges = [*song.onsets(), song.beats]
     first, stop = max(bisect_right(edges, start + TOLERANCE) - 1, 0), bisect_left(edges, end - TOLERANCE)
     found = list(song.chords[first:stop]) if end - start > TOLERANCE else []
@@ -36,18 +36,19 @@ def between(song: Song, start: float, end: float) -> list[Event]:
 
 
 def spliced(song: Song, start: float, events: Sequence[Event]) -> Song:
-    """The song with these chords in place of what it has for as long."""
+    """Gives the song with these chords in place of those that it has from the beat `start` on."""
     end = start + sum(event.beats for event in events)
     return attrs.evolve(song, chords=(*between(song, 0, start), *events, *between(song, end, song.beats)))
 
 
 def laid(chords: Sequence[Chord], starts: Sequence[float], end: float) -> tuple[Event, ...]:
+    """Gives the chords as events that begin at `starts`. The last one lasts until `end`."""
     spans = pairwise((*starts, end))
     return tuple(Event(chord, stop - start) for chord, (start, stop) in zip(chords, spans, strict=True))
 
 
-class Grid:
-    """The bar lines of a song, and with them the middles of its bars. Three beats part as two and one."""
+class BarLines:
+    """A song's bar lines, and the middles of its bars. The middle of three beats is the third."""
 
     def __init__(self, song: Song) -> None:
         self.lines = [*song.bar_starts(), song.beats]
@@ -55,10 +56,11 @@ class Grid:
         self.halves = sorted({*self.lines, *middles})
 
     def is_line(self, beat: float) -> bool:
+        """Tells whether a bar starts on this beat."""
         return bool(inside(self.lines, beat - 2 * TOLERANCE, beat + 2 * TOLERANCE))
 
     def spread(self, count: int, start: float, end: float, hurry: bool = False) -> list[float]:
-        """Where so many chords start, if they fit. The first gets spare time or, in a `hurry`, the last."""
+        """Gives starts for the chords, if they fit. The first gets spare time, or in a `hurry` the last."""
         for grid in (self.lines, self.halves) if self.is_line(start) else (self.halves,):
             if len(points := [start, *inside(grid, start, end)]) >= count:
                 step = len(points) // count
@@ -69,5 +71,5 @@ class Grid:
 
 
 def inside(points: Sequence[float], start: float, end: float) -> list[float]:
-    """Those that lie strictly between two beats."""
+    """Gives the points that lie strictly between two beats."""
     return list(points[bisect_right(points, start + TOLERANCE) : bisect_left(points, end - TOLERANCE)])

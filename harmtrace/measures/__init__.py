@@ -1,4 +1,4 @@
-"""How alike two songs are, under each of several measures."""
+"""Measures how alike two songs are, in any of several ways."""
 
 from harmtrace.measures.backends import backend
 from harmtrace.measures.beats import Position

@@ -1,4 +1,4 @@
-"""The measures that align two songs beat by beat, each in its own key."""
+"""The base of the measures that align two songs beat by beat, each counted from its home key."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ MAX_SETTING = 100
 
 
 class Alignment(Measure):
-    """Local alignment with a linear gap. A subclass gives each chord a symbol below `alphabet_size`."""
+    """A local alignment with a linear gap. A subclass gives each chord a symbol below `alphabet_size`."""
 
     symmetric: ClassVar[bool] = True
     alphabet_size: ClassVar[int]
@@ -34,26 +34,29 @@ class Alignment(Measure):
 
     @abstractmethod
     def symbols(self, song: Song, key: Key) -> Sequence[int | None]:
-        """One symbol for each of the song's chords, and None for N and X."""
+        """Gives a symbol for each of the song's chords in this key, and None for N and X."""
 
     def symbol_count(self) -> int:
+        """Gives the number of different symbols."""
         return self.alphabet_size
 
     def points(self, a: Codes, b: Codes) -> NDArray[np.int8]:
-        """For pairing two beats, positive if they match. The arrays broadcast.
+        """Gives the points for pairing two beats, which are positive if they match. The arrays broadcast.
 
         It is symmetric, and a symbol scores highest against itself: that keeps similarity within [0, 1].
         """
         return np.where(a == b, np.int8(self.match), np.int8(self.mismatch))
 
     def normalised(self, totals: NDArray[np.int64], queries: Encoded, targets: Encoded) -> Scores:
-        """The paper's SIM, over the two self-alignment scores. A song with no chords scores 0."""
+        """Divides by each song's score against itself, as the paper does. A song with no chords scores 0."""
         return (totals / self._self_scores(queries)[:, None]) * (totals / self._self_scores(targets))
 
     def encode(self, song: Song) -> Codes:
+        """Gives a symbol for each beat on which a chord sounds."""
         return per_beat(song, self.symbols(song, stated_key(song)))
 
     def scorer(self, queries: Encoded, targets: Encoded) -> Scorer:
+        """Prepares to align every query with every target."""
         aligner, rows = self._aligner(queries.codes)
 
         def run() -> Scores:
@@ -63,6 +66,7 @@ class Alignment(Measure):
         return Scorer(run, aligner.cancel)
 
     def compare(self, a: Song, b: Song) -> Comparison:
+        """Traces the best alignment of two songs, beat by beat."""
         query, target = self.encode(a), self.encode(b)
         check_traceable(len(query), len(target))
         aligner, rows = self._aligner(query)
@@ -79,13 +83,13 @@ class Alignment(Measure):
         return Comparison.of(a, b, score, (step(i, j) for i, j in path), semitones)
 
     def _aligner(self, queries: Codes) -> tuple[Aligner, Codes]:
-        """The kernel with a row of points for each symbol that the queries use, and the queries as rows."""
+        """Gives a kernel with a row of points for each symbol of the queries, and the queries as rows."""
         used, rows = np.unique(queries, return_inverse=True)
         table = self.points(used[:, None], np.arange(self.symbol_count(), dtype=np.int32))
         return Aligner(table, -self.gap, self.cell == "last", backend()), rows.astype(np.int32)
 
     def _self_scores(self, songs: Encoded) -> NDArray[np.int64]:
-        """No pairing beats a symbol with itself, so a song's best self-alignment is the diagonal."""
+        """Gives each song's score against itself, which is the sum along the diagonal."""
         alphabet = np.arange(self.symbol_count(), dtype=np.int32)
         # An empty song gets a point, which does for dividing its 0 by.
         return np.maximum(sums((songs.codes, songs.starts), self.points(alphabet, alphabet)), 1)

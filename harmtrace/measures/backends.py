@@ -1,4 +1,4 @@
-"""The choice of instruction set for the alignment kernel."""
+"""Chooses the instruction set for the alignment kernel."""
 
 import os
 
@@ -7,7 +7,7 @@ from harmtrace.errors import HarmTraceError
 
 
 def backend() -> str:
-    """The back end in use: the one that HARMTRACE_BACKEND names, else this machine's fastest."""
+    """Gives the back end that HARMTRACE_BACKEND names, or else this machine's fastest."""
     name = os.environ.get("HARMTRACE_BACKEND") or BACKENDS[0]
     if name not in BACKENDS:
         raise HarmTraceError(

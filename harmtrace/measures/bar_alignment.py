@@ -1,4 +1,4 @@
-"""Aligning two songs bar by bar, for a reader.
+"""Aligns two songs bar by bar, to show them to a reader.
 
 Unlike a score, this takes each song as it is played and hears every chord. A substitution is the normal case,
 and costs little. A gap is a change of form: it skips whole bars, and costs what several equal bars earn.
@@ -27,8 +27,8 @@ _AGAIN = 3 / 4  # of the most that a passage can earn, for another place to coun
 Pace = tuple[int, int]
 
 
-class Link(NamedTuple):
-    """Bars that stand across from each other, by the index of the first of them in each song."""
+class BarPair(NamedTuple):
+    """Two bars that stand across from each other, by their indices in the two songs."""
 
     a: int
     b: int
@@ -37,7 +37,7 @@ class Link(NamedTuple):
 class Placing(NamedTuple):
     """The bars that match, in order, and the semitones up from the first song to the second."""
 
-    links: list[Link]
+    links: list[BarPair]
     semitones: int
 
 
@@ -58,7 +58,7 @@ class Grid:
         return np.interp(bars, np.arange(self.count + 1), self.lines, right=self.lines[-1])
 
     def sample(self, bars: int, samples: int) -> Codes:
-        """For so many bars from each bar line, gives the codes of the sounds at evenly spaced times."""
+        """Gives the codes of the sounds at evenly spaced times, for so many bars from each bar line."""
         places = np.arange(self.count)[:, None] + np.arange(samples + 1) * (bars / samples)
         times = self.beats_at(places).clip(0, self.end)
         firsts = np.searchsorted(self.onsets, times[:, :-1] + TOLERANCE) - 1
@@ -101,12 +101,12 @@ class BarAlignment:
         return max(totals, key=totals.__getitem__)
 
     def gap(self, pace: Pace) -> int:
-        """The price of a gap, in points."""
+        """Gives the price of a gap, in points."""
         shorter = min(grid.count / bars for grid, bars in zip(self.grids, pace, strict=True))
         return round(EQUAL * self.samples * min(_GAP_BARS, _GAP_SHARE * shorter))
 
     def _ends(self, pace: Pace) -> Codes:
-        """It costs half a gap to start or stop where the shorter song would stick out beyond the longer."""
+        """Charges half a gap to start or stop where the shorter song would stick out beyond the longer."""
         (first, second), (down, across) = self.grids, pace
         slack = second.count * down - first.count * across
         offsets = np.arange(second.count, dtype=np.int32) * down
@@ -118,20 +118,20 @@ class BarAlignment:
         rows, columns = (codes[bars] for codes, bars in zip(self._codes, pace, strict=True))
         return fill(self._points[semitones], rows, columns, *pace, ends, self.gap(pace))
 
-    def _trace(self, semitones: int) -> list[Link]:
+    def _trace(self, semitones: int) -> list[BarPair]:
         ends, (down, across) = self._ends(self.pace), self.pace
         scores = self._fill(self.pace, semitones, ends)
         links = [_highest(scores - ends)]
         if scores[links[0]] <= ends[links[0]]:
             return []
         while (before := scores[last := links[-1]] - self.points(last, semitones).sum()) > -ends[last]:
-            previous = Link(last.a - down, last.b - across)
+            previous = BarPair(last.a - down, last.b - across)
             if scores[previous] != before:
                 previous = _highest(scores[: previous.a + 1, : previous.b + 1])
             links.append(previous)
         return links[::-1]
 
-    def points(self, link: Link, semitones: int) -> NDArray[np.int8]:
+    def points(self, link: BarPair, semitones: int) -> NDArray[np.int8]:
         """Gives the points of each sample in the linked bars."""
         rows, columns = (
             codes[bars][at] for codes, bars, at in zip(self._codes, self.pace, link, strict=True)
@@ -141,7 +141,7 @@ class BarAlignment:
 
     @cached_property
     def shorter(self) -> int:
-        """Which song takes less time at this pace: 0 for the first, and 1 for the second."""
+        """Tells which song takes less time at this pace: 0 for the first, and 1 for the second."""
         return int(self.grids[0].count * self.pace[1] > self.grids[1].count * self.pace[0])
 
     def occurrences(self) -> Iterator[tuple[int, int]]:
@@ -163,5 +163,5 @@ class BarAlignment:
             yield bar, int(semitones[bar])
 
 
-def _highest(scores: Codes) -> Link:
-    return Link(*divmod(int(scores.argmax()), scores.shape[1]))
+def _highest(scores: Codes) -> BarPair:
+    return BarPair(*divmod(int(scores.argmax()), scores.shape[1]))

@@ -1,4 +1,4 @@
-"""A song on the grid of whole beats."""
+"""Puts a song on a grid of whole beats."""
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
@@ -17,6 +17,7 @@ MAX_TRACED_CELLS = 400_000_000
 
 
 def check_traceable(rows: int, columns: int) -> None:
+    """Refuses two songs whose alignment would take too much memory to trace."""
     if rows * columns > MAX_TRACED_CELLS:
         raise HarmTraceError(
             f"{rows:,} beats against {columns:,} is too long an alignment to trace "
@@ -32,36 +33,36 @@ class Position:
     beat: int
 
 
-class Run(NamedTuple):
+class BeatRun(NamedTuple):
     """The index of a chord, and the beats that it covers."""
 
     chord: int
     beats: range
 
 
-def runs(song: Song) -> list[Run]:
-    """The chords that take part in matching. Onsets are rounded, not durations, so no error builds up."""
+def runs(song: Song) -> list[BeatRun]:
+    """Gives the chords that take part in matching. It rounds onsets, not lengths, so no error builds up."""
     onsets = accumulate((event.beats for event in song.chords), initial=0.0)
     # Halves go up, also those that a sum of triplets has left a hair short.
     grid = [floor(onset + 0.500001) for onset in onsets]
     sounding = [
-        Run(at, range(*span))
+        BeatRun(at, range(*span))
         for at, (event, span) in enumerate(zip(song.chords, pairwise(grid), strict=True))
         if isinstance(event.chord, Chord)
     ]
     if sounding and not any(run.beats for run in sounding):
         # However brief, a song with a chord has to resemble itself.
         chord, beats = sounding[0]
-        return [Run(chord, range(beats.start, beats.start + 1))]
+        return [BeatRun(chord, range(beats.start, beats.start + 1))]
     return [run for run in sounding if run.beats]
 
 
 def per_beat(song: Song, symbols: Sequence[int | None]) -> Codes:
-    """From a symbol for each of the song's chords to a code for each beat on which one sounds."""
+    """Turns a symbol for each of the song's chords into a code for each beat on which one sounds."""
     kept = runs(song)
     return np.repeat(np.array([symbols[run.chord] for run in kept], np.int32), [len(r.beats) for r in kept])
 
 
 def positions(song: Song) -> list[Position]:
-    """Where in the song each code of `per_beat` stands."""
+    """Gives the place in the song of each code from `per_beat`."""
     return [Position(run.chord, beat) for run in runs(song) for beat in run.beats]

@@ -53,13 +53,7 @@ def _by_interval(a: _Shape, b: _Shape) -> list[int]:
 
 @lru_cache(maxsize=4096)
 def _on_c(chord: Chord | NoChord) -> Chord | NoChord:
-    return _shared(chord.on(Pitch(0))) if isinstance(chord, Chord) else chord
-
-
-@lru_cache(maxsize=4096)
-def _shared(chord: Chord) -> Chord:
-    """Gives one object for equal chords, which are then told alike at once."""
-    return chord
+    return chord.on(Pitch(0)) if isinstance(chord, Chord) else chord
 
 
 def _points(a: Chord | NoChord, b: Chord | NoChord, semitones: int) -> int:

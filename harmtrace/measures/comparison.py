@@ -1,4 +1,4 @@
-"""One song against another: their score, and the passages behind it."""
+"""The result of comparing two songs: their score, and the passages that earn it."""
 
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ from harmtrace.music.kinship import kinship
 
 @frozen
 class Step:
-    """Two beats paired, or one beat across from a gap, and the points that this adds."""
+    """Two beats that are paired, or one beat across from a gap, and the points that this adds."""
 
     a: Position | None
     b: Position | None
@@ -24,6 +24,7 @@ class Step:
 
     @property
     def kind(self) -> Literal["match", "substitution", "gap"]:
+        """Tells whether the two beats match, or differ, or one of them is skipped."""
         if self.a is None or self.b is None:
             return "gap"
         return "match" if self.points > 0 else "substitution"
@@ -36,21 +37,25 @@ class Bars(NamedTuple):
     last: int
 
 
-class Passage(NamedTuple):
-    """Where two songs match. `transposition` is the semitones from the first to the second."""
+class MatchedBars(NamedTuple):
+    """The bars in which two songs match. `transposition` is the semitones from the first to the second."""
 
     transposition: int
     a_bars: Bars | None
     b_bars: Bars | None
 
     @classmethod
-    def of(cls, a: Song, b: Song, steps: list[Step], semitones: int) -> "Passage":
+    def of(cls, a: Song, b: Song, steps: list[Step], semitones: int) -> "MatchedBars":
+        """Gives the bars that the steps of an alignment span."""
         return cls((semitones + 5) % 12 - 5, _bars(a, (s.a for s in steps)), _bars(b, (s.b for s in steps)))
 
 
 @frozen
 class Comparison(Displayed):
-    """`transposition` is the semitones from `a` to `b`, from -5 to 6. No bars means that nothing matches."""
+    """The score of two songs `a` and `b`, and where they match.
+
+    `transposition` is the semitones from `a` to `b`, from -5 to 6. The bars are None if nothing matches.
+    """
 
     score: float
     steps: tuple[Step, ...]
@@ -61,9 +66,9 @@ class Comparison(Displayed):
 
     @classmethod
     def of(cls, a: Song, b: Song, score: float, steps: Iterable[Step], semitones: int) -> "Comparison":
-        """The comparison whose matching bars are those that the steps span."""
+        """Gives the comparison whose matching bars are those that the steps span."""
         path = list(steps)
-        return cls(score, tuple(path), *Passage.of(a, b, path, semitones), (a, b))
+        return cls(score, tuple(path), *MatchedBars.of(a, b, path, semitones), (a, b))
 
     def rows(self) -> list[Row]:
         """Gives both songs whole, bar against bar, at this transposition."""
@@ -74,7 +79,7 @@ class Comparison(Displayed):
         return [pair for row in self.rows() for pair in row.pairs]
 
     def records(self) -> list[dict[str, object]]:
-        """A row for each step, as `pandas.DataFrame` takes them."""
+        """Gives a row for each step, as `pandas.DataFrame` takes them."""
         found: list[dict[str, object]] = []
         for step in self.steps:
             found.append({"kind": step.kind, "points": step.points})

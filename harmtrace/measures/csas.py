@@ -26,6 +26,7 @@ class Csas(Alignment):
     gap: int = Field(default=-1, ge=-MAX_SETTING, le=0)
 
     def symbols(self, song: Song, key: Key) -> list[int | None]:
+        """Gives each chord a symbol for its degree and its triad."""
         return [
             (event.chord.root.pc - key.tonic.pc) % 12 + 12 * _TRIADS.index(event.chord.triad)
             if isinstance(event.chord, Chord)
@@ -34,4 +35,5 @@ class Csas(Alignment):
         ]
 
     def normalised(self, totals: NDArray[np.int64], queries: Encoded, targets: Encoded) -> Scores:
+        """Leaves the totals as they are."""
         return totals.astype(np.float64)

@@ -1,4 +1,4 @@
-"""Songs as the kernels see them: flat arrays of integers, end to end."""
+"""Holds songs as the kernels read them: as integer codes, end to end in one array."""
 
 from collections.abc import Iterable
 from typing import TypeAlias
@@ -12,19 +12,21 @@ Codes: TypeAlias = NDArray[np.int32]
 
 @frozen(eq=False)
 class Encoded:
-    """What `Measure.encode` made of many songs."""
+    """The codes that `Measure.encode` gave for many songs."""
 
     codes: Codes
     starts: NDArray[np.int64]  # where each song starts, from 0, then where the last one ends
 
     @classmethod
     def of(cls, songs: Iterable[Codes]) -> "Encoded":
+        """Puts the codes of single songs end to end."""
         each = list(songs)
         starts = np.cumsum([0, *map(len, each)], dtype=np.int64)
         return cls(np.concatenate([np.empty(0, np.int32), *each]), starts)
 
     @classmethod
     def joined(cls, parts: list["Encoded"]) -> "Encoded":
+        """Puts several groups of songs end to end."""
         if len(parts) == 1:  # it may be mapped from a file, and should stay there
             return parts[0]
         starts = np.concatenate([[0], *(np.diff(part.starts) for part in parts)]).cumsum(dtype=np.int64)
@@ -34,10 +36,11 @@ class Encoded:
         return len(self.starts) - 1
 
     def __getitem__(self, songs: slice) -> "Encoded":
-        """Some consecutive songs, without copying their codes."""
+        """Gives some consecutive songs, without copying their codes."""
         first, stop, _ = songs.indices(len(self))
         starts = self.starts[first : stop + 1]
         return Encoded(self.codes[starts[0] : starts[-1]], starts - starts[0])
 
     def song(self, index: int) -> Codes:
+        """Gives the codes of one song."""
         return self.codes[self.starts[index] : self.starts[index + 1]]

@@ -1,4 +1,4 @@
-"""The paper's own measure, which aligns chords together with what the analysis says of them."""
+"""The paper's measure, which aligns chords together with what the analysis says of them."""
 
 from functools import lru_cache
 from math import prod
@@ -21,7 +21,7 @@ from harmtrace.music.pins import FIELD as PINS
 
 
 class HarmTrace(Alignment, Modelled):
-    """Equal degree and class match, with up to 3 more for the preparation and 1 for the transformation."""
+    """Chords match by degree and class. Like preparations add up to 3 points, and a transformation 1."""
 
     name: ClassVar[str] = "harmtrace"
 
@@ -31,16 +31,18 @@ class HarmTrace(Alignment, Modelled):
 
     @property
     def digits(self) -> tuple[int, ...]:
-        """Of a symbol: degree and class, the kind of preparation, its target, and the transformation."""
+        """Counts the values of each part of a symbol: chord, preparation, target and transformation."""
         if self._digits:
             return self._digits
         preparations, transformations = _marks(self.grammar)
         return 12 * len(CLASSES), len(preparations), 12, len(transformations)
 
     def symbol_count(self) -> int:
+        """Gives the number of different symbols under this model."""
         return prod(self.digits)
 
     def for_scoring(self) -> Self:
+        """Gives the measure without its model, but with the layout of that model's symbols."""
         copy = super().for_scoring()
         copy._digits = self.digits
         return copy
@@ -83,6 +85,7 @@ class HarmTrace(Alignment, Modelled):
         return list(map(symbol, analysis.chords))
 
     def points(self, a: Codes, b: Codes) -> NDArray[np.int8]:
+        """Gives the points for pairing two beats, with the bonuses for what the analysis says of them."""
         (chord_a, kind_a, target_a, change_a), (chord_b, kind_b, target_b, change_b) = map(
             self._split, (a, b)
         )
@@ -100,7 +103,7 @@ class HarmTrace(Alignment, Modelled):
 
 @lru_cache(maxsize=8)
 def _marks(model: Model) -> tuple[tuple[str | None, ...], ...]:
-    """The model's preparations and transformations. Having none is number 0."""
+    """Lists the model's preparations and its transformations. Having none is number 0."""
     return tuple(
         tuple(dict.fromkeys([None, *(getattr(rule, mark) for rule in model.rules)]))
         for mark in ("preparation", "transformation")

@@ -1,4 +1,4 @@
-"""Many songs against many, in blocks that are put together a stripe of rows at a time."""
+"""Scores many songs against many, in blocks that are put together a stripe of rows at a time."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -32,13 +32,14 @@ class NoScore(HarmTraceError, ArithmeticError):
 
 
 class Stripe(NamedTuple):
-    """Consecutive rows. A mirrored stripe starts at the diagonal, and serves as those columns too."""
+    """Consecutive rows of a matrix. If mirrored, they start at the diagonal and serve as columns too."""
 
     rows: slice
     scores: Scores
     mirrored: bool
 
     def write(self, matrix: NDArray[np.floating[Any]]) -> None:
+        """Copies the scores to their places in the whole matrix."""
         if self.mirrored:
             matrix[self.rows, self.rows.start :] = self.scores
             matrix[self.rows.start :, self.rows] = self.scores.T
@@ -63,7 +64,7 @@ def similarities(
     jobs: int | None = None,
     dtype: DTypeLike = np.float64,
 ) -> NDArray[Any]:
-    """A row per query and a column per target."""
+    """Gives a row of scores for each query and a column for each target, using `jobs` threads."""
     with closing(Threads(jobs)) as workers:
         return similarities_on(workers, measure, queries, targets, dtype)
 
@@ -71,6 +72,7 @@ def similarities(
 def similarities_on(
     workers: Workers, measure: Measure, queries: Encoded, targets: Encoded, dtype: DTypeLike = np.float64
 ) -> NDArray[Any]:
+    """Gives the same as `similarities`, using these workers."""
     result = np.empty((len(queries), len(targets)), dtype)
     for stripe in stripes(measure, queries, targets, workers):
         stripe.write(result)
@@ -80,7 +82,7 @@ def similarities_on(
 def stripes(
     measure: Measure, queries: Encoded, targets: Encoded, workers: Workers, first_row: int = 0
 ) -> Iterator[Stripe]:
-    """The matrix from `first_row` down. A symmetric measure's is mirrored if both sides are one object."""
+    """Gives the matrix from `first_row` down. If both sides are one object, it may be mirrored."""
     if not len(targets):
         return
     check_scorable(measure, queries, targets)
@@ -115,7 +117,7 @@ def _row_spans(queries: Encoded, start: int, columns: int) -> Iterator[slice]:
 
 
 def _column_count(queries: Encoded, targets: Encoded, workers: int) -> int:
-    """As many blocks for each worker, so that a single query uses them all to the end."""
+    """Gives each worker equally many blocks, so that a single query keeps them all busy to the end."""
     blocks = len(targets) / BLOCK_SONGS
     if len(queries) < FEW_QUERIES:
         blocks = min(blocks, max(blocks / FEW_QUERIES, len(targets.codes) / FEW_QUERIES_CODES))
@@ -123,7 +125,7 @@ def _column_count(queries: Encoded, targets: Encoded, workers: int) -> int:
 
 
 def _columns(targets: Encoded, count: int) -> list[tuple[int, Encoded]]:
-    """Equal blocks, with their first songs. They are kept, as a cluster knows by them what it already has."""
+    """Cuts the targets into equal blocks. They are kept, so a cluster can tell which it already has."""
     known = _cut.setdefault(targets, {})
     if count not in known:
         spans = pairwise(len(targets) * span // count for span in range(count + 1))

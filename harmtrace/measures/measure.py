@@ -1,4 +1,4 @@
-"""What a measure is: settings, a way to encode a song, and a way to score encodings."""
+"""The base class of measures, each of which has settings, encodes songs, and scores their codes."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict
 from harmtrace.analysis import Analysis
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats import examples
-from harmtrace.measures.comparison import Comparison, Passage
+from harmtrace.measures.comparison import Comparison, MatchedBars
 from harmtrace.measures.encoding import Codes, Encoded
 from harmtrace.music import Song
 from harmtrace.validation import Location, guarded
@@ -26,14 +26,14 @@ _SAMPLE = slice(None, None, 6)
 
 
 class Scorer(NamedTuple):
-    """One block of work. `run` releases the GIL, and another thread's `cancel` makes it raise."""
+    """The work of scoring one block. `run` releases the GIL; `cancel` in another thread makes it raise."""
 
     run: Callable[[], Scores]
     cancel: Callable[[], None]
 
 
 class Measure(BaseModel):
-    """An immutable set of settings. A subclass says how songs are encoded and scored."""
+    """A similarity measure with immutable settings. A subclass says how songs are encoded and scored."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -49,39 +49,39 @@ class Measure(BaseModel):
 
     @abstractmethod
     def encode(self, song: Song) -> Codes:
-        """All that scoring needs to know of a song. It depends on no other song."""
+        """Gives all that scoring needs to know of a song. The codes depend on no other song."""
 
     def encode_analysis(self, analysis: Analysis) -> Codes:
         """Gives `encode(analysis.song)`, and may save work by reading the result of `analyse(song)`."""
         return self.encode(analysis.song)
 
     def encode_all(self, songs: Sequence[Song]) -> Encoded:
-        """The same for several songs, which a measure may do more cheaply at once."""
+        """Encodes several songs, which a measure may do more cheaply at once."""
         return Encoded.of(map(self.encode, songs))
 
     @abstractmethod
     def scorer(self, queries: Encoded, targets: Encoded) -> Scorer:
-        """The work of scoring every query against every target. A score depends on its pair alone."""
+        """Prepares to score every query against every target. A score depends on its pair alone."""
 
     @abstractmethod
     def compare(self, a: Song, b: Song) -> Comparison:
-        """The score of `a` as the query and `b` as the target, with the passages that earn it."""
+        """Gives the score of `a` as the query and `b` as the target, with the passages that earn it."""
 
-    def passage(self, a: Song, b: Song) -> Passage:
-        """Only where they match, which a measure may know more cheaply."""
+    def passage(self, a: Song, b: Song) -> MatchedBars:
+        """Gives only the bars that match and the transposition, which a measure may find more cheaply."""
         comparison = self.compare(a, b)
-        return Passage(comparison.transposition, comparison.a_bars, comparison.b_bars)
+        return MatchedBars(comparison.transposition, comparison.a_bars, comparison.b_bars)
 
     @property
     def fingerprint(self) -> str:
-        """Changes with the settings, and with how some of the built-in examples are encoded.
+        """Gives a hash of the settings, and of the codes of some built-in examples.
 
         A subclass that reads anything else extends it.
         """
         return _fingerprint(self)
 
     def for_scoring(self) -> Self:
-        """The measure as it is sent to a cluster, which scores and never encodes."""
+        """Gives the measure as it is sent to workers that only score codes."""
         return self
 
 

@@ -1,4 +1,4 @@
-"""The measures that analyse each song, and so depend on a model."""
+"""The base of the measures that can analyse each song under a model."""
 
 from hashlib import sha256
 from typing import Annotated, Any, Self
@@ -12,7 +12,7 @@ from harmtrace.model.loader import as_it_is_now, is_built_in
 
 
 def _known(model: Any) -> Model | str | None:
-    """A name stays a name, so that another process loads the model for itself."""
+    """Checks a model. A name stays a name, so that another process loads the model for itself."""
     if model is None:
         return None
     loaded = load_model(model := as_it_is_now(model))
@@ -23,20 +23,25 @@ ModelSetting = Annotated[Model | str | None, PlainValidator(_known), Field(repr=
 
 
 class Modelled(Measure):
+    """A measure whose codes depend on a model."""
+
     model: ModelSetting
 
     @property
     def grammar(self) -> Model:
+        """Gives the loaded model, or the default one if none is named."""
         return load_model(self.model)
 
     def with_model(self, model: Model | str | None) -> Self:
+        """Gives the same measure under another model."""
         return self.model_copy(update={"model": _known(model)})
 
     @property
     def fingerprint(self) -> str:
-        own = f"{super().fingerprint} {self.model and digest(self.grammar)}".encode()
-        return sha256(own + key_weights.FILE.read_bytes()).hexdigest()
+        """Extends the fingerprint with the model and with the weights of the key finder."""
+        settings = f"{super().fingerprint} {self.model and digest(self.grammar)}".encode()
+        return sha256(settings + key_weights.FILE.read_bytes()).hexdigest()
 
     def for_scoring(self) -> Self:
-        """Without the model, whose code the workers then need neither have nor run."""
+        """Gives the measure without its model, so that workers need not have or run the model's code."""
         return self.with_model(type(self).model_fields["model"].default)

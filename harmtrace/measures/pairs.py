@@ -1,4 +1,4 @@
-"""The verbs for one pair of songs."""
+"""Scores and compares one pair of songs."""
 
 from harmtrace.formats.arguments import SongLike, as_song
 from harmtrace.measures.comparison import Comparison
@@ -8,12 +8,12 @@ from harmtrace.measures.registry import MeasureLike, as_measure
 
 
 def similarity(a: SongLike, b: SongLike, measure: MeasureLike | None = None) -> float:
-    """The score of `a` as the query and `b` as the target. Higher is more similar."""
+    """Gives the score of `a` as the query and `b` as the target. Higher is more similar."""
     measure = as_measure(measure)
     query, target = (Encoded.of([measure.encode(as_song(song))]) for song in (a, b))
     return float(similarities(measure, query, target, jobs=1).item())
 
 
 def compare(a: SongLike, b: SongLike, measure: MeasureLike | None = None) -> Comparison:
-    """The `similarity` of two songs, with the passages that earn it."""
+    """Gives the `similarity` of two songs, with the passages that earn it."""
     return as_measure(measure).compare(as_song(a), as_song(b))

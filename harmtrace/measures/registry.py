@@ -1,4 +1,4 @@
-"""Measures by name."""
+"""Finds measures by their names, and names them in results."""
 
 from collections.abc import Iterable
 from typing import TypeAlias, cast
@@ -21,7 +21,7 @@ DEFAULT_MEASURE = Cover.name
 
 
 def as_measure(measure: MeasureLike | None) -> Measure:
-    """The measure itself, or the one of that name with its default settings."""
+    """Gives the measure itself, or the one of that name with its default settings."""
     if isinstance(measure, Measure):
         return measure
     measure = DEFAULT_MEASURE if measure is None else measure
@@ -31,6 +31,7 @@ def as_measure(measure: MeasureLike | None) -> Measure:
 
 
 def as_measures(measures: Iterable[MeasureLike] | MeasureLike) -> list[Measure]:
+    """Gives a list of different measures, from one or several measures or names."""
     several = isinstance(measures, Iterable) and not isinstance(measures, str | Measure)
     return list(
         dict.fromkeys(map(as_measure, cast(Iterable[MeasureLike], measures if several else [measures])))
@@ -38,7 +39,7 @@ def as_measures(measures: Iterable[MeasureLike] | MeasureLike) -> list[Measure]:
 
 
 def label_of(measure: Measure) -> str:
-    """A built-in measure's name, or else its class with the settings that are not the default."""
+    """Gives a built-in measure's name, or else its class with the settings that are not the default."""
     built_in = MEASURES.get(measure.name)
     if measure == built_in:
         return measure.name

@@ -1,11 +1,11 @@
-"""Two whole songs side by side: rows of bars, with a verdict on each two chords that sound together."""
+"""Sets two whole songs side by side in rows of bars, with a verdict on chords that sound together."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from harmtrace.measures.bar_alignment import BarAlignment, Grid, Link
+from harmtrace.measures.bar_alignment import BarAlignment, BarPair, Grid
 from harmtrace.music.kinship import Verdict, kinship
 from harmtrace.music.metre import TOLERANCE
 
@@ -60,11 +60,13 @@ def rows(alignment: BarAlignment) -> list[Row]:
 
 
 def _slots(alignment: BarAlignment) -> Iterator[_Slot]:
-    """The bars that do not match are paired off outwards from those that do."""
+    """Gives the bars of each row. Those that do not match are paired off outwards from those that do."""
     (links, semitones), (down, across) = alignment.best, alignment.pace
-    first, end = (links or [Link(0, 0)])[0], Link(*(grid.count for grid in alignment.grids))
+    first, end = (links or [BarPair(0, 0)])[0], BarPair(*(grid.count for grid in alignment.grids))
     before = max(-(-first.a // down), -(-first.b // across))
-    for start, stop in pairwise([Link(first.a - before * down, first.b - before * across), *links[1:], end]):
+    for start, stop in pairwise(
+        [BarPair(first.a - before * down, first.b - before * across), *links[1:], end]
+    ):
         a, b = start
         while a < stop.a or b < stop.b:
             # Bars that are left over before a gap get rows of their own, so that none is drawn twice.

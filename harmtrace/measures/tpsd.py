@@ -17,18 +17,20 @@ _OUTSIDE_THE_KEY = 3  # steps
 
 
 class Tpsd(Measure):
-    """1 / (1 + distance), so that higher is more similar. The distance is the least area per beat."""
+    """The score is 1 / (1 + distance), where the distance is the least area between the songs, per beat."""
 
     name: ClassVar[str] = "tpsd"
     symmetric: ClassVar[bool] = True
 
     def encode(self, song: Song) -> Codes:
+        """Gives each beat its chord's distance from the tonic."""
         key = stated_key(song)
         return per_beat(
             song, [height(e.chord, key) if isinstance(e.chord, Chord) else None for e in song.chords]
         )
 
     def scorer(self, queries: Encoded, targets: Encoded) -> Scorer:
+        """Prepares to slide the shorter song of each pair along the longer."""
         slider = Slider()
 
         def run() -> Scores:
@@ -40,6 +42,7 @@ class Tpsd(Measure):
         return Scorer(run, slider.cancel)
 
     def compare(self, a: Song, b: Song) -> Comparison:
+        """Pairs the beats of two songs at the shift where they fit best."""
         query, target = self.encode(a), self.encode(b)
         in_a, in_b = positions(a), positions(b)
         shift, beats = Slider().shift(query, target), range(min(len(query), len(target)))
@@ -53,7 +56,7 @@ class Tpsd(Measure):
 
 
 def height(chord: Chord, key: Key) -> int:
-    """Twice Lerdahl's distance from the chord to the tonic triad, which makes it a whole number."""
+    """Gives twice Lerdahl's distance from the chord to the tonic triad, which is a whole number."""
     return _height((chord.root.pc - key.tonic.pc) % 12, chord.semitones, key.plain.steps)
 
 
@@ -65,4 +68,4 @@ def _height(root: int, semitones: frozenset[int], scale: tuple[int, ...]) -> int
     fifths = {root, (root + fifth) % 12}
     tones = fifths | {(root + size) % 12 for size in semitones}
     levels = ({root}, {0}), (fifths, {0, 7}), (tones, {*scale[:5:2]}), (tones | {*circle}, {*circle})
-    return 2 * steps + sum(len(own ^ tonic) for own, tonic in levels)
+    return 2 * steps + sum(len(chord ^ tonic) for chord, tonic in levels)

@@ -17,6 +17,7 @@ class TriadAlign(Alignment):
     match: int = Field(default=4, ge=1, le=MAX_SETTING)
 
     def symbols(self, song: Song, key: Key) -> list[int | None]:
+        """Gives each chord a symbol for its degree and its third."""
         return [
             (event.chord.root.pc - key.tonic.pc) % 12 + 12 * (event.chord.triad in ("min", "dim"))
             if isinstance(event.chord, Chord)

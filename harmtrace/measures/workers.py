@@ -1,4 +1,4 @@
-"""Who scores the blocks of a matrix."""
+"""Runs the blocks of a matrix, on threads or on other workers."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -10,9 +10,11 @@ from harmtrace.measures.measure import Measure, Scorer, Scores
 
 
 class Workers(Protocol):
+    """Anything that scores blocks of a matrix at the same time, such as threads or a cluster."""
+
     @property
     def count(self) -> int:
-        """How many blocks run at once."""
+        """Tells how many blocks run at once."""
 
     def submit(self, measure: Measure, queries: Encoded, targets: Encoded, skip: int) -> Callable[[], Scores]:
         """Starts on a block, without its first `skip` targets. Calling the result waits for the scores."""
@@ -22,7 +24,7 @@ class Workers(Protocol):
 
 
 class Threads:
-    """This machine's cores. Even one job gets a thread, which leaves the caller free to hear Ctrl-C."""
+    """Scores blocks on this machine. Even one job gets a thread, so that the caller can receive Ctrl-C."""
 
     def __init__(self, jobs: int | None = None) -> None:
         self.count = job_count(jobs)
@@ -31,9 +33,11 @@ class Threads:
         self._closed = False
 
     def submit(self, measure: Measure, queries: Encoded, targets: Encoded, skip: int) -> Callable[[], Scores]:
+        """Starts on a block, and gives a function that waits for its scores."""
         return self._pool.submit(self._score, measure, queries, targets[skip:]).result
 
     def close(self) -> None:
+        """Cancels the blocks that are running or waiting."""
         self._closed = True
         for scorer in self._running.copy():
             scorer.cancel()

@@ -115,14 +115,14 @@ def test_a_section_is_matched_with_sections():
         ht.pick("[A]\nBb | Gm | Eb | Cm | D7 | % | G7 | %\n[B]\nC7 | % | F7 | % | Bb | Eb | Bb | Bb"),
         id="astride",
     )
-    other, own = (
-        attrs.evolve(ht.pick(f"[A]\n{home}\n[B]\n{bridge}\n[A]\n{home}"), id=id) for id in ("other", "own")
+    other, source = (
+        attrs.evolve(ht.pick(f"[A]\n{home}\n[B]\n{bridge}\n[A]\n{home}"), id=id) for id in ("other", "source")
     )
-    corpus, query = ht.Corpus([astride, other, own]), ht.pick([own], section="B")
+    corpus, query = ht.Corpus([astride, other, source]), ht.pick([source], section="B")
     assert corpus.search(query)[0].id == "astride"
     hits = corpus.search(query, sections=True)
     assert [(hit.id, hit.section, hit.bars, hit.score) for hit in hits[:2]] == [
-        (id, "B", (9, 16), 1) for id in ("own", "other")
+        (id, "B", (9, 16), 1) for id in ("source", "other")
     ]
     assert hits[2].score < 0.5
 
@@ -204,10 +204,10 @@ def test_only_its_own_chord_gives_a_passage_all_its_points():
     assert np.array_equal(points, points.T)
     assert points.diagonal().min() > 0
     symbols = np.arange(len(points))
-    for own in symbols[BARE * CHORDS :]:
-        equal = symbols % CHORDS == own % CHORDS
-        assert set(points[own, equal & (symbols < BARE * CHORDS)]) == {points[own, own]}
-        assert points[own, ~equal].max() < points[own, own]
+    for symbol in symbols[BARE * CHORDS :]:
+        equal = symbols % CHORDS == symbol % CHORDS
+        assert set(points[symbol, equal & (symbols < BARE * CHORDS)]) == {points[symbol, symbol]}
+        assert points[symbol, ~equal].max() < points[symbol, symbol]
 
 
 @given(st.integers(24, 70), st.data())

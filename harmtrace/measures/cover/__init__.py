@@ -1,4 +1,4 @@
-"""`cover`: finds a tune in any key, at any note value, however it is laid out or reharmonised."""
+"""The measure `cover`, which finds a tune in any key, note values, layout or reharmonisation."""
 
 from harmtrace.measures.cover.measure import Cover, CustomCover
 

@@ -1,4 +1,4 @@
-"""`cover` under a user's own score for two chords, which sees their basses and extensions."""
+"""Tabulates a user's score for two chords, which may look at their basses and extensions."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -26,7 +26,7 @@ _DIMINISHED = intervals("b3 b5 6")
 
 
 def shape_of(chord: Chord) -> int:
-    """All but the root, as a number that fits 31 bits when it is multiplied by twelve."""
+    """Gives a number for all of a chord but its root. Twelve times that number fits in 31 bits."""
     tones = {
         each.semitones if 0 <= each.semitones < len(_TONES) else each.semitones % 12
         for each in chord.intervals
@@ -43,7 +43,7 @@ def _chord(shape: int, root: int) -> Chord:
 
 
 class ChordScore:
-    """The function, with what it has said so far. It pickles even if it is a lambda."""
+    """A user's function of two chords, with its results so far. It pickles even if it is a lambda."""
 
     def __init__(self, similarity: Callable[[Chord, Chord], float]) -> None:
         if not callable(similarity):
@@ -57,6 +57,7 @@ class ChordScore:
 
     @property
     def digest(self) -> str:
+        """Gives a hash of the function's code, and of its scores for some plain chords."""
         return sha256(self._sample + cloudpickle.dumps(self._similarity)).hexdigest()
 
     @classmethod
@@ -67,7 +68,10 @@ class ChordScore:
         return self._restored, (cloudpickle.dumps(self._similarity),)
 
     def table(self, shapes: Sequence[int], rows: Sequence[int], columns: Sequence[int]) -> NDArray[np.int8]:
-        """By 12 * place in `shapes` + degree, filled for `rows` with `columns`, and for each with itself."""
+        """Gives the points for pairs of symbols, where a symbol is degree + 12 * place in `shapes`.
+
+        It is filled only for the shapes in `rows` against those in `columns`, and for each against itself.
+        """
         if len(shapes) > MAX_SHAPES:
             raise HarmTraceError(
                 f"these songs have over {MAX_SHAPES:,} kinds of chord, too many to score each pair"
@@ -82,7 +86,7 @@ class ChordScore:
         return np.ascontiguousarray(by_degree.transpose(0, 2, 1, 3).reshape(12 * len(shapes), -1))
 
     def _points(self, first: int, second: int) -> list[int]:
-        """By the semitones up from the first root to the second."""
+        """Gives the points of two shapes, by the semitones up from the first root to the second."""
         if (first, second) not in self._known:
             self._known[first, second] = [
                 self._score(_chord(first, 0), _chord(second, up)) for up in range(12)

@@ -1,4 +1,4 @@
-"""Whether the shorter of two songs is an excerpt of the longer, chord for chord.
+"""Tells whether the shorter of two songs is an excerpt of the longer, chord for chord.
 
 An outline depends on its whole song, through the home key, the marks and the folding of repeats, so the same
 bars can have two outlines. The symbols here depend only on a chord and the one before it. Each stands for a
@@ -36,14 +36,14 @@ class Played(NamedTuple):
     stops: NDArray[np.int64]
 
 
-class Runs(NamedTuple):
+class ChordRuns(NamedTuple):
     """A song's chords and their lengths. Silences are left out, and equal neighbours are one chord."""
 
     sounds: list[int]  # root + 12 * a number for the notes and the bass above it
     beats: list[float]
 
 
-def chord_runs(song: Song) -> Runs:
+def chord_runs(song: Song) -> ChordRuns:
     """Gives the song's chords as they sound, whatever their spelling."""
     sounds: list[int] = []
     beats: list[float] = []
@@ -55,7 +55,7 @@ def chord_runs(song: Song) -> Runs:
             else:
                 sounds.append(sound)
                 beats.append(event.beats)
-    return Runs(sounds, beats)
+    return ChordRuns(sounds, beats)
 
 
 @lru_cache(maxsize=4096)
@@ -63,7 +63,7 @@ def _sound(chord: Chord) -> int:
     return chord.root.pc + 12 * (chord.bass_semitones + 12 * sum(1 << tone for tone in chord.semitones))
 
 
-def identity(runs: Runs) -> int:
+def identity(runs: ChordRuns) -> int:
     """Gives a hash that is equal for the same chords and lengths, in any key and any number of choruses."""
     sounds = [sound - sound % 12 + (sound - runs.sounds[0]) % 12 for sound in runs.sounds]
     lengths = list(runs.beats) if len(sounds) > 1 else [0.0] * len(sounds)  # one chord has no chorus length
@@ -76,7 +76,7 @@ def identity(runs: Runs) -> int:
     return zlib.crc32(f"{opening:.2f}".encode() + chorus) >> 1
 
 
-def as_played(runs: Runs, half_bar: float) -> Codes:
+def as_played(runs: ChordRuns, half_bar: float) -> Codes:
     """Gives a symbol for each half bar of so many beats, and at least one for each chord."""
     symbols: list[int] = []
     before = None
@@ -94,7 +94,7 @@ def excerpt_aligner() -> Aligner:
 
 
 class Overlap(NamedTuple):
-    """For each pair of songs, their lengths as played, and the points of their best alignment."""
+    """The lengths of each pair of songs as they are played, and the points of their best alignment."""
 
     shorter: NDArray[np.int64]
     longer: NDArray[np.int64]
@@ -102,18 +102,19 @@ class Overlap(NamedTuple):
 
     @classmethod
     def of(cls, aligner: Aligner, queries: Played, targets: Played) -> "Overlap":
+        """Aligns every query with every target."""
         a, b = (np.maximum(side.stops - side.starts, 1) for side in (queries, targets))
         points = aligner.scores(queries[:], targets[:])
         return cls(np.minimum(a[:, None], b), np.maximum(a[:, None], b), points)
 
     @property
     def share(self) -> Scores:
-        """How much of the shorter song is in the longer, from 0 to 1."""
+        """Tells how much of the shorter song is in the longer, from 0 to 1."""
         return self.points / self.shorter
 
     @property
     def as_excerpt(self) -> Scores:
-        """Nearly 1 where the longer song holds eight bars or more that are the whole of the shorter."""
+        """Gives nearly 1 where the shorter song has eight bars or more, and the longer holds all of it."""
         # Of the songs that hold an excerpt, the shortest is the most like it.
         exact = (self.shorter >= _EIGHT_BARS) * (1 - UNLIKE * (2 - self.shorter / self.longer))
         scores: Scores = exact * np.exp2((self.points - self.shorter) / _HALVING)

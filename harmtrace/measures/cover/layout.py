@@ -15,6 +15,8 @@ UNIT = 10_000  # of a share
 
 
 class Unpacked(NamedTuple):
+    """The parts of many songs' codes, with a value of each header field for each song."""
+
     outlines: Outlines
     played: Played
     rarities: Floats
@@ -24,6 +26,7 @@ class Unpacked(NamedTuple):
 
 
 def packed(headers: NDArray[np.int32], outlines: Outlines, played: Sequence[Codes]) -> Encoded:
+    """Joins each song's header, outlines and played symbols into its codes."""
     songs = zip(headers, played, outlines.starts.T.tolist(), outlines.stops.T.tolist(), strict=True)
     return Encoded.of(
         np.concatenate(

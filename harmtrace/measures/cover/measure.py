@@ -1,4 +1,4 @@
-"""The measure itself: its settings, its encoding, and the score of a pair."""
+"""The settings of `cover`, its encoding of a song, and its score for a pair."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, reduce
@@ -12,7 +12,7 @@ from pydantic import ConfigDict, Field
 from harmtrace._ext.align import Aligner
 from harmtrace.analysis import Analysis
 from harmtrace.measures.backends import backend
-from harmtrace.measures.comparison import Comparison, Passage
+from harmtrace.measures.comparison import Comparison, MatchedBars
 from harmtrace.measures.cover.chord_score import ChordScore, shape_of
 from harmtrace.measures.cover.excerpt import UNLIKE, Overlap, excerpt_aligner
 from harmtrace.measures.cover.layout import HEADER, UNIT, Unpacked, packed, unpack
@@ -44,7 +44,11 @@ _SHORT_ODDS, _SHORT_STEEPNESS = 40, 3  # two short passages are often half alike
 
 
 class Cover(Modelled):
-    """Local alignment of folded outlines under fitted scores. Each switch turns one ingredient off."""
+    """Aligns two songs' outlines locally, under fitted scores.
+
+    If a `model` is named, each song is parsed with it, and the chords' roles count too. `fold`, `transpose`
+    and `tempo` turn off the folding of repeats, other keys than the home keys, and other note values.
+    """
 
     name: ClassVar[str] = "cover"
     symmetric: ClassVar[bool] = True
@@ -59,20 +63,24 @@ class Cover(Modelled):
 
     @classmethod
     def using(cls, similarity: Callable[[Chord, Chord], float]) -> "Cover":
-        """The measure with your own score for two chords, from -1 to 1, and positive for equal ones."""
+        """Gives the measure with your score for two chords: from -1 to 1, and positive for equal ones."""
         return CustomCover(score=ChordScore(similarity), label=getattr(similarity, "__name__", "custom"))
 
     @property
     def fingerprint(self) -> str:
+        """Extends the fingerprint with the weights."""
         return sha256(f"{super().fingerprint} {self.weights.model_dump_json()}".encode()).hexdigest()
 
     def aligner(self) -> Aligner:
+        """Gives the kernel that aligns outlines under these weights."""
         return Aligner(table(self.weights), self.weights.gap_points, False, backend())
 
     def encode(self, song: Song) -> Codes:
+        """Gives the codes of the song's outline, and of its chords as they are played."""
         return self._encode(song, None)
 
     def encode_analysis(self, analysis: Analysis) -> Codes:
+        """Encodes the song with the keys and the sections that its analysis has already weighed."""
         if type(self).encode is not Cover.encode:  # a subclass has its own encoding
             return self.encode(analysis.song)
         return self._encode(analysis.song, analysis)
@@ -85,18 +93,17 @@ class Cover(Modelled):
         return whole.folded() if self.fold else whole
 
     def encode_outlines(self, songs: Sequence[Outline]) -> Encoded:
-        own = self.outlines(songs)
+        """Encodes songs whose outlines are known."""
+        both = Encoded.of(song.symbols for song in (*songs, *(song.other_form() for song in songs)))
+        forms = Outlines.sized(both, _self_points(self.weights))
         points = _rarity_points(self.weights)
         rarities = np.clip([rarity_features(song.symbols) @ points for song in songs], -MOST, MOST) * UNIT
         marks = np.array([(song.identity, song.varied * UNIT, song.variety) for song in songs]).T
-        headers = np.stack([*(own.stops - own.starts), *own.sizes, rarities, *marks], axis=1)
-        return packed(headers.round().astype(np.int32), own, [song.played for song in songs])
-
-    def outlines(self, songs: Sequence[Outline]) -> Outlines:
-        forms = Encoded.of(song.symbols for song in (*songs, *(song.other_form() for song in songs)))
-        return Outlines.sized(forms, _own_points(self.weights))
+        headers = np.stack([*(forms.stops - forms.starts), *forms.sizes, rarities, *marks], axis=1)
+        return packed(headers.round().astype(np.int32), forms, [song.played for song in songs])
 
     def scorer(self, queries: Encoded, targets: Encoded) -> Scorer:
+        """Prepares to score every query against every target."""
         return self._scorer(self.aligner(), unpack(queries), unpack(targets))
 
     def _scorer(self, of_outlines: Aligner, queries: Unpacked, targets: Unpacked) -> Scorer:
@@ -138,35 +145,38 @@ class Cover(Modelled):
         return scores.round(12)
 
     def best_shares(self, aligner: Aligner, queries: Outlines, targets: Outlines) -> Floats:
+        """Gives for each pair the share of the possible points that its best alignment earns."""
         best: Floats = reduce(
             np.maximum, shares(aligner, queries, targets, _groups(self.transpose, self.tempo), self.weights)
         )
         return best.round(12)
 
     def best_variants(self, query: Outlines, targets: Outlines) -> list[Variant]:
-        """For each target, how one query matches it best."""
+        """Gives for each target the transposition and the forms in which one query matches it best."""
         alone = tuple((variant,) for group in _groups(self.transpose, self.tempo) for variant in group)
         found = np.concatenate(list(shares(self.aligner(), query, targets, alone, self.weights)))
         return [alone[at][0] for at in found.argmax(axis=0)]
 
     def compare(self, a: Song, b: Song) -> Comparison:
+        """Gives the score of two songs, with their alignment bar by bar."""
         steps, semitones = trace(a, b, self.tempo)
         query, target = (Encoded.of([_encoded(self, song)]) for song in (a, b))
         return Comparison.of(a, b, float(self.scorer(query, target).run().item()), steps, semitones)
 
-    def passage(self, a: Song, b: Song) -> Passage:
-        return Passage.of(a, b, *trace(a, b, self.tempo))
+    def passage(self, a: Song, b: Song) -> MatchedBars:
+        """Gives the bars that match, without working out the score."""
+        return MatchedBars.of(a, b, *trace(a, b, self.tempo))
 
 
 def _detail(songs: Unpacked) -> Floats:
-    """From 0 to 1. A few bars, or a few chords, nearly match many tunes by chance."""
+    """Gives a factor up to 1, which is low for a few bars or chords, as those match many tunes by chance."""
     return np.sqrt(np.minimum(songs.outlines.lengths / PASSAGE, 1)) * _telling(
         songs.varieties, _ENOUGH_IF_NEAR
     )
 
 
 def _telling(varieties: Floats, enough: int) -> Floats:
-    """From nearly 0 for one chord, up to 1 for `enough` different chords."""
+    """Gives a factor from nearly 0 for one chord, up to 1 for `enough` different chords."""
     return np.minimum(np.maximum(varieties - 1, 0.3) / (enough - 1), 1)
 
 
@@ -177,7 +187,7 @@ def _groups(transpose: bool, tempo: bool) -> Groups:
 
 
 class CustomCover(Cover):
-    """A symbol is degree + 12 * shape. The header is that of `Cover`, whose rarity still counts."""
+    """The measure that `Cover.using` gives. A symbol is degree + 12 * shape, and the header is the same."""
 
     model_config = ConfigDict(arbitrary_types_allowed=True)
 
@@ -185,28 +195,33 @@ class CustomCover(Cover):
 
     @property
     def fingerprint(self) -> str:
+        """Extends the fingerprint with the user's function."""
         return sha256(f"{super().fingerprint} {self.score.digest}".encode()).hexdigest()
 
     def encode(self, song: Song) -> Codes:
-        own = self._outline(song, None)
+        """Gives the codes of `Cover`, with whole chords in the outlines."""
+        folded = self._outline(song, None)
         shapes = [
-            (e.chord.root.pc - own.tonic) % 12 + 12 * shape_of(e.chord) if isinstance(e.chord, Chord) else 0
+            (e.chord.root.pc - folded.tonic) % 12 + 12 * shape_of(e.chord)
+            if isinstance(e.chord, Chord)
+            else 0
             for e in song.chords
         ]
-        symbols = np.array(shapes, np.int32)[np.concatenate([own.chords, own.other_form().chords])]
-        return np.concatenate([self.encode_outlines([own]).codes[:HEADER], symbols, own.played])
+        symbols = np.array(shapes, np.int32)[np.concatenate([folded.chords, folded.other_form().chords])]
+        return np.concatenate([self.encode_outlines([folded]).codes[:HEADER], symbols, folded.played])
 
     def scorer(self, queries: Encoded, targets: Encoded) -> Scorer:
+        """Tabulates the user's function for the chords of this block, and prepares to score it."""
         sides = unpack(queries), unpack(targets)
         forms = [side.outlines.forms() for side in sides]
         rows, columns = (np.unique(each.codes // 12).tolist() for each in forms)
         shapes = sorted({*rows, *columns})
         points = self.score.table(shapes, rows, columns)
 
-        def renumbered(side: Unpacked, own: Encoded) -> Unpacked:
-            codes = (own.codes % 12 + 12 * np.searchsorted(shapes, own.codes // 12)).astype(np.int32)
+        def renumbered(side: Unpacked, symbols: Encoded) -> Unpacked:
+            codes = (symbols.codes % 12 + 12 * np.searchsorted(shapes, symbols.codes // 12)).astype(np.int32)
             return side._replace(
-                outlines=Outlines.sized(Encoded(codes, own.starts), points.diagonal().copy())
+                outlines=Outlines.sized(Encoded(codes, symbols.starts), points.diagonal().copy())
             )
 
         aligner = Aligner(points, round(-self.weights.gap), False, backend())
@@ -215,12 +230,12 @@ class CustomCover(Cover):
 
 @lru_cache(maxsize=2)
 def _encoded(measure: Cover, song: Song) -> Codes:
-    """A page compares its query with hit after hit, and should not analyse it for each."""
+    """Keeps the last codes, because a page compares its query with one hit after another."""
     return measure.encode(song)
 
 
 @lru_cache(maxsize=4)
-def _own_points(weights: CoverWeights) -> NDArray[np.int8]:
+def _self_points(weights: CoverWeights) -> NDArray[np.int8]:
     return table(weights).diagonal().copy()
 
 

@@ -1,8 +1,9 @@
-"""A song in outline: one symbol for each half bar, with written-out repeats folded away.
+"""Reduces a song to an outline: one symbol for each half bar, with written-out repeats folded away.
 
 A symbol is degree + 12 * (kind + 6 * mark), with the degree counted from the home key. In a tune the mark
-is onset + 3 * (prominence + 3 * role), where the role is 1 if the tree makes the chord a preparation.
-A passage has no context to speak of: its mark is BARE, and 1 more if the chord is held over.
+is onset + 3 * (prominence + 3 * role), where the role is 1 if a model is named and its tree makes the
+chord a preparation. A passage has too little context for that: its mark is BARE, and 1 more if the chord is
+held over.
 """
 
 from functools import lru_cache
@@ -33,7 +34,7 @@ MARKS = BARE + 2
 # A song of up to this many half bars is a passage to look for, and one of this many is a whole tune.
 PASSAGE, TUNE = 16, 24
 
-_ROLE = CHORDS * LEVELS**2
+_PREPARATION = CHORDS * LEVELS**2
 _PROMINENT = np.array([0.08, 0.25])  # the shares of a tune from which a chord has the next level
 _STRONG = 4  # half bars from one strong line to the next, within a section
 ONE_CHORUS = 26  # half bars: a tune so short is often played twice over, and otherwise the second time
@@ -42,6 +43,8 @@ _OFF_THE_BEAT = 1.3  # how many times better the changes must fit a grid that st
 
 
 class Outline(NamedTuple):
+    """A song's symbols, counted from the pitch class `tonic`, and what is needed to fold and score them."""
+
     tonic: int
     symbols: Codes
     chords: NDArray[np.intp]  # for each symbol the song's chord,
@@ -53,11 +56,11 @@ class Outline(NamedTuple):
 
     @property
     def variety(self) -> int:
-        """How many different chords it has."""
+        """Counts its different chords."""
         return len(set((self.symbols % CHORDS).tolist()))
 
     def folded(self) -> "Outline":
-        """The same without any passage that at once repeats the one before it, in its key or in another."""
+        """Leaves out each passage that repeats the one just before it, in the same key or in another."""
         kept, differing = unrepeated(self.symbols % CHORDS, self.tonics)
         if len(kept) == len(self.symbols):
             return self
@@ -72,7 +75,7 @@ class Outline(NamedTuple):
         return self._replace(tonic=(self.tonic + up) % 12, symbols=symbols, tonics=(self.tonics - up) % 12)
 
     def other_form(self) -> "Outline":
-        """At a half, a third or a quarter of the note values; or, if it is one short chorus, twice over."""
+        """Gives it at a half, a third or a quarter of the note values. A short chorus is doubled instead."""
         places = np.arange(len(self.symbols))
         if TUNE <= len(places) <= ONE_CHORUS:
             return self.only(np.tile(places, 2))
@@ -83,7 +86,7 @@ class Outline(NamedTuple):
         return self.only(places[:: next(fitting, 2) if len(places) > 2 * TUNE else 2])
 
     def only(self, kept: NDArray[np.intp], *, bare: bool = False) -> "Outline":
-        """Those half bars, marked afresh: as a passage if `bare`, or if they are from one."""
+        """Gives only the `kept` half bars, marked afresh. They count as a passage if `bare`."""
         sections = self.sections[kept]
         symbols = _marked(self.symbols[kept], sections, bare=bare or len(self.symbols) < TUNE)
         return self._replace(
@@ -106,7 +109,7 @@ def outline(song: Song, model: Model | str | None = None, analysis: Analysis | N
         tonic = analysis.key.tonic.pc
         preparations = [at for at, chord in enumerate(analysis.chords) if chord.preparation]
     codes = np.array([_code(event.chord, tonic) for event in song.chords], np.int32)
-    codes[preparations] += _ROLE
+    codes[preparations] += _PREPARATION
     chords = _sampled(song, codes)
     heard = np.searchsorted([run.stop for run in held.runs], chords, "right")
     sections = (np.array(finder.metre.strengths) >= SECTION).cumsum()[heard]
@@ -137,7 +140,7 @@ def _from_chords_alone(song: Song, model: Model, analysis: Analysis | None) -> A
 
 
 def _marked(symbols: Codes, sections: NDArray[np.intp], *, bare: bool) -> Codes:
-    """The same chords and roles, with the rest of each mark as it is in this row."""
+    """Keeps the chords and the roles, and works out the onsets and the prominence for this sequence."""
     chords = symbols % CHORDS
     places = np.arange(len(chords))
     firsts = places.copy()  # of each one's section
@@ -148,7 +151,7 @@ def _marked(symbols: Codes, sections: NDArray[np.intp], *, bare: bool) -> Codes:
         marks = BARE + (onsets == HELD)
     else:
         prominence = (_PROMINENT * len(chords)).searchsorted(np.bincount(chords), "right")[chords]
-        marks = onsets + LEVELS * (prominence + LEVELS * (symbols // _ROLE))
+        marks = onsets + LEVELS * (prominence + LEVELS * (symbols // _PREPARATION))
     return np.asarray(chords + CHORDS * marks, np.int32)
 
 
@@ -160,7 +163,7 @@ def _code(chord: Chord | NoChord, tonic: int) -> int:
 
 
 def _sampled(song: Song, codes: Codes) -> NDArray[np.intp]:
-    """The chord in each half bar where one sounds. After a pickup, the half bars start late."""
+    """Gives the chord in each half bar where one sounds. After a pickup, the half bars start late."""
     step, onsets, end = half_bar(song.beats_per_bar), np.array(song.onsets()), song.beats
     starts = np.flatnonzero(np.diff(np.where(codes < 0, -1, codes % CHORDS), prepend=-2))
     changes, lengths = onsets[starts], np.diff(onsets[starts], append=end) * (codes[starts] >= 0)

@@ -1,4 +1,4 @@
-"""How hard a tune is to resemble by chance, judged from the tune alone."""
+"""Describes how hard a tune is to resemble by chance, from that tune alone."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,7 @@ MOST = 0.7  # either way: a rarity is the log of a factor on the share
 
 
 def rarity_features(symbols: Codes) -> NDArray[np.float64]:
-    """Its variety, repetition and length, and how much it has of each chord and each step."""
+    """Gives an outline's variety, repetition and length, and its share of each chord and each step."""
     chords, length = symbols % CHORDS, max(len(symbols), 1)
     plain = _PLAINER[chords]
     shares = np.bincount(chords, minlength=CHORDS) / length

@@ -1,4 +1,4 @@
-"""Finding the choruses that are written out again."""
+"""Finds the choruses that are written out again."""
 
 from itertools import combinations
 
@@ -18,11 +18,12 @@ _VAMP = 2  # chords. To move a vamp to another key is the form of a modal tune, 
 
 
 def transposed(symbols: Codes, semitones: int) -> Codes:
+    """Moves the degree of each symbol up, and keeps the rest."""
     return (symbols - symbols % 12 + (symbols + semitones) % 12).astype(np.int32)
 
 
 def unrepeated(chords: Codes, tonics: NDArray[np.intp]) -> tuple[Places, int]:
-    """The places that are kept, and how many of the others differ from what they repeat.
+    """Gives the places that repeat nothing, and counts the others that differ from what they repeat.
 
     A repeat may be higher or lower by the step from any local key to a later one. `tonics` are by place.
     """
@@ -42,7 +43,7 @@ def _unrepeated_at(chords: Codes, semitones: int) -> tuple[Places, int]:
 
 
 def _repeat(chords: Codes, semitones: int, longest: int) -> tuple[int, slice, int] | None:
-    """The longest: its period, its places, and how many of those differ."""
+    """Finds the longest repeat, and gives its period, its places, and how many of those differ."""
     count = len(chords)
     heard = chords.astype(np.uint8).tobytes()
     echo = transposed(chords, semitones).astype(np.uint8).tobytes() if semitones else heard

@@ -1,10 +1,10 @@
-"""The steps of a comparison under `cover`: its bar-by-bar alignment, told beat by beat."""
+"""Turns the bar-by-bar alignment of two songs into the beat-by-beat steps of a comparison."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from harmtrace.measures.bar_alignment import PACES, BarAlignment, Grid, Link
+from harmtrace.measures.bar_alignment import PACES, BarAlignment, BarPair, Grid
 from harmtrace.measures.beats import Position
 from harmtrace.measures.comparison import Step
 from harmtrace.music import Song
@@ -21,7 +21,7 @@ def _steps(alignment: BarAlignment) -> Iterator[Step]:
     (links, semitones), (down, across), samples = alignment.best, alignment.pace, alignment.samples
     in_a, in_b = (_positions(grid, samples) for grid in alignment.grids)
     for before, link in zip([None, *links], links, strict=False):
-        after = Link(before.a + down, before.b + across) if before else link
+        after = BarPair(before.a + down, before.b + across) if before else link
         skipped: list[tuple[Position | None, Position | None]] = []
         skipped += [(each, None) for each in in_a[after.a * samples : link.a * samples] if each]
         skipped += [(None, each) for each in in_b[after.b * samples : link.b * samples] if each]
@@ -37,7 +37,7 @@ def _steps(alignment: BarAlignment) -> Iterator[Step]:
 
 
 def _positions(grid: Grid, samples: int) -> list[Position | None]:
-    """Gives so many for each bar, with None for the beats that a short bar lacks."""
+    """Gives `samples` positions for each bar, with None for the beats that a short bar lacks."""
     times = grid.beats_at(np.arange(grid.count * samples + 1) / samples).clip(0, grid.end)
     chords = np.searchsorted(grid.onsets, times + TOLERANCE) - 1
     found = zip(chords.tolist(), np.ceil(times - 0.5).tolist(), np.diff(times).tolist(), strict=False)

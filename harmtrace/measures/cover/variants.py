@@ -1,4 +1,4 @@
-"""Aligning outlines in every key and in their other forms, and keeping the best."""
+"""Aligns outlines in every key and in their other forms, and keeps the best result."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -22,7 +22,7 @@ _MOVED = (np.indices((12, 12)).sum(axis=0) % 12).astype(np.int32)  # a degree, b
 
 
 class Variant(NamedTuple):
-    """How a query is set against a target: the key, and whether each is in its other form."""
+    """One way to set a query against a target: a transposition, and whether each is in its other form."""
 
     semitones: int
     query_other: bool = False
@@ -40,7 +40,7 @@ VARIANTS = (
 
 
 class Outlines(NamedTuple):
-    """Many outlines, anywhere in `codes`. The rest have two rows: as written, and in the other form."""
+    """Many outlines in `codes`. The other arrays have two rows: as written, and in the other form."""
 
     codes: Codes
     starts: NDArray[np.int64]
@@ -48,28 +48,29 @@ class Outlines(NamedTuple):
     sizes: Floats  # what each scores against itself
 
     @classmethod
-    def sized(cls, forms: Encoded, own_points: NDArray[np.int8]) -> "Outlines":
-        """From all the songs as written, and then all in their other form."""
-        sizes = np.maximum(sums((forms.codes, forms.starts), own_points), 1.0).reshape(2, -1)
+    def sized(cls, forms: Encoded, self_points: NDArray[np.int8]) -> "Outlines":
+        """Takes all the songs as written and then all in their other form, and works out their sizes."""
+        sizes = np.maximum(sums((forms.codes, forms.starts), self_points), 1.0).reshape(2, -1)
         return cls(forms.codes, forms.starts[:-1].reshape(2, -1), forms.starts[1:].reshape(2, -1), sizes)
 
     @property
     def lengths(self) -> NDArray[np.int64]:
+        """Gives each song's half bars, as it is written."""
         lengths: NDArray[np.int64] = self.stops[0] - self.starts[0]
         return lengths
 
     @property
     def wholeness(self) -> Floats:
-        """From 0 for a passage to 1 for a tune."""
+        """Gives each song a number from 0 for a passage to 1 for a whole tune."""
         return _WHOLENESS[np.minimum(self.lengths, TUNE)]
 
     @property
     def repaced(self) -> NDArray[np.bool_]:
-        """Whether the other form is at other note values, and not just played twice."""
+        """Tells whether each song's other form has other note values, and is not just played twice."""
         return (self.lengths < TUNE) | (self.lengths > ONE_CHORUS)
 
     def forms(self) -> Encoded:
-        """A copy of the symbols alone, as `sized` takes them."""
+        """Gives a copy of the symbols alone, as `sized` takes them."""
         lengths = (self.stops - self.starts).ravel()
         bounds = np.append(0, lengths.cumsum())
         places = np.arange(bounds[-1]) + np.repeat(self.starts.ravel() - bounds[:-1], lengths)
@@ -77,13 +78,13 @@ class Outlines(NamedTuple):
 
 
 def pairing(queries: Outlines, targets: Outlines) -> tuple[Floats, Floats]:
-    """For each pair, from 0 to 1: how far both are whole tunes, and how far only one of them is."""
+    """Tells for each pair, from 0 to 1, how far both are whole tunes, and how far only one of them is."""
     a, b = queries.wholeness, targets.wholeness
     return np.minimum(a[:, None], b), np.abs(a[:, None] - b)
 
 
 def weighted_alike(variants: Iterable[Variant]) -> Groups:
-    """Of such a group only the most points matter, so the kernel keeps no others."""
+    """Groups the variants that have the same factor, so the kernel need keep only each group's best."""
     runs = groupby(variants, lambda each: (each.target_other, each.query_other, each.semitones > 0))
     return tuple(tuple(run) for _, run in runs)
 
@@ -91,7 +92,10 @@ def weighted_alike(variants: Iterable[Variant]) -> Groups:
 def shares(
     aligner: Aligner, queries: Outlines, targets: Outlines, groups: Groups, weights: CoverWeights
 ) -> Iterator[Floats]:
-    """For each group its best share, by query and target: of both songs, or else of the passage alone."""
+    """Gives each group's best share of the possible points, by query and target.
+
+    The possible points are a mean of the two songs' sizes, or the passage's size if only one is a passage.
+    """
     whole, lopsided = pairing(queries, targets)
     as_tunes = (1 - lopsided) * (0.5 - weights.longer)
     by_ratio = lopsided * (0.5 - _TIE_BREAK) * np.sign(targets.lengths - queries.lengths[:, None]) - 0.5
@@ -102,11 +106,11 @@ def shares(
     target_pace = _log_pace(targets, queries, weights).T
     forms = None
     for group, points in zip(groups, _points(aligner, queries, targets, groups), strict=True):
-        own, other = int(group[0].query_other), int(group[0].target_other)
-        if forms != (forms := (own, other)):
-            ratio, size = target_logs[other] - query_logs[own], queries.sizes[own, :, None]
+        form, other = int(group[0].query_other), int(group[0].target_other)
+        if forms != (forms := (form, other)):
+            ratio, size = target_logs[other] - query_logs[form], queries.sizes[form, :, None]
             exponent = as_tunes * np.abs(ratio) + by_ratio * ratio
-            scale = np.exp(exponent + (query_pace if own else 0) + (target_pace if other else 0)) / size
+            scale = np.exp(exponent + (query_pace if form else 0) + (target_pace if other else 0)) / size
             most = np.minimum(size, targets.sizes[other])  # no song is more like another than like itself
         share = np.minimum(points, most)
         share *= scale
@@ -116,7 +120,7 @@ def shares(
 
 
 def _log_pace(songs: Outlines, partners: Outlines, weights: CoverWeights) -> Floats:
-    """For each song and partner, the log of what is left of a match with the song in its other form."""
+    """Gives the log of the factor for matching each song in its other form, by song and partner."""
     usual, searched = log(weights.tunes.other_tempo), log(weights.passages.other_tempo)
     holding = songs.wholeness[:, None] * (1 - partners.wholeness)
     # A passage that is only there round the end of a chorus is not quite there.
@@ -127,7 +131,7 @@ def _log_pace(songs: Outlines, partners: Outlines, weights: CoverWeights) -> Flo
 def _points(
     aligner: Aligner, queries: Outlines, targets: Outlines, groups: Groups
 ) -> Iterator[NDArray[np.int64]]:
-    """All the variants that meet one form of the targets go through them in one pass."""
+    """Gives each group's points. All variants that meet one form of the targets take a single pass."""
     moved, count = _in_every_key(queries.codes), len(queries.lengths)
     for other, (forms, semitones, numbers) in _passes(groups):
         offsets = semitones * len(queries.codes)
@@ -147,7 +151,7 @@ def _in_every_key(symbols: Codes) -> Codes:
 
 @lru_cache(maxsize=16)
 def _passes(groups: Groups) -> list[tuple[int, tuple[NDArray[np.intp], ...]]]:
-    """The target's form, and for each variant the query's form, its semitones and the number of its group."""
+    """Gives for each form of the target the variants' query forms, semitones and group numbers."""
     passes: list[tuple[int, tuple[NDArray[np.intp], ...]]] = []
     for other, run in groupby(groups, lambda group: group[0].target_other):
         rows = [(each.query_other, each.semitones, at) for at, group in enumerate(run) for each in group]

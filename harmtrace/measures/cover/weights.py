@@ -1,4 +1,4 @@
-"""The numbers in `cover`, which `fitting/cover.py` fits."""
+"""The weights of `cover`, which `fitting/cover.py` fits, and the table of points that they make."""
 
 from functools import cache, lru_cache
 from pathlib import Path
@@ -42,10 +42,13 @@ class Scoring(BaseModel):
 
     @property
     def points(self) -> NDArray[np.float64]:
+        """Gives all the points in one array."""
         return np.array([*self.chords, *self.onset, *self.prominence, *self.role])
 
 
 class CoverWeights(BaseModel):
+    """All that is fitted in `cover`."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     tunes: Scoring
@@ -58,17 +61,19 @@ class CoverWeights(BaseModel):
 
     @property
     def gap_points(self) -> int:
+        """Gives the price of a gap in the kernel's units."""
         return round(-FINENESS * self.gap)
 
 
 @cache
 def fitted() -> CoverWeights:
+    """Gives the weights that are shipped with the package."""
     return CoverWeights.model_validate_json(FILE.read_bytes())
 
 
 @cache
 def chord_terms() -> NDArray[np.intp]:
-    """For each two chords their place in `Scoring.points`, which is the same either way round."""
+    """Gives for each two chords their place in `Scoring.points`, which is the same either way round."""
     a, b = np.indices((CHORDS, CHORDS))
     places = (a // 12 * len(SONORITIES) + b // 12) * 12 + (b - a) % 12
     terms: NDArray[np.intp] = np.minimum(places, places.T)
@@ -77,7 +82,7 @@ def chord_terms() -> NDArray[np.intp]:
 
 @cache
 def mark_terms() -> NDArray[np.intp]:
-    """For each two marks and each relation of their chords, a place in `Scoring.points` for each family."""
+    """Gives places in `Scoring.points`, by two marks, the relation of their chords, and the family."""
     a, b, relation, family = np.indices((MARKS, MARKS, 3, len(FAMILIES)))
     bare = np.maximum(a, b) >= BARE
     # A passage has an onset alone, and comes first.
@@ -96,20 +101,20 @@ def mark_terms() -> NDArray[np.intp]:
 
 @lru_cache(maxsize=4)
 def table(weights: CoverWeights) -> NDArray[np.int8]:
-    """The kernel's points for each two symbols."""
+    """Gives the kernel's points for each two symbols."""
     points = np.empty((MARKS, CHORDS, MARKS, CHORDS), np.int8)
     points[:BARE, :, :BARE] = _block(weights.tunes, slice(BARE), slice(BARE))
     bare = _block(weights.passages, slice(BARE, None), slice(None))
     # Only its own chords give a passage all its points.
-    own = np.einsum("mcmc->mc", bare[:, :, BARE:]).copy()
-    bare = np.minimum(bare, own[:, :, None, None] - (1 - np.eye(CHORDS, dtype=np.int8))[:, None])
+    against_self = np.einsum("mcmc->mc", bare[:, :, BARE:]).copy()
+    bare = np.minimum(bare, against_self[:, :, None, None] - (1 - np.eye(CHORDS, dtype=np.int8))[:, None])
     bare[:, :, BARE:] = np.minimum(bare[:, :, BARE:], bare[:, :, BARE:].transpose(2, 3, 0, 1))
     points[BARE:], points[:, :, BARE:] = bare, bare.transpose(2, 3, 0, 1)
     return points.reshape(MARKS * CHORDS, -1)
 
 
 def _block(scoring: Scoring, rows: slice, columns: slice) -> NDArray[np.int8]:
-    """By mark, chord, mark and chord."""
+    """Gives the points for some marks against others, by mark, chord, mark and chord."""
     points = FINENESS * scoring.points
     chords = points[chord_terms()].round().astype(np.int8)
     marks = points[mark_terms()[rows, columns]].sum(axis=-1).round().astype(np.int8)

@@ -1,7 +1,7 @@
-"""Which chord usually stands between given neighbours. The grammar says what may, and this what tends to.
+"""Says which chord usually stands between given neighbours: in real charts, and in the song itself.
 
-A small neural network hears four chords on either side, their timing and the key, all counted from the root
-of a neighbour. `fitting/neighbours.py` fits it. A chord is coded as root + 12 * sonority.
+For real charts, a small neural network reads four chords on either side, their timing and the key, all
+counted from the root of a neighbour. `fitting/neighbours.py` fits it.
 """
 
 from __future__ import annotations
@@ -22,7 +22,7 @@ from harmtrace.music.kinds import SONORITIES, kind_of, sonority
 Codes: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float32]
 
-FILE = Path(__file__).with_name("neighbours.json")
+FILE = Path(__file__).with_name("chord_model.json")
 CODES = 12 * len(SONORITIES)
 REACH = 4
 STEP = 1 / 24  # the network's weights are stored as multiples of this
@@ -37,14 +37,22 @@ _SIZES = np.array([*[CODES + 1] * 8, *[5] * 4, 13, 13, *[7] * 5, 16, 24])
 _FIRSTS = np.cumsum(_SIZES) - _SIZES
 INPUTS = int(_SIZES.sum())
 
+_LONGEST_ECHO = 6  # matching neighbours that are told apart
+ECHOES = tuple(
+    f"{kind} {length}"
+    for kind, least in (("repeat", 0), ("sequence", 2))
+    for length in range(least, _LONGEST_ECHO + 1)
+)
+
 
 def code(chord: Chord) -> int:
+    """Gives the chord's number, which is root + 12 * sonority."""
     return chord.root.pc + 12 * sonority(chord)
 
 
 @lru_cache(maxsize=4096)
 def sound(chord: Chord | NoChord) -> tuple[int, int, int, int]:
-    """Its root, sonority, colour and bass."""
+    """Gives the chord's root, sonority, colour and bass. The colour says how rich the chord is."""
     if not isinstance(chord, Chord):
         return UNKNOWN, 0, 0, 0
     colour = (
@@ -54,26 +62,26 @@ def sound(chord: Chord | NoChord) -> tuple[int, int, int, int]:
 
 
 def heard(song: Song) -> Codes:
-    """A row for each chord, with unknown ones beyond both ends: chord `at` is in row `at + REACH`."""
+    """Gives a row for each chord, padded with unknown chords: chord `at` is in row `at + REACH`."""
     rows = np.full((len(song.chords) + 2 * REACH, 6), UNKNOWN)
     bars = np.array([event.beats for event in song.chords]) / song.beats_per_bar
     starts = (*song.bar_starts(), song.beats)
     places = np.interp(song.onsets(), starts, range(len(starts))) + 0.01
-    own = rows[REACH:-REACH]
-    own[:, :LENGTH] = [sound(event.chord) for event in song.chords]
-    own[:, LENGTH] = np.searchsorted(_LENGTHS, bars)
-    own[:, PLACE] = places.astype(int) % 8 * 2 + (places % 1 > 0.1)
+    inside = rows[REACH:-REACH]
+    inside[:, :LENGTH] = [sound(event.chord) for event in song.chords]
+    inside[:, LENGTH] = np.searchsorted(_LENGTHS, bars)
+    inside[:, PLACE] = places.astype(int) % 8 * 2 + (places % 1 > 0.1)
     return rows
 
 
 def windows(rows: Codes, places: Sequence[int]) -> Codes:
-    """The rows around each of these chords."""
+    """Gives the rows around each of these chords."""
     around: Codes = rows[np.array(places)[:, None] + np.arange(2 * REACH + 1)]
     return around
 
 
 def inputs(around: Codes, keys: Codes) -> tuple[Codes, Codes]:
-    """For each window the inputs that are on, and the root they count from. None hears the middle chord."""
+    """Gives each window's active inputs, and the root that they count from. The middle chord is left out."""
     roots, each = around[:, :, ROOT], np.arange(len(around))
     known = roots != UNKNOWN
     nearest = roots[each, _NEAREST_FIRST[known[:, _NEAREST_FIRST].argmax(axis=1)]]
@@ -90,14 +98,14 @@ def inputs(around: Codes, keys: Codes) -> tuple[Codes, Codes]:
     return np.column_stack(columns) + _FIRSTS, anchors
 
 
-class Habits(NamedTuple):
-    """The layers of the network, and what each kind of evidence counts for in `suggest`."""
+class ChordModel(NamedTuple):
+    """The layers of the network, and the weight of each kind of evidence in `suggest`."""
 
     layers: Sequence[Floats]
     weights: dict[str, float]
 
     def chances(self, around: Codes, key: int | Codes) -> Floats:
-        """For each window, the log chance of each code in its middle. A key is 12 * minor + tonic."""
+        """Gives the log chance of each code in the middle of each window. A key is 12 * minor + tonic."""
         on, anchors = inputs(around, np.broadcast_to(key, len(around)))
         first, second, bias, last = self.layers
         scores = np.maximum(np.maximum(first[on].sum(axis=1), 0) @ second + bias, 0) @ last
@@ -107,17 +115,49 @@ class Habits(NamedTuple):
 
 
 @cache
-def fitted() -> Habits:
+def fitted() -> ChordModel:
+    """Gives the chord model that is shipped with the package."""
     data = json.loads(FILE.read_bytes())
-    return Habits(
+    return ChordModel(
         [np.array(layer, np.float32) * np.float32(STEP) for layer in data["layers"]], data["weights"]
     )
 
 
 def usualness(song: Song, key: Key, places: Sequence[int]) -> float:
-    """The log chance of these chords, each given those around it: halfway between the mean and the least."""
+    """Scores these chords by their log chances among their neighbours: halfway from the mean to the least."""
     around = windows(heard(song), places)
-    own = around[:, REACH, ROOT] + 12 * around[:, REACH, SONORITY]
+    played = around[:, REACH, ROOT] + 12 * around[:, REACH, SONORITY]
     chances = fitted().chances(around, number_of(key))
-    logs = chances[np.arange(len(own)), own]
+    logs = chances[np.arange(len(played)), played]
     return float(logs.mean() + logs.min()) / 2
+
+
+def echoes(rows: Codes, at: int) -> Codes:
+    """Finds the chords that the song plays elsewhere among the same neighbours as chord `at`.
+
+    The result has a row for each of `ECHOES`, and a column for each code. It is 1 where the song has that
+    chord among so many matching neighbours: at the same pitch for a repeat, and transposed for a sequence.
+    """
+    others = np.flatnonzero(rows[:, ROOT] != UNKNOWN)
+    row, found = at + REACH, np.zeros((len(ECHOES), CODES), np.int64)
+    nearest = next((step for step in (-1, 1, -2, 2) if rows[row + step, ROOT] != UNKNOWN), 0)
+    moved = (rows[row + nearest, ROOT] - rows[others + nearest, ROOT]) % 12
+    for kind, shifts in (("repeat", 0 * moved), ("sequence", moved)):
+        lengths = np.zeros(len(others), np.int64)
+        for side in (-1, 1):
+            alike = np.ones(len(others), bool)
+            for step in range(side, side * (REACH + 1), side):
+                here, there = rows[row + step], rows[others + step]
+                if here[ROOT] != UNKNOWN:  # another gap neither counts nor ends a match
+                    alike &= (there[:, ROOT] != UNKNOWN) & ((there[:, ROOT] + shifts) % 12 == here[ROOT])
+                    alike &= there[:, SONORITY] == here[SONORITY]
+                    lengths += alike
+        # A chord of another length is a poorer match.
+        lengths = np.clip(lengths - (rows[others, LENGTH] != rows[row, LENGTH]), 0, _LONGEST_ECHO)
+        codes = (rows[others, ROOT] + shifts) % 12 + 12 * rows[others, SONORITY]
+        for length in np.unique(lengths):
+            if (name := f"{kind} {length}") in ECHOES:
+                found[
+                    ECHOES.index(name), codes[(lengths == length) & ((shifts > 0) | (kind == "repeat"))]
+                ] = 1
+    return found

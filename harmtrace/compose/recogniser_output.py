@@ -1,4 +1,4 @@
-"""What a chord recogniser offers, checked and brought into one form."""
+"""Checks a chord recogniser's output, and brings it into one form."""
 
 from __future__ import annotations
 
@@ -20,14 +20,15 @@ Candidates: TypeAlias = Mapping[str, float] | Mapping[Chord, float]
 _WEIGHTS = "weights must be finite and not negative, and one must be above 0"
 
 
-class Recognised(NamedTuple):
-    """Weights with a row for each position and a column for each label."""
+class RecogniserOutput(NamedTuple):
+    """A matrix of weights, with a row for each position and a column for each label."""
 
     weights: Floats
     labels: list[Chord | NoChord]
 
 
-def from_mappings(positions: Sequence[Candidates] | ArrayLike) -> Recognised:
+def from_mappings(positions: Sequence[Candidates] | ArrayLike) -> RecogniserOutput:
+    """Reads a list of mappings from chords to weights."""
     if not isinstance(positions, Iterable) or getattr(positions, "ndim", 1) != 1:
         raise HarmTraceError("give a list of mappings from chords to weights, or a matrix with its labels")
     rows: list[Mapping[Any, float]] = []
@@ -44,10 +45,11 @@ def from_mappings(positions: Sequence[Candidates] | ArrayLike) -> Recognised:
             raise error.at(f"position {number}") from None
         rows.append(row)
     weights = np.array([[row.get(label, 0) for label in chords] for row in rows], float)
-    return Recognised(weights, list(chords.values()))
+    return RecogniserOutput(weights, list(chords.values()))
 
 
-def from_matrix(matrix: object, labels: Iterable[Label]) -> Recognised:
+def from_matrix(matrix: object, labels: Iterable[Label]) -> RecogniserOutput:
+    """Reads a matrix of weights that has a column for each label."""
     if isinstance(labels, str) or not isinstance(labels, Iterable):
         raise HarmTraceError("labels must be a list of chords, one for each column")
     chords = []
@@ -58,7 +60,7 @@ def from_matrix(matrix: object, labels: Iterable[Label]) -> Recognised:
             raise error.at(f"label {number}") from None
     weights = _numbers(matrix, "with labels, the matrix must be rows of numbers, all of one length")
     if weights.shape == (0,):
-        return Recognised(weights, chords)
+        return RecogniserOutput(weights, chords)
     if weights.shape[1:] != (len(chords),):
         hint = ": transpose it" * (weights.shape[::-1][1:] == (len(chords),))
         raise HarmTraceError(
@@ -69,7 +71,7 @@ def from_matrix(matrix: object, labels: Iterable[Label]) -> Recognised:
     if not sound.all():
         hint = " (for logarithms, pass their exponentials)" * bool((weights < 0).any())
         raise HarmTraceError(_WEIGHTS + hint).at(f"row {sound.argmin() + 1}")
-    return Recognised(weights, chords)
+    return RecogniserOutput(weights, chords)
 
 
 def lengths(beats: ArrayLike, rows: int) -> Floats:

@@ -1,4 +1,4 @@
-"""Chooses among edits, and keeps those that the parser then hears as they were meant."""
+"""Chooses among edits, and keeps those that the parser then reads as they were meant."""
 
 from __future__ import annotations
 
@@ -12,11 +12,11 @@ from random import Random
 import attrs
 
 from harmtrace.analysis import Analysis
-from harmtrace.compose.edits import Edit, Score, Spans
-from harmtrace.compose.elaborating import Elaborations
-from harmtrace.compose.figures import Repertoire
-from harmtrace.compose.neighbours import usualness
-from harmtrace.compose.simplifying import simplifications
+from harmtrace.compose.chord_model import usualness
+from harmtrace.compose.edits import Edit, Spans, TimedAnalysis
+from harmtrace.compose.elaborations import Elaborations
+from harmtrace.compose.idioms import Repertoire
+from harmtrace.compose.simplifications import simplifications
 from harmtrace.compose.soundness import faults
 from harmtrace.compose.timeline import between, merged, spliced
 from harmtrace.music import Chord, Song
@@ -29,7 +29,7 @@ _FAR_FETCHED = -5.2  # a device comes a second time only where it is worth more 
 
 @attrs.frozen
 class Rewriter:
-    """`hear` analyses a song, or gives None for one that will not do. Edits stay inside one of `spans`."""
+    """Edits a song inside `spans`. `hear` analyses an edited song, or gives None to reject it."""
 
     repertoire: Repertoire
     hear: Callable[[Song], Analysis | None]
@@ -43,9 +43,9 @@ class Rewriter:
     def round(
         self, analysis: Analysis, most: int, earlier: Sequence[Edit] = ()
     ) -> tuple[Analysis, list[Edit]]:
-        """Up to so many edits that do not touch each other, and the analysis after them."""
+        """Makes up to `most` edits that do not touch each other, and gives them with the new analysis."""
         made: list[Edit] = []
-        ranked = self._ranked(Score(analysis), most)
+        ranked = self._ranked(TimedAnalysis(analysis), most)
         for _ in range(_BATCHES):
             batch: list[Edit] = []
             while len(made) + len(batch) < most and ranked:
@@ -63,21 +63,21 @@ class Rewriter:
             made += kept
         return analysis, sorted(made, key=lambda edit: edit.start)
 
-    def _ranked(self, score: Score, most: int) -> dict[Edit, tuple[float, float]]:
-        """Each with its worth and its luck."""
+    def _ranked(self, timed: TimedAnalysis, most: int) -> dict[Edit, tuple[float, float]]:
+        """Gives the possible edits, each with its worth and a random bonus."""
         if self.simplify:
-            plainer = filter(self._allowed, simplifications(score, self.repertoire, self.named))
+            plainer = filter(self._allowed, simplifications(timed, self.repertoire, self.named))
             return {edit: (0, self._chance()) for edit in plainer}
         each = (6 if self.named else 1) * (most // 2 + 2)
-        devices = Elaborations(score, self.repertoire, self.named, self.spans).by_device(self.random)
-        edits = (edit for own in devices for edit in islice(filter(self._allowed, own), each))
-        return {edit: (self._worth(score, edit), self._chance()) for edit in edits}
+        devices = Elaborations(timed, self.repertoire, self.named, self.spans).by_device(self.random)
+        edits = (edit for of_device in devices for edit in islice(filter(self._allowed, of_device), each))
+        return {edit: (self._worth(timed, edit), self._chance()) for edit in edits}
 
-    def _worth(self, score: Score, edit: Edit) -> float:
-        key, old = score.analysis.key, {event.chord for event in between(score.song, edit.start, edit.end)}
+    def _worth(self, timed: TimedAnalysis, edit: Edit) -> float:
+        key, old = timed.analysis.key, {event.chord for event in between(timed.song, edit.start, edit.end)}
         new = (event.chord for event in edit.events if event.chord not in old)
         foreign = any(isinstance(c, Chord) and not key.holds(c.root.pc, c.semitones) for c in new)
-        return _usual(score, edit) - _PER_PRICE * edit.price + self.colour * foreign
+        return _usual(timed, edit) - _PER_PRICE * edit.price + self.colour * foreign
 
     def _chance(self) -> float:
         return -self.daring * log(self.random.expovariate(1) + 1e-12)
@@ -86,7 +86,7 @@ class Rewriter:
         return any(start - TOLERANCE < edit.start and edit.end < end + TOLERANCE for start, end in self.spans)
 
     def _tried(self, analysis: Analysis, batch: list[Edit], made: list[Edit]) -> tuple[Analysis, list[Edit]]:
-        """Edits go together while all is well. Where it is not, each half is tried by itself."""
+        """Keeps the edits that do no harm. It tries them all together, and by halves if that fails."""
         if not batch:
             return analysis, []
         song = analysis.song
@@ -107,7 +107,7 @@ class Rewriter:
 
 
 def applied(song: Song, edit: Edit) -> Song:
-    """Where the edit goes on with the chord before it, that chord is held."""
+    """Gives the edited song. If the edit starts with the chord before it, that chord is held."""
     song = spliced(song, edit.start, edit.events)
     at = len(between(song, 0, edit.start))
     if not at or any(abs(section.beat - edit.start) < TOLERANCE for section in song.sections):
@@ -120,16 +120,16 @@ def _touch(first: Edit, second: Edit) -> bool:
     return first.start < second.end + TOLERANCE and second.start < first.end + TOLERANCE
 
 
-def _usual(score: Score, edit: Edit) -> float:
-    """Of the new chords, and of the one that they lead to."""
-    song = spliced(score.song, edit.start, edit.events)
-    first = bisect_left(score.edges, edit.start - TOLERANCE)
+def _usual(timed: TimedAnalysis, edit: Edit) -> float:
+    """Scores how usual the new chords are, together with the one that they lead to."""
+    song = spliced(timed.song, edit.start, edit.events)
+    first = bisect_left(timed.edges, edit.start - TOLERANCE)
     places = range(first, min(first + len(edit.events) + 1, len(song.chords)))
-    return usualness(song, score.analysis.key, places)
+    return usualness(song, timed.analysis.key, places)
 
 
 def _shown(analysis: Analysis, edits: Sequence[Edit]) -> Iterator[Edit]:
-    """The edits whose device the analysis names there."""
+    """Gives the edits whose device the analysis names at their place."""
     edges, devices = [*analysis.song.onsets(), analysis.song.beats], analysis.devices()
     for edit in edits:
         spans = ((edges[each.first], edges[each.last + 1]) for each in devices if each.name == edit.device)

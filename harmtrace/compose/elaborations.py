@@ -1,4 +1,4 @@
-"""Richer changes: a small subtree gives way to another of its category, which is fitted into the bars."""
+"""Makes changes richer, by replacing a small subtree with an idiom of its category that fits the bars."""
 
 from __future__ import annotations
 
@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
-from harmtrace.compose.edits import Edit, Held, Score, Spans
-from harmtrace.compose.figures import Figure, Repertoire, alike, falls_a_fifth, slides, tones
+from harmtrace.compose.edits import Edit, Spans, TimedAnalysis, TimedChord
+from harmtrace.compose.idioms import Idiom, Repertoire, alike, falls_a_fifth, slides, tones
 from harmtrace.compose.timeline import inside, laid
 from harmtrace.generic import Place, slot_of
 from harmtrace.model import Diatonic, Ton
@@ -16,106 +16,108 @@ from harmtrace.music import Chord, Key
 from harmtrace.music.kinds import DIMINISHED, kind_of
 
 _WIDEST = 2  # leaves of a subtree that is replaced
-_LONG = 5  # chords of a figure that may push into its neighbours, as Coltrane changes do
-_TUNE = 8  # bars from which a song is taken to go round again
-_DEAREST = 45  # a figure is offered unasked up to this price
-_SHUFFLE = 6  # how much dearer a figure may well be than one that it comes before
-# What is added to a figure's price for each thing that might cross the melody.
+_LONG_IDIOM = 5  # chords of an idiom that may push into its neighbours, as Coltrane changes do
+_TUNE_BARS = 8  # bars from which a song is taken to go round again
+_HIGHEST_PRICE = 45  # an idiom is offered unasked up to this price
+_SHUFFLE = 6  # how much dearer an idiom may well be than one that it comes before
+# What is added to an idiom's price for each thing that might cross the melody.
 _OTHER_CLASS, _OTHER_CHORD, _LOST_TONE, _TONES_KEPT = 12, 6, 4, 2
 _SUBSTITUTE = -4  # one dominant for another crowds no bar
 _ROCKING = 14  # and for leaving a chord only to come straight back
 
 
 class Site(NamedTuple):
-    """A subtree in time."""
+    """A subtree that may be replaced, with its chords and their neighbours."""
 
-    held: list[Held]
-    head: Held
+    held: list[TimedChord]
+    head: TimedChord
     key: Key
-    before: Held | None
-    after: Held | None
+    before: TimedChord | None
+    after: TimedChord | None
     opens_tune: bool  # then `before` is the tune's last chord
 
 
 class Elaborations:
-    """A structural chord is replaced only by a device that is `named`, and that does just that."""
+    """The edits that add a device to a song. Only a `named` device may replace a structural chord."""
 
-    def __init__(self, score: Score, repertoire: Repertoire, named: Collection[str], spans: Spans) -> None:
-        self._score, self._grid, self._named = score, score.grid, named
-        self._options: dict[str, list[tuple[Site, Figure]]] = {}
+    def __init__(
+        self, timed: TimedAnalysis, repertoire: Repertoire, named: Collection[str], spans: Spans
+    ) -> None:
+        self._timed, self._grid, self._named = timed, timed.grid, named
+        self._options: dict[str, list[tuple[Site, Idiom]]] = {}
         seen = set()
-        for place in score.analysis.places:
+        for place in timed.analysis.places:
             if place.parent and (site := self._site(place)) and _near(site, spans):
                 most = self._most_chords(site)
-                for figure in _figures(place, site, repertoire):
-                    wanted = figure.device in named if named else figure.price < _DEAREST
-                    fits = len(figure.chords) <= most or (figure.pure and len(figure.chords) >= _LONG)
-                    if figure.device and wanted and fits:
-                        new = place.start, place.stop, figure.chords, figure.device
+                for idiom in _idioms(place, site, repertoire):
+                    wanted = idiom.device in named if named else idiom.price < _HIGHEST_PRICE
+                    fits = len(idiom.chords) <= most or (idiom.pure and len(idiom.chords) >= _LONG_IDIOM)
+                    if idiom.device and wanted and fits:
+                        new = place.start, place.stop, idiom.chords, idiom.device
                         if new not in seen:
                             seen.add(new)
-                            self._options.setdefault(figure.device, []).append((site, figure))
+                            self._options.setdefault(idiom.device, []).append((site, idiom))
 
     def _most_chords(self, site: Site) -> int:
-        """A bound, which spares trying most figures where the bars are full."""
+        """Gives a bound on an idiom's length, so that few are tried where the bars are full."""
         runs = [(site.held[0].start, site.held[-1].end)]
         if site.before and not (site.before.is_dominant or (site.head.is_dominant and len(site.held) == 1)):
             runs.append((site.before.start, site.before.end))
         return len(site.held) + max(len(inside(self._grid.halves, *run)) for run in runs)
 
     def by_device(self, random: Random) -> Iterator[Iterator[Edit]]:
-        """For each device, the edits that use it, in an order that favours the plain ones."""
+        """Gives for each device the edits that use it, in a random order that favours plain ones."""
         for options in self._options.values():
             order = sorted(options, key=lambda each: each[1].price / _SHUFFLE - random.expovariate(1))
-            yield (edit for site, figure in order for edit in self._edits(site, figure))
+            yield (edit for site, idiom in order for edit in self._edits(site, idiom))
 
     def _site(self, place: Place) -> Site | None:
-        score = self._score
+        timed = self._timed
         if place.head is None or place.stop - place.start > _WIDEST:
             return None
-        held, key = score.run(place.start, place.stop), score.analysis.node_keys[place.number]
+        held, key = timed.run(place.start, place.stop), timed.analysis.node_keys[place.number]
         if not held or (len(held) > 1 and not (place.head == place.stop - 1 and held[-1].is_dominant)):
             return None
-        before, after = score.around(place)
-        first, last = score.leaves[0], score.leaves[-1]
-        loops = len(self._grid.lines) > _TUNE and last and last.end == score.edges[-1]
-        opens = bool(loops and held[0].start == 0 and last and last.said.at_rest)
+        before, after = timed.around(place)
+        first, last = timed.leaves[0], timed.leaves[-1]
+        loops = len(self._grid.lines) > _TUNE_BARS and last and last.end == timed.edges[-1]
+        opens = bool(loops and held[0].start == 0 and last and last.annotation.at_rest)
         after = first if loops and held[-1] is last else after
         return Site(held, held[place.head - place.start], key, last if opens else before, after, opens)
 
-    def _edits(self, site: Site, figure: Figure) -> Iterator[Edit]:
-        old, new = [held.chord for held in site.held], figure.chords
+    def _edits(self, site: Site, idiom: Idiom) -> Iterator[Edit]:
+        old, new = [held.chord for held in site.held], idiom.chords
         if site.after and not slides([new[-1], site.after.chord]):
             return
-        keeps_head = alike(new[figure.head], site.head.chord)
+        keeps_head = alike(new[idiom.head], site.head.chord)
         extends = keeps_head and len(new) > len(old) and all(map(alike, new[::-1], old[::-1]))
         if extends and not (site.head.is_dominant and len(old) == 1) and not alike(new[0], old[0]):
-            yield from self._lead_ins(site, figure, new[: -len(old)])
+            yield from self._lead_ins(site, idiom, new[: -len(old)])
         elif len(new) >= len(old) and not (len(new) == len(old) and all(map(alike, new, old))):
-            risk = _OTHER_CHORD * (not extends) if keeps_head else self._risk(site, figure)
-            if risk is not None and (len(old) == 1 or (figure.pure and not keeps_head)):
-                yield from self._in_place(site, figure._replace(price=figure.price + risk))
+            risk = _OTHER_CHORD * (not extends) if keeps_head else self._risk(site, idiom)
+            if risk is not None and (len(old) == 1 or (idiom.pure and not keeps_head)):
+                yield from self._in_place(site, idiom._replace(price=idiom.price + risk))
 
-    def _risk(self, site: Site, figure: Figure) -> float | None:
-        """Of giving up the head for another chord. None where the tune needs it."""
-        old, new, before, after = site.head, figure.chords[figure.head], site.before, site.after
+    def _risk(self, site: Site, idiom: Idiom) -> float | None:
+        """Gives the price of replacing the head by another chord, or None if the tune needs it."""
+        old, new, before, after = site.head, idiom.chords[idiom.head], site.before, site.after
         if old.is_dominant:
-            if not (after and (after.said.at_rest or falls_a_fifth(old.chord, after.chord))):
+            if not (after and (after.annotation.at_rest or falls_a_fifth(old.chord, after.chord))):
                 return None
-        elif not (figure.own and after and old.start):
+        elif not (idiom.outermost and after and old.start):
             return None
-        elif figure.device not in self._named:
-            passing = (after.is_dominant or after.said.at_rest) and not (before and before.is_dominant)
-            if old.said.function == Ton.function or not passing or len(figure.chords) > 1:
+        elif idiom.device not in self._named:
+            passing = (after.is_dominant or after.annotation.at_rest) and not (before and before.is_dominant)
+            if old.annotation.function == Ton.function or not passing or len(idiom.chords) > 1:
                 return None
-        elif old.said.function != Ton.function and before and before.is_dominant:
+        elif old.annotation.function != Ton.function and before and before.is_dominant:
             return None
         lost = max(_TONES_KEPT - len(tones(old.chord) & tones(new)), 0)
         other = new.chord_class != old.chord.chord_class and kind_of(new) is not DIMINISHED
         return _LOST_TONE * lost + _OTHER_CLASS * other + (_SUBSTITUTE if old.is_dominant else _OTHER_CHORD)
 
-    def _lead_ins(self, site: Site, figure: Figure, added: Sequence[Chord]) -> Iterator[Edit]:
-        """The goal keeps its beat, and what leads to it takes the end of the chord before."""
+    def _lead_ins(self, site: Site, idiom: Idiom, added: Sequence[Chord]) -> Iterator[Edit]:
+        """Fits chords that lead to a goal into the end of the chord before, so the goal keeps its beat."""
         goal, before, grid = site.held[0], site.before, self._grid
         room = []
         if before and not (
@@ -127,14 +129,14 @@ class Elaborations:
         room += [(goal.start, line) for line in lines[1:8:2] or lines]
         for start, end in room:
             bars, halves = inside(grid.lines, start, end), inside(grid.halves, start, end)
-            price = figure.price + _ROCKING * (len(added) == 1 and start == goal.start)
+            price = idiom.price + _ROCKING * (len(added) == 1 and start == goal.start)
             for points in (bars, halves) if len(halves) < 4 * len(added) else (bars,):
                 if len(points) >= len(added) and grid.is_line(end):
                     chords = spelt(added, site.key, goal.chord)
-                    yield _edit(figure._replace(price=price), chords, points[-len(added) :], end)
+                    yield _edit(idiom._replace(price=price), chords, points[-len(added) :], end)
 
-    def _in_place(self, site: Site, figure: Figure) -> Iterator[Edit]:
-        new, before, after, head = figure.chords, site.before, site.after, site.head.chord
+    def _in_place(self, site: Site, idiom: Idiom) -> Iterator[Edit]:
+        new, before, after, head = idiom.chords, site.before, site.after, site.head.chord
         if (before and alike(before.chord, new[0]) and not alike(new[0], site.held[0].chord)) or (
             after and alike(after.chord, new[-1]) and not alike(new[-1], site.held[-1].chord)
         ):
@@ -145,10 +147,10 @@ class Elaborations:
             chords = [c.on(head.root) for c in new] if line else spelt(new, site.key, after and after.chord)
             if sum(alike(chord, head) for chord in chords) == 1:
                 chords = [head if alike(chord, head) else chord for chord in chords]
-            yield _edit(figure, chords, starts, end)
+            yield _edit(idiom, chords, starts, end)
 
     def _room(self, site: Site, count: int, hurry: bool) -> tuple[list[float], float]:
-        """Where so many chords start and end in its place, if they fit."""
+        """Gives the starts of so many chords at the site, and their end. None start if they do not fit."""
         grid, before, after = self._grid, site.before, site.after
         start, end = site.held[0].start, site.held[-1].end
         if count == len(site.held):
@@ -156,7 +158,7 @@ class Elaborations:
         starts = grid.spread(count, start, end, hurry)
         if (
             starts
-            or count < _LONG
+            or count < _LONG_IDIOM
             or len(site.held) > 1
             or not before
             or before.is_dominant
@@ -175,19 +177,19 @@ def _near(site: Site, spans: Spans) -> bool:
     return any(start < held.end and held.start < end for start, end in spans for held in reach)
 
 
-def _figures(place: Place, site: Site, repertoire: Repertoire) -> Iterator[Figure]:
-    """What may stand in its place. In a mere row of phrases, that is also another phrase and then itself."""
+def _idioms(place: Place, site: Site, repertoire: Repertoire) -> Iterator[Idiom]:
+    """Gives the idioms that may replace a node. In a row of phrases, they may also come before it."""
     assert place.parent
-    own, parent, chord = place.category, place.parent.node, site.head.chord
-    if own and issubclass(own.cls, Diatonic):
-        yield from repertoire.figures(slot_of(parent, place.field or ""), site.key)
-    elif own and getattr(own.cls, "function", None):
-        yield from repertoire.figures(own, site.key)
+    category, parent, chord = place.category, place.parent.node, site.head.chord
+    if category and issubclass(category.cls, Diatonic):
+        yield from repertoire.idioms(slot_of(parent, place.field or ""), site.key)
+    elif category and getattr(category.cls, "function", None):
+        yield from repertoire.idioms(category, site.key)
         if getattr(parent, "chained", False) and len(site.held) == 1:
-            for figure in repertoire.figures(slot_of(parent, place.field or ""), site.key):
-                if not alike(figure.chords[-1], chord):
-                    yield figure._replace(chords=(*figure.chords, chord), head=len(figure.chords))
+            for idiom in repertoire.idioms(slot_of(parent, place.field or ""), site.key):
+                if not alike(idiom.chords[-1], chord):
+                    yield idiom._replace(chords=(*idiom.chords, chord), head=len(idiom.chords))
 
 
-def _edit(figure: Figure, chords: Sequence[Chord], starts: Sequence[float], end: float) -> Edit:
-    return Edit(starts[0], laid(chords, starts, end), figure.device or "", figure.price)
+def _edit(idiom: Idiom, chords: Sequence[Chord], starts: Sequence[float], end: float) -> Edit:
+    return Edit(starts[0], laid(chords, starts, end), idiom.device or "", idiom.price)
