@@ -76,4 +76,4 @@ def train(around: Codes, keys: Codes) -> list[Floats]:
         for batch in random.permutation(len(around))[: batches * BATCH].reshape(-1, BATCH):
             kept = random.random((BATCH, WIDTH), np.float32) > DROPOUT
             layers, state = compiled(layers, state, active[batch], hidden[batch], kept)
-    return [np.round(np.asarray(layer) / STEP) * np.float32(STEP) for layer in layers]
+    return [(np.round(np.asarray(layer) / STEP) * STEP).astype(np.float32) for layer in layers]

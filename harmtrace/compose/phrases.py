@@ -95,10 +95,10 @@ class Composer:
             if best == -inf:
                 return None
         events: list[Event] = []
-        for key, run in zip(keys[::-1], found[:0:-1], strict=True):
-            chords = [event.chord for event in run if isinstance(event.chord, Chord)]
+        for key, filled in zip(keys[::-1], found[:0:-1], strict=True):
+            chords = [event.chord for event in filled if isinstance(event.chord, Chord)]
             chords = spelt(chords, key, events[0].chord if events else None)
-            events[:0] = [Event(chord, event.beats) for chord, event in zip(chords, run, strict=True)]
+            events[:0] = [Event(chord, event.beats) for chord, event in zip(chords, filled, strict=True)]
         return Song(merged([*opening, *events]), key=self.key)
 
     def _drawn(self, cell: PlanCell, key: Key, blues: bool) -> list[Idiom]:
