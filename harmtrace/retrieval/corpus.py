@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import cache, cached_property
-from itertools import accumulate, chain
+from itertools import accumulate, chain, repeat
 
 import numpy as np
 from attrs import evolve, field, frozen
@@ -31,6 +31,7 @@ from harmtrace.retrieval.song_ids import unique_ids
 from harmtrace.retrieval.table import Table
 
 _SHORTLIST = 200  # songs, whose sections are then scored
+_CODES_PER_SONG = 512  # more than most corpora need
 _UNSCORABLE = (ValueError, LookupError, ArithmeticError)  # what a measure raises on codes that it never made
 
 
@@ -73,7 +74,7 @@ class Corpus:
         self.parts = list(parts_of(songs))
         self._starts = list(accumulate(map(len, self.parts), initial=0))
         self._encodings: dict[Measure, Encoded] = {}
-        self._summaries: dict[tuple[Analyses, str], list[tuple[Part, Table]]] = {}
+        self._summaries: dict[tuple[int, Analyses, str], list[Table]] = {}
 
     @cached_property
     def ids(self) -> tuple[str | None, ...]:
@@ -181,12 +182,8 @@ class Corpus:
 
         It gives the number of songs that have an analysis, and warns of the others.
         """
-        if (key := (feature, feature.name)) not in self._summaries:
-            self._summaries[key] = [
-                (part, table) for part in self.parts for table in tables_of(part, feature, execution)
-            ]
         left_out, start = [], 0
-        for part, table in self._summaries[key]:
+        for part, table in self._tables(feature, execution):
             with _blaming(part, feature):
                 question(table, start)
                 faults = table["fault"]
@@ -199,6 +196,16 @@ class Corpus:
             warnings.warn(line, HarmTraceWarning, stacklevel=3)
         return len(self) - len(left_out)
 
+    def _tables(self, feature: Analyses, execution: Execution) -> Iterator[tuple[Part, Table]]:
+        """Gives the tables of summaries. It keeps for the next question those that no index has ready."""
+        for at, part in enumerate(self.parts):
+            if isinstance(part, Index) and part.has(feature.fingerprint):
+                yield from zip(repeat(part), tables_of(part, feature, execution))
+                continue
+            if (key := (at, feature, feature.name)) not in self._summaries:
+                self._summaries[key] = list(tables_of(part, feature, execution))
+            yield from zip(repeat(part), self._summaries[key])
+
 
 def as_corpus(songs: Corpus | Collection) -> Corpus:
     """Gives the corpus itself, or a new one of these songs."""
@@ -207,13 +214,19 @@ def as_corpus(songs: Corpus | Collection) -> Corpus:
 
 def _encoded(parts: Sequence[Part], measure: Measure, execution: Execution) -> Encoded:
     feature = Codes(measure)
-    codes, lengths = bytearray(), [np.zeros(1, np.int64)]  # it grows in place, so the codes are held once
+    # One large array is much quicker to fill than many small ones, and room that stays unused costs nothing.
+    codes, end = np.empty(_CODES_PER_SONG * sum(map(len, parts)), np.int32), 0
+    lengths = [np.zeros(1, np.int64)]
     for part in parts:
         for table in tables_of(part, feature, execution):
             with _blaming(part, feature):
-                codes += table["codes"].values.astype(np.int32, copy=False).data
-                lengths.append(table["codes"].lengths)
-    return Encoded(np.frombuffer(codes, np.int32), np.concatenate(lengths).cumsum())
+                column = table["codes"]
+            start, end = end, end + len(column.values)
+            if end > len(codes):
+                codes = np.concatenate([codes[:start], np.empty(end, np.int32)])
+            codes[start:end] = column.values
+            lengths.append(column.lengths)
+    return Encoded(codes[:end], np.concatenate(lengths).cumsum())
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import os
 import weakref
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import accumulate
 from pathlib import Path
@@ -94,7 +94,7 @@ class Index:
     def __getitem__(self, at: int) -> Song:
         at = range(len(self))[at]
         block = bisect_right(self._starts, at) - 1
-        with self._reading(block) as (file, _):
+        with self._reading([block]) as file:
             [entry] = file.songs(block, at - self._starts[block], 1).values()
         return self._song(entry)
 
@@ -104,16 +104,14 @@ class Index:
 
     def ids(self) -> list[str | None]:
         """Gives the id of each song."""
-        ids = []
-        for block in self.blocks:
-            with self._reading(block) as (file, count):
-                ids += _all(file.ids(block)[:count], count)
-        return ids
+        with self._reading(self.blocks) as file:
+            ids = [id for block in self.blocks for id in file.ids(block)[: self._count(block)]]
+            return _all(ids, len(self))
 
     def entries(self, block: int) -> list[Entry]:
         """Gives the songs of a block as they are stored."""
-        with self._reading(block) as (file, count):
-            return _all(list(file.songs(block, 0, count).values()), count)
+        with self._reading([block]) as file:
+            return _all(list(file.songs(block, 0, self._count(block)).values()), self._count(block))
 
     def has(self, fingerprint: str | None) -> bool:
         """Tells whether tables are stored under a fingerprint."""
@@ -121,29 +119,34 @@ class Index:
 
     def table(self, fingerprint: str, block: int) -> Table:
         """Gives the table of a block's songs that is stored under a fingerprint."""
-        with self._reading(block, fingerprint) as (file, count):
+        with self._reading([block], fingerprint) as file:
             table = Table.from_bytes(file.entry(f"{fingerprint}/{block}"))
-            return table if len(table) == count else table.take(range(count))
+            return table if len(table) == self._count(block) else table.take(range(self._count(block)))
 
     def error(self, cause: str) -> HarmTraceError:
         """Gives an error that names the file."""
         return HarmTraceError(cause, str(self.path))
 
+    def _count(self, block: int) -> int:
+        """Gives how many of a block's songs are this object's. Any after them were added later."""
+        return self.manifest.blocks[block].songs
+
     @contextmanager
-    def _reading(self, block: int, fingerprint: str | None = None) -> Iterator[tuple[IndexFile, int]]:
-        """Gives the file, and how many of the block's songs are this object's. Any later ones were added."""
-        expected = self.manifest.blocks[block]
+    def _reading(self, blocks: Sequence[int], fingerprint: str | None = None) -> Iterator[IndexFile]:
+        """Opens the file, which must still have this object's songs in some blocks, and any feature asked for."""
         with opened(self.file, self.path) as file:
             if file.entry("manifest") != self._manifest_text:
                 now = file.manifest()
-                same_songs = expected in now.blocks[block : block + 1] or expected == Block.of(
-                    list(file.songs(block, 0, expected.songs).values())
+                changed = (at for at in blocks if self.manifest.blocks[at] not in now.blocks[at : at + 1])
+                lost_songs = any(
+                    Block.of(list(file.songs(at, 0, self._count(at)).values())) != self.manifest.blocks[at]
+                    for at in changed
                 )
-                if not same_songs or fingerprint not in (None, *(each.fingerprint for each in now.features)):
+                if lost_songs or fingerprint not in (None, *(each.fingerprint for each in now.features)):
                     raise HarmTraceError(
                         "another program changed the index after it was opened: open it again"
                     )
-            yield file, expected.songs
+            yield file
 
     def _song(self, entry: Entry) -> Song:
         try:

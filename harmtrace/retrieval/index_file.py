@@ -13,7 +13,13 @@ from harmtrace.store import DamagedStore, Store, checksum, transaction
 
 FORMAT = 2
 BLOCK = 1_024  # positions. A question reads few large entries, and a change to one song rewrites one block.
-MALFORMED = (ValueError, LookupError, TypeError, RecursionError)  # what reading unexpected data raises
+MALFORMED = (
+    ValueError,
+    LookupError,
+    TypeError,
+    OverflowError,
+    RecursionError,
+)  # what reading unexpected data raises
 
 _SCHEMA = (
     "CREATE TABLE songs (position INTEGER PRIMARY KEY, names TEXT, checksum INTEGER, record BLOB)",

@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from itertools import chain, compress, pairwise
+from io import BytesIO
+from itertools import chain, compress, count, pairwise
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,8 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 Integers = NDArray[np.integer[Any]]
 
-_DTYPES = {"u1": range(2**8), "<u2": range(2**16), "<i4": range(-(2**31), 2**31)}  # the narrowest first
+_DTYPES = ("u1", "<u2", "<i4")
+_OUTLIER = np.dtype([("place", "<u4"), ("value", "<i4")])
 
 
 @frozen(eq=False)
@@ -92,7 +94,7 @@ class Table:
         return cls({name: Column.joined([table[name] for table in tables]) for name in tables[0].columns})
 
     def __len__(self) -> int:
-        return min((len(column.starts) - 1 for column in self.columns.values()), default=0)
+        return len(next(iter(self.columns.values())).starts) - 1
 
     def __getitem__(self, name: str) -> Column:
         return self.columns[name]
@@ -102,38 +104,27 @@ class Table:
         return Table({name: column.take(np.asarray(rows, np.intp)) for name, column in self.columns.items()})
 
     def to_bytes(self) -> bytes:
-        """Gives a line of JSON that describes the columns, followed by the lengths and values of each."""
-        arrays = [(_narrowed(column.lengths), _narrowed(column.values)) for column in self.columns.values()]
-        header = [
-            [name, lengths[0], values[0], column.words]
-            for (name, column), (lengths, values) in zip(self.columns.items(), arrays, strict=True)
-        ]
-        line = json.dumps([len(self), header], separators=(",", ":")).encode()
-        return b"".join([line, b"\n", *(data for pair in arrays for _, data in pair)])
+        """Gives a line of JSON that describes the columns, followed by each one's lengths, values and words."""
+        header, pieces = [], []
+        for name, column in self.columns.items():
+            (lengths, length_bytes), (values, value_bytes) = _packed(column.lengths), _packed(column.values)
+            words = _joined(column.words).encode(errors="surrogatepass")
+            header.append([name, lengths, values, len(words)])
+            pieces += [length_bytes, value_bytes, words]
+        return b"".join([json.dumps(header, separators=(",", ":")).encode(), b"\n", *pieces])
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Table:
         """Reads what `to_bytes` gave. Other bytes raise a `ValueError`, `TypeError` or `LookupError`."""
-        offset = data.index(b"\n") + 1
-        rows, header = json.loads(data[:offset])
-
-        def read(dtype: str, count: int) -> Integers:
-            nonlocal offset
-            if dtype not in _DTYPES or not 0 <= count <= len(data):
-                raise ValueError("an array is not valid")
-            array = np.frombuffer(data, dtype, count, offset)
-            offset += array.nbytes
-            return array
-
-        columns = {}
-        for name, length_type, value_type, words in header:
-            lengths = read(length_type, rows)
-            starts = _starts(lengths)
-            values = read(value_type, int(starts[-1]))
-            "".join(words)  # which refuses anything but text
-            if lengths.min(initial=0) < 0 or (words and not 0 <= values.min() <= values.max() < len(words)):
-                raise ValueError("a column is not valid")
-            columns[name] = Column(values, starts, words)
+        stream, columns = BytesIO(data), {}
+        for name, length_format, value_format, word_bytes in json.loads(stream.readline()):
+            lengths, values = _unpacked(stream, *length_format), _unpacked(stream, *value_format)
+            text = stream.read(word_bytes).decode(errors="surrogatepass")
+            if lengths.min(initial=0) < 0 or lengths.sum() != len(values):
+                raise ValueError("the lengths do not fit the values")
+            columns[name] = Column(values, _starts(lengths), text.split(text[0])[1:] if text else [])
+        if stream.tell() != len(data) or len({len(column.starts) for column in columns.values()}) != 1:
+            raise ValueError("the columns do not fit each other")
         return cls(columns)
 
 
@@ -143,8 +134,15 @@ def _numbered(words: Sequence[str]) -> tuple[list[int], list[str]]:
     return list(map(numbers.__getitem__, words)), list(numbers)
 
 
+def _joined(words: Sequence[str]) -> str:
+    """Gives the words as one text, with a character that is in none of them before each."""
+    text = "".join(words)
+    separator = next(each for each in map(chr, count()) if each not in text)
+    return separator.join(["", *words])
+
+
 def _starts(lengths: ArrayLike) -> NDArray[np.int64]:
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    return np.concatenate([[0], lengths]).cumsum(dtype=np.int64)
 
 
 def _ranges(starts: Integers, stops: Integers) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
@@ -153,8 +151,30 @@ def _ranges(starts: Integers, stops: Integers) -> tuple[NDArray[np.int64], NDArr
     return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], stops - starts), bounds
 
 
-def _narrowed(array: Integers) -> tuple[str, bytes]:
-    """Gives the narrowest type that holds an array's numbers, and their bytes in that type."""
-    least, most = int(array.min(initial=0)), int(array.max(initial=0))
-    dtype = next(name for name, span in _DTYPES.items() if least in span and most in span)
-    return dtype, array.astype(dtype).tobytes()
+def _packed(array: Integers) -> tuple[tuple[str, int, int], bytes]:
+    """Stores numbers in the type that takes the least room, followed by the few that it cannot hold.
+
+    It gives the type, the count of numbers and the count of those outliers, and then the bytes.
+    """
+    unfit = {dtype: array != array.astype(dtype) for dtype in _DTYPES}
+    dtype = min(
+        unfit,
+        key=lambda each: (
+            len(array) * np.dtype(each).itemsize + np.count_nonzero(unfit[each]) * _OUTLIER.itemsize
+        ),
+    )
+    places = np.flatnonzero(unfit[dtype])
+    outliers = np.empty(len(places), _OUTLIER)
+    outliers["place"], outliers["value"] = places, array[places]
+    return (dtype, len(array), len(places)), array.astype(dtype).tobytes() + outliers.tobytes()
+
+
+def _unpacked(stream: BytesIO, dtype: str, size: int, outlier_count: int) -> Integers:
+    if dtype not in _DTYPES:
+        raise ValueError("the type is unknown")
+    array = np.frombuffer(stream.read(size * np.dtype(dtype).itemsize), dtype)
+    if outlier_count:
+        outliers = np.frombuffer(stream.read(outlier_count * _OUTLIER.itemsize), _OUTLIER)
+        array = array.astype(np.int32)
+        array[outliers["place"]] = outliers["value"]
+    return array
