@@ -13,7 +13,7 @@ from typing import ClassVar, TypeAlias
 from attrs import frozen
 from pydantic import BaseModel
 
-from harmtrace.analysis import Analysis, analyse
+from harmtrace.analysis import analyse
 from harmtrace.cache import code_digest
 from harmtrace.errors import HarmTraceError
 from harmtrace.generic import Node
@@ -26,7 +26,7 @@ from harmtrace.model.loader import BUILT_IN, as_it_is_now
 from harmtrace.music import Song
 from harmtrace.retrieval.index_file import StoredFeature
 from harmtrace.retrieval.records import song_in
-from harmtrace.retrieval.summary import summarise, table_of
+from harmtrace.retrieval.summary import Summary, summarise, table_of
 from harmtrace.retrieval.table import Column, Table
 
 _BY_THE_CHORDS = "default"  # the name of analyses for which no model was given
@@ -133,32 +133,35 @@ def _built_in() -> Iterator[Feature]:
 
 
 def extract(features: Sequence[Feature], items: Sequence[Song | bytes]) -> list[bytes]:
-    """Gives each feature's table of some songs, or of their records, as bytes."""
+    """Gives each feature's table of one or more songs, or of their records, as bytes."""
     songs = [song_in(item) if isinstance(item, bytes) else item for item in items]
-    analyses = {each.model: _analysed(songs, each.model) for each in features if isinstance(each, Analyses)}
-
-    def table(feature: Feature) -> Table:
+    measures = [each.measure for each in features if isinstance(each, Codes)]
+    tables: dict[Feature, Table] = {}
+    for feature in features:
         if isinstance(feature, Analyses):
-            return table_of([summarise(each, feature.rule) for each in analyses[feature.model]])
-        measure = feature.measure
-        if None in analyses:  # a measure can save work by reading the default analysis
-            encoded = Encoded.of(
-                measure.encode_analysis(analysis) if isinstance(analysis, Analysis) else measure.encode(song)
-                for song, analysis in zip(songs, analyses[None], strict=True)
-            )
-        else:
-            encoded = measure.encode_all(songs)
-        return Table({"codes": Column(encoded.codes, encoded.starts)})
-
-    return [table(feature).to_bytes() for feature in features]
+            # Measures can save work by reading the default analysis.
+            tables |= _analysed(songs, feature, measures if feature.model is None else [])
+    for measure in measures:
+        if Codes(measure) not in tables:
+            tables[Codes(measure)] = _table_of_codes(measure.encode_all(songs))
+    return [tables[feature].to_bytes() for feature in features]
 
 
-def _analysed(songs: Sequence[Song], model: ModelLike) -> list[Analysis | str]:
-    """Gives each song's analysis, or else the reason why it has none."""
-    found: list[Analysis | str] = []
+def _analysed(songs: Sequence[Song], feature: Analyses, measures: Sequence[Measure]) -> dict[Feature, Table]:
+    """Gives the table of summaries, and those of some measures' codes. One analysis is held at a time."""
+    summaries, codes = [], []
     for song in songs:
         try:
-            found.append(analyse(song, None, model))
+            analysis = analyse(song, None, feature.model)
         except HarmTraceError as error:
-            found.append(str(error))
-    return found
+            summaries.append(Summary(fault=[str(error)]))
+            codes.append([measure.encode(song) for measure in measures])
+        else:
+            summaries.append(summarise(analysis, feature.rule))
+            codes.append([measure.encode_analysis(analysis) for measure in measures])
+    tables = map(_table_of_codes, map(Encoded.of, zip(*codes, strict=True)))
+    return {feature: table_of(summaries), **dict(zip(map(Codes, measures), tables, strict=True))}
+
+
+def _table_of_codes(encoded: Encoded) -> Table:
+    return Table({"codes": Column(encoded.codes, encoded.starts)})

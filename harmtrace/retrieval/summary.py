@@ -75,10 +75,8 @@ def table_of(summaries: Sequence[Summary]) -> Table:
     return Table(dict(zip(Summary._fields, map(Column.of, zip(*summaries, strict=True)), strict=True)))
 
 
-def summarise(analysis: Analysis | str, rule: type[Node] | None = None) -> Summary:
-    """Gives the row of an analysis, or of the reason for none. A `rule`'s nodes replace the devices."""
-    if isinstance(analysis, str):
-        return Summary(fault=[analysis])
+def summarise(analysis: Analysis, rule: type[Node] | None = None) -> Summary:
+    """Gives a song's row. With a `rule`, its nodes take the place of the devices."""
     song = analysis.song
     if not song.chords:
         return Summary(fields=[_fields(analysis)])
