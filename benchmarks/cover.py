@@ -1,40 +1,30 @@
-"""What `cover` costs: encoding, its matrix beside TriadAlign's, and a query in 100,000 different songs.
+"""What a corpus of 100,000 songs costs: its index, the commands on it, and a query under `cover`.
 
     python -m benchmarks.cover [--dask]
 
-Each of those songs is the start of one jazz chart and the end of another, and no two have the same outline.
-Analysing them all would take minutes, so a song's outline is spliced from its parents' at the same place.
-With --dask, the queries also run on a local cluster. The index is left in build/.
+Each of those songs is the start of one jazz chart and the end of another, and no two are equal.
+With --dask, the queries also run on a local cluster. The songs and their index are left in build/.
 """
 
 import subprocess
 import sys
 import time
-import timeit
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from random import Random
 from statistics import median
-from typing import Any
-from unittest.mock import patch
 
-import numpy as np
-
+from benchmarks import finding
 from benchmarks.common import ROOT, corpus, cpu_name
-from harmtrace import Corpus, Song
-from harmtrace.analysis import gists
-from harmtrace.measures import Cover, Encoded, TriadAlign, backend
-from harmtrace.measures.cover.outline import TUNE, Outline, outline
-from harmtrace.measures.encoding import Codes
-from harmtrace.measures.matrix import similarities
-from harmtrace.retrieval import Execution, write_index
-from harmtrace.retrieval.execution import chunks
+from harmtrace import Corpus, Event, Song
+from harmtrace.formats import song_to_json
+from harmtrace.measures import Cover, TriadAlign, backend
+from harmtrace.retrieval import Execution
 
-SONGS, BATCH, QUERIES, ENCODED = 100_000, 2_000, 40, 200
-INDEX = ROOT / "build" / "spliced.hti"
+SONGS, QUERIES = 100_000, 40
+SOURCE, INDEX = ROOT / "build" / "spliced.jsonl", ROOT / "build" / "spliced.hti"
 
 
 def seconds(work: Callable[..., object], *args: object) -> float:
@@ -43,63 +33,38 @@ def seconds(work: Callable[..., object], *args: object) -> float:
     return time.perf_counter() - start
 
 
-def spliced(songs: list[Song], outlines: list[Outline]) -> Iterator[tuple[Song, Outline]]:
-    in_c = [song.transpose(-own.tonic).chords for song, own in zip(songs, outlines, strict=True)]
-    parents = [at for at, own in enumerate(outlines) if len(own.symbols) >= TUNE]
-    random, seen = Random(0), set[bytes]()
+def spliced(songs: list[Song]) -> Iterator[Song]:
+    """Joins charts whose stated keys have the same tonic, at the same share of their chords."""
+    in_c = [song.transpose(-song.key.tonic.pc).chords for song in songs if song.key]
+    random, seen = Random(0), set[tuple[Event, ...]]()
     while True:
-        (a, b), share = random.sample(parents, 2), random.uniform(0.25, 0.75)
-        first, second = outlines[a], outlines[b]
-        stop, start = (int(share * len(each.symbols)) for each in (first, second))
-        by_half_bar: dict[str, Any] = {
-            name: np.concatenate([value[:stop], getattr(second, name)[start:]])
-            for name, value in first._asdict().items()
-            if isinstance(value, np.ndarray)
-        }
-        child = first._replace(**by_half_bar, identity=len(seen))
-        if (symbols := child.symbols.tobytes()) not in seen:
-            seen.add(symbols)
-            chords = in_c[a][: first.chords[stop]] + in_c[b][second.chords[start] :]
-            yield Song(chords, id=f"spliced-{len(seen)}"), child
+        (first, second), share = random.sample(in_c, 2), random.uniform(0.25, 0.75)
+        if (chords := first[: int(share * len(first))] + second[int(share * len(second)) :]) not in seen:
+            seen.add(chords)
+            yield Song(chords, id=f"spliced-{len(seen)}")
 
 
-def write_spliced(songs: list[Song], outlines: list[Outline]) -> None:
-    children, encode, ready = spliced(songs, outlines), Cover.encode_all, dict[str | None, Codes]()
-
-    def with_codes_ready() -> Iterator[Song]:
-        for _ in range(SONGS // BATCH):
-            batch = list(islice(children, BATCH))
-            encoded = Cover().encode_outlines([own for _, own in batch])
-            ready.update((song.id, encoded.song(at)) for at, (song, _) in enumerate(batch))
-            yield from (song for song, _ in batch)
-
-    def codes(measure: Cover, some: Sequence[Song]) -> Encoded:
-        if all(song.id in ready for song in some):
-            return Encoded.of(ready.pop(song.id) for song in some)
-        return encode(measure, some)
-
-    INDEX.parent.mkdir(exist_ok=True)
-    with patch.object(Cover, "encode_all", codes):
-        write_index(INDEX, with_codes_ready(), models=[])
-    assert not ready, "the songs were analysed after all"
+def time_commands() -> None:
+    """Times whole processes."""
+    index = str(INDEX)
+    clock, processor = finding.seconds("index", str(SOURCE), "-o", index)
+    print(f"index: {clock:.0f} s, {processor:.0f} s on the processor, {INDEX.stat().st_size / 1e6:.0f} MB")
+    commands = [
+        ("index", "Dm7 G7 | Cmaj7", "--add", "-o", index),
+        ("index", "--remove", "inline", "-o", index),
+        ("search", "Cmaj7 | Am7 | Dm7 | G7 | Em7 | A7 | Dm7 G7 | C", index),
+        ("find", "backdoor", index),
+        ("find", "iv bVII7 I", index),
+        ("stats", index),
+    ]
+    finding.report(commands, index)
 
 
-def time_encoding(songs: list[Song]) -> None:
-    cover = Cover()
-    ready = dict(zip(map(id, songs), gists(songs, "auto", cover.model), strict=True))
-    with patch(f"{outline.__module__}.gists", lambda some, *_: [ready[id(song)] for song in some]):
-        alone, together = (
-            min(timeit.repeat(work, number=1, repeat=10)) / len(songs) * 1000
-            for work in (lambda: [*map(cover.encode, songs)], lambda: [*map(cover.encode_all, chunks(songs))])
-        )
-    print(f"encoding a chart, beyond its analysis: {together:.2f} ms in a corpus, {alone:.2f} ms alone")
-
-
-def time_matrices(songs: list[Song], outlines: list[Outline]) -> None:
-    triads, covers = Encoded.of(map(TriadAlign().encode, songs)), Cover().encode_outlines(outlines)
-    plain = seconds(similarities, TriadAlign(), triads, triads)
-    cover = seconds(similarities, Cover(), covers, covers)
-    print(f"matrix: triadalign {plain:.1f} s, cover {cover:.1f} s: {cover / plain:.2f} times")
+def time_matrices() -> None:
+    songs = Corpus(corpus("jazz"))
+    for measure in (Cover(), TriadAlign()):
+        songs.encoded(measure)
+        print(f"the matrix of jazz.jsonl under {measure.name}: {seconds(songs.matrix, None, measure):.1f} s")
 
 
 def time_queries() -> None:
@@ -133,14 +98,12 @@ def time_queries() -> None:
 
 
 def main() -> None:
-    songs = corpus("jazz")
     print(f"{cpu_name()}, back end {backend()}")
-    time_encoding(Random(0).sample(songs, ENCODED))
-    with ProcessPoolExecutor() as pool:
-        outlines = list(pool.map(partial(outline, model=Cover().model), songs, chunksize=64))
-    time_matrices(songs, outlines)
-    write_spliced(songs, outlines)
-    print(f"an index of {SONGS:,}: {INDEX.stat().st_size / 1e6:.0f} MB", flush=True)
+    time_matrices()
+    SOURCE.parent.mkdir(exist_ok=True)
+    with SOURCE.open("w", encoding="utf-8") as stream:
+        stream.writelines(song_to_json(song) + "\n" for song in islice(spliced(corpus("jazz")), SONGS))
+    time_commands()
     subprocess.run([sys.executable, "-m", "benchmarks.cover", "--queries", *sys.argv[1:]], check=True)
 
 

@@ -28,13 +28,13 @@ Place = tuple[int, int]  # a first and a last chord
 def on(degree: int, *triads: str, sevenths: Sequence[str] = ()) -> Test:
     """By the chord's notes, and not by its numeral."""
 
-    def fits(own: AnnotatedChord) -> bool:
-        if not isinstance(own.chord, ht.Chord):
+    def fits(said: AnnotatedChord) -> bool:
+        if not isinstance(said.chord, ht.Chord):
             return False
-        chord = sounding(own.chord) if "sus" in (own.numeral or "") else own.chord
+        chord = sounding(said.chord) if "sus" in (said.numeral or "") else said.chord
         has_sixth = chord.seventh == "none" and 9 in chord.semitones and chord.triad in ("maj", "min")
         return (
-            (chord.root.pc - own.key.tonic.pc) % 12 == degree
+            (chord.root.pc - said.key.tonic.pc) % 12 == degree
             and ("half" if (chord.triad, chord.seventh) == ("dim", "min7") else chord.triad) in triads
             and (not sevenths or (chord.seventh in sevenths and not has_sixth))
         )
@@ -117,10 +117,8 @@ def seconds(*arguments: str) -> tuple[float, float]:
     return time.perf_counter() - start, sum(os.times()[2:4]) - sum(before[2:4])
 
 
-def report(index: str) -> None:
-    """The commands take turns, so that a busy machine slows them alike. The first is a yardstick."""
-    finds = (("find", pattern, index) for pattern in ("backdoor", "iv bVII7 I", "ii V I"))
-    commands = [("analyse", "Dm7 G7 C"), *finds, ("stats", index)]
+def report(commands: Sequence[Sequence[str]], index: str) -> None:
+    """Prints each command's median times. They take turns, so that a busy machine slows them alike."""
     runs = [[seconds(*command) for command in commands] for _ in range(RUNS)]
     for command, times in zip(commands, zip(*runs, strict=True), strict=True):
         clock, processor = map(median, zip(*times, strict=True))
@@ -133,11 +131,13 @@ def main() -> None:
     print(f"{cpu_name()}, {len(songs):,} charts, the median of {RUNS} runs")
     with TemporaryDirectory() as folder:
         write_index(path := str(Path(folder, "jazz.hti")), songs, [])
-        report(path)
+        finds = (("find", pattern, path) for pattern in ("backdoor", "iv bVII7 I", "ii V I"))
+        report([("analyse", "Dm7 G7 C"), *finds, ("stats", path)], path)  # the first is a yardstick
         analyses = list(map(ht.analyse, songs))
         for pattern in PATTERNS:
-            own, plain = found(pattern, ht.Corpus(path)), scanned(pattern, analyses)
-            print(f"{pattern}: {len(own):,} matches, {'as' if own == plain else 'NOT AS'} in a plain scan")
+            matches = found(pattern, ht.Corpus(path))
+            verdict = "as" if matches == scanned(pattern, analyses) else "NOT AS"
+            print(f"{pattern}: {len(matches):,} matches, {verdict} in a plain scan")
 
 
 if __name__ == "__main__":

@@ -92,7 +92,8 @@ def _installation() -> str | None:
         found = [(file, os.stat(file)) for file in sorted(_files(str(_PACKAGE)))]  # noqa: PTH116
     except OSError:
         return None
-    if any(status.st_ctime_ns > harmtrace._IMPORTED for _, status in found):
+    now = time.time_ns()  # a later time comes from another machine's clock
+    if any(harmtrace._IMPORTED < status.st_ctime_ns <= now for _, status in found):
         return None
     stamps = [(file, status.st_size, status.st_mtime_ns, status.st_ctime_ns) for file, status in found]
     return sha256(ascii((sys.version, stamps)).encode()).hexdigest()

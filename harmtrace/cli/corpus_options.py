@@ -30,7 +30,7 @@ Scheduler = Annotated[
 
 
 def measures_named(names: Sequence[str | None], models: Sequence[str | None] = ()) -> list[Measure]:
-    """Each measure that analyses songs comes once for each model."""
+    """Gives the measures with these names. One that takes a model comes once for each model."""
     plain = [usage("--measure", partial(as_measure, name)) for name in names]
     if not (given := list(filter(None, models))):
         return plain
@@ -45,6 +45,7 @@ def measures_named(names: Sequence[str | None], models: Sequence[str | None] = (
 
 
 def execution(jobs: int | None, scheduler: str | None = None) -> Execution:
+    """Gives the way that commands work: in processes, and with a progress bar."""
     return Execution(
         jobs=jobs,
         scheduler=scheduler,
@@ -64,6 +65,7 @@ Keys = Annotated[
 
 
 def check_output(output: Path, format: str, check_place: Callable[[Path], None]) -> None:
+    """Refuses an output that holds another kind of file, or whose suffix names another format."""
     usage("-o", lambda: check_place(output))
     if not holds_data(output):  # one that is there is of the right kind, whatever it is called
         chosen_format(None, output, format)

@@ -1,4 +1,4 @@
-"""Ending cleanly when asked to."""
+"""The handling of the signals that ask a command to end."""
 
 import signal
 import sys
@@ -10,7 +10,7 @@ ENDINGS = [number for number in signal.Signals if number.name in ("SIGTERM", "SI
 
 @contextmanager
 def unwinding() -> Iterator[None]:
-    """Makes `kill` and a closed terminal act as Ctrl-C does, so that drafts and workers are seen to."""
+    """Makes `kill` and a closed terminal act like Ctrl-C, so that drafts and workers are cleared away."""
     fatal = [number for number in ENDINGS if signal.getsignal(number) == signal.SIG_DFL]  # not under nohup
     for number in fatal:
         signal.signal(number, lambda received, _: sys.exit(128 + received))
@@ -23,7 +23,7 @@ def unwinding() -> Iterator[None]:
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """Ctrl-C and the like take effect only afterwards."""
+    """Holds back Ctrl-C and the like until the block ends."""
     waiting: list[int] = []
     handled = [number for number in (signal.SIGINT, *ENDINGS) if callable(signal.getsignal(number))]
     before = [signal.signal(number, lambda received, _: waiting.append(received)) for number in handled]

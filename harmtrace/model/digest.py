@@ -1,5 +1,6 @@
 """A digest of a model's declarations, by which stored results are told from stale ones."""
 
+import sys
 from collections.abc import Mapping
 from hashlib import sha256
 from typing import TypeVar, get_args, get_origin
@@ -11,7 +12,7 @@ from harmtrace.model.loader import is_built_in
 from harmtrace.model.model import Model
 
 _PLAIN = (type(None), bool, int, float, str, bytes)
-_LIBRARIES = ("harmtrace", "builtins", "typing", "abc")
+_LIBRARIES = ("harmtrace", "builtins", "typing", "types", "abc")
 # Python and attrs add these to a class, from what else it declares.
 _DERIVED = {
     "__module__", "__dict__", "__weakref__", "__firstlineno__", "__static_attributes__", "__match_args__",
@@ -76,4 +77,6 @@ def _parts(value: object) -> list[object]:
 
 
 def _is_library_class(cls: type) -> bool:
-    return cls.__module__.partition(".")[0] in _LIBRARIES
+    """A class that is made by `exec` or by a factory may name a module that does not have it."""
+    is_there = getattr(sys.modules.get(cls.__module__), cls.__name__, None) is cls
+    return is_there and cls.__module__.partition(".")[0] in _LIBRARIES

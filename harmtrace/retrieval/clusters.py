@@ -12,10 +12,10 @@ from harmtrace.errors import HarmTraceError
 from harmtrace.measures import DEFAULT_MEASURE, Cover, Encoded, Measure, MeasureLike, as_measure
 from harmtrace.measures.matrix import similarities, stripes
 from harmtrace.music import Song
-from harmtrace.retrieval.copies import ALIKE, copy_groups
 from harmtrace.retrieval.corpus import Corpus, as_corpus
 from harmtrace.retrieval.execution import LOCAL, Execution
 from harmtrace.retrieval.parts import Collection
+from harmtrace.retrieval.versions import ALIKE, copy_groups
 
 THRESHOLD = 0.5  # for cover
 AT_ONCE, MAX_LINKED = 5_000, 10_000  # songs whose scores are held: to save scoring twice, and at most
@@ -33,10 +33,10 @@ class VersionGroup:
 
 
 class VersionGroups(list[VersionGroup]):
-    """The largest first. A song without versions is in none."""
+    """Groups of versions, the largest first. A song without versions is in none."""
 
     def records(self) -> list[dict[str, object]]:
-        """A row for each song, as `pandas.DataFrame` takes them. `copy_of` is the id of an earlier song."""
+        """Gives a row for each song, as `pandas.DataFrame` takes them. `copy_of` is an earlier song's id."""
         rows: list[dict[str, object]] = []
         for number, group in enumerate(self, 1):
             ids = dict(zip(group.positions, group.ids, strict=True))
@@ -57,7 +57,7 @@ def group_versions(
     alike: float = ALIKE,
     execution: Execution = LOCAL,
 ) -> VersionGroups:
-    """Clusters whose songs score `threshold` or more against each other, on average. Titles play no part.
+    """Finds clusters whose songs on average score `threshold` against each other. Titles play no part.
 
     Within a cluster, near-duplicates agree in root and class on the share `alike` of their beats, in any key.
     """
@@ -71,9 +71,9 @@ def group_versions(
         raise HarmTraceError(f"alike must be above 0 and at most 1, not {alike!r:.40}")
     codes = corpus.encoded(measure, execution)
     clusters = (
-        linked[own].tolist()
+        linked[cluster].tolist()
         for linked in _linked(measure, codes, threshold, execution)
-        for own in _clustered(measure, Encoded.of(map(codes.song, linked)), threshold, execution)
+        for cluster in _clustered(measure, Encoded.of(map(codes.song, linked)), threshold, execution)
     )
     with corpus.scoring(measure):
         ordered = sorted(clusters, key=lambda positions: (-len(positions), positions))
@@ -83,7 +83,7 @@ def group_versions(
 def _linked(
     measure: Measure, codes: Encoded, threshold: float, execution: Execution
 ) -> Iterator[NDArray[np.intp]]:
-    """The sets that good scores connect. No cluster reaches across two, so the matrix need not be kept."""
+    """Gives the sets that good scores connect. No cluster spans two, so the matrix need not be kept."""
     # Each set is scored again on this machine, so one set of all the songs would leave a cluster idle.
     if len(codes) <= AT_ONCE and not execution.scheduler:
         return _sharing(np.zeros(len(codes), np.intp))
@@ -101,7 +101,7 @@ def _linked(
 def _clustered(
     measure: Measure, codes: Encoded, threshold: float, execution: Execution
 ) -> Iterator[NDArray[np.intp]]:
-    """By average linkage, or every blues would be chained to every other."""
+    """Clusters by average linkage, since single linkage would chain every blues to every other."""
     if len(codes) > MAX_LINKED:
         cause = f"this threshold links {len(codes):,} songs, and at most {MAX_LINKED:,} can be clustered"
         raise HarmTraceError(f"{cause}: raise it")
@@ -112,15 +112,15 @@ def _clustered(
 
 
 def _sharing(labels: NDArray[np.integer]) -> Iterator[NDArray[np.intp]]:
-    """The places of each label that occurs more than once."""
+    """Gives the places of each label that occurs more than once."""
     order = np.argsort(labels, kind="stable")
-    return (own for own in np.split(order, np.flatnonzero(np.diff(labels[order])) + 1) if len(own) > 1)
+    return (run for run in np.split(order, np.flatnonzero(np.diff(labels[order])) + 1) if len(run) > 1)
 
 
 def _group(corpus: Corpus, positions: Iterable[int], alike: float) -> VersionGroup:
     places = tuple(positions)
     songs = tuple(corpus[at] for at in places)
-    copies = (tuple(places[at] for at in own) for own in copy_groups(songs, alike) if len(own) > 1)
+    copies = (tuple(places[at] for at in group) for group in copy_groups(songs, alike) if len(group) > 1)
     return VersionGroup(
         places, tuple(s.id for s in songs), tuple(s.title for s in songs), tuple(copies), songs
     )

@@ -27,7 +27,7 @@ Contenders: TypeAlias = _Given | Iterable[_Given] | Mapping[str, _Given]
 
 
 def contenders(given: Contenders, corpus: Corpus) -> dict[str, Contender]:
-    """By name. All are checked before any is run."""
+    """Gives what is to be compared, by name. All are checked before any is run."""
     if isinstance(given, Mapping):
         return {str(name): _checked(each, corpus)[1] for name, each in given.items()}
     one = isinstance(given, str | Measure) or getattr(given, "ndim", 0) == 2
@@ -37,7 +37,7 @@ def contenders(given: Contenders, corpus: Corpus) -> dict[str, Contender]:
         measures = [other for other in found.values() if isinstance(other, Measure)]
         if not (isinstance(contender, Measure) and contender in measures):
             numbered = (f"{name} {number}" for number in count(2))
-            found[next(own for own in numbered if own not in found) if name in found else name] = contender
+            found[next(free for free in numbered if free not in found) if name in found else name] = contender
     return found
 
 
@@ -75,7 +75,7 @@ def rows(
     columns: Sequence[int],
     execution: Execution,
 ) -> Generator[Scores, None, None]:
-    """For each query its scores against the columns, both of which are positions in the corpus."""
+    """Gives each query's scores against the columns. Queries and columns are positions in the corpus."""
     if isinstance(contender, Measure):
         targets = corpus.encoded(contender, execution)
         with (
@@ -102,8 +102,8 @@ def rows(
 
     with execution.progress(f"Scoring {name}", len(queries)) as advance:
         for query in queries:
-            own = list(called(contender, query)) if callable(contender) else contender[query][others]
-            scores = np.array(own, np.float64)
+            row = list(called(contender, query)) if callable(contender) else contender[query][others]
+            scores = np.array(row, np.float64)
             if len(missing := others[np.isnan(scores) & (others != query)]):
                 raise refusal(query, missing[0], np.nan)
             yield scores

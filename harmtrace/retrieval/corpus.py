@@ -22,13 +22,13 @@ from harmtrace.measures.workers import Workers
 from harmtrace.music import Song
 from harmtrace.retrieval.execution import LOCAL, Execution
 from harmtrace.retrieval.feature_tables import tables_of
-from harmtrace.retrieval.features import Analyses, Codes, Feature
+from harmtrace.retrieval.features import Analyses, Encoding, SongFeature
 from harmtrace.retrieval.index import Index
 from harmtrace.retrieval.index_file import MALFORMED
-from harmtrace.retrieval.parts import Collection, Part, parts_of
+from harmtrace.retrieval.parts import Collection, CorpusPart, parts_of
 from harmtrace.retrieval.section_search import best_sections
 from harmtrace.retrieval.song_ids import unique_ids
-from harmtrace.retrieval.table import Table
+from harmtrace.retrieval.table import SongTable
 
 _SHORTLIST = 200  # songs, whose sections are then scored
 _CODES_PER_SONG = 512  # more than most corpora need
@@ -74,7 +74,7 @@ class Corpus:
         self.parts = list(parts_of(songs))
         self._starts = list(accumulate(map(len, self.parts), initial=0))
         self._encodings: dict[Measure, Encoded] = {}
-        self._summaries: dict[tuple[int, Analyses, str], list[Table]] = {}
+        self._summaries: dict[tuple[int, Analyses, str], list[SongTable]] = {}
 
     @cached_property
     def ids(self) -> tuple[str | None, ...]:
@@ -166,7 +166,7 @@ class Corpus:
             similarities(measure, query, query)  # a fault that shows here is the measure's
             for part in self.parts:
                 if isinstance(part, Index):
-                    with _blaming(part, Codes(measure)):
+                    with _blaming(part, Encoding(measure)):
                         similarities(measure, query, _encoded([part], measure, LOCAL))
             raise
 
@@ -177,7 +177,7 @@ class Corpus:
             self._encodings[measure] = _encoded(self.parts, measure, execution)
         return self._encodings[measure]
 
-    def ask(self, feature: Analyses, question: Callable[[Table, int], None], execution: Execution) -> int:
+    def ask(self, feature: Analyses, question: Callable[[SongTable, int], None], execution: Execution) -> int:
         """Calls `question` with each table of summaries and the position of its first song.
 
         It gives the number of songs that have an analysis, and warns of the others.
@@ -196,7 +196,7 @@ class Corpus:
             warnings.warn(line, HarmTraceWarning, stacklevel=3)
         return len(self) - len(left_out)
 
-    def _tables(self, feature: Analyses, execution: Execution) -> Iterator[tuple[Part, Table]]:
+    def _tables(self, feature: Analyses, execution: Execution) -> Iterator[tuple[CorpusPart, SongTable]]:
         """Gives the tables of summaries. It keeps for the next question those that no index has ready."""
         for at, part in enumerate(self.parts):
             if isinstance(part, Index) and part.has(feature.fingerprint):
@@ -212,8 +212,8 @@ def as_corpus(songs: Corpus | Collection) -> Corpus:
     return songs if isinstance(songs, Corpus) else Corpus(songs)
 
 
-def _encoded(parts: Sequence[Part], measure: Measure, execution: Execution) -> Encoded:
-    feature = Codes(measure)
+def _encoded(parts: Sequence[CorpusPart], measure: Measure, execution: Execution) -> Encoded:
+    feature = Encoding(measure)
     # One large array is much quicker to fill than many small ones, and room that stays unused costs nothing.
     codes, end = np.empty(_CODES_PER_SONG * sum(map(len, parts)), np.int32), 0
     lengths = [np.zeros(1, np.int64)]
@@ -230,7 +230,7 @@ def _encoded(parts: Sequence[Part], measure: Measure, execution: Execution) -> E
 
 
 @contextmanager
-def _blaming(part: Part, feature: Feature) -> Iterator[None]:
+def _blaming(part: CorpusPart, feature: SongFeature) -> Iterator[None]:
     """Reports a failure as damage, if the tables came from an index. A checksum can be forged."""
     try:
         yield

@@ -19,8 +19,8 @@ from harmtrace.retrieval.corpus import Corpus, as_corpus
 from harmtrace.retrieval.execution import LOCAL, Execution
 from harmtrace.retrieval.features import Analyses
 from harmtrace.retrieval.parts import Collection
-from harmtrace.retrieval.summary import Field, Label
-from harmtrace.retrieval.table import Column, Integers, Table
+from harmtrace.retrieval.summary import Field, StepLabel
+from harmtrace.retrieval.table import Column, Integers, SongTable
 
 KINDS = ("device", "numeral", "key change")
 COLUMNS = ("kind", "name", "count", "songs", "of_songs", "share")
@@ -151,7 +151,7 @@ def stats(
         known.update(dict.fromkeys(stated))
         return stated.get(str(wanted))
 
-    def count(table: Table, start: int) -> None:
+    def count(table: SongTable, start: int) -> None:
         occurrences, rows = _occurrences(table), table["fields"].rows.tolist()
         total.add(dict.fromkeys(rows), occurrences)
         if wanted:
@@ -170,7 +170,7 @@ def _in_order(value: Field) -> tuple[int, float | str]:
     return (2, 0) if value is None else (1, value.casefold()) if isinstance(value, str) else (0, value)
 
 
-def _occurrences(table: Table) -> list[_Occurrences]:
+def _occurrences(table: SongTable) -> list[_Occurrences]:
     """Gives the devices, numerals and key changes. A numeral counts once for as long as it lasts."""
     devices, labels, keys = table["devices"], table["labels"], table["keys"]
     rows = keys.rows
@@ -193,7 +193,7 @@ def _occurrences(table: Table) -> list[_Occurrences]:
 
 @lru_cache(maxsize=4096)
 def _numeral(label: str) -> str:
-    return Label.of(label).numeral
+    return StepLabel.of(label).numeral
 
 
 @lru_cache(maxsize=4096)

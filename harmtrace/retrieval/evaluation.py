@@ -34,7 +34,7 @@ class Result:
 
 @frozen
 class Evaluation(Displayed):
-    """The tests need two measures or more."""
+    """The result of an experiment. Friedman's and Tukey's tests are made only for two measures or more."""
 
     songs: int  # not counting the copies
     works: int  # that have several versions
@@ -45,7 +45,7 @@ class Evaluation(Displayed):
     copies: int = 0
 
     def records(self) -> list[dict[str, object]]:
-        """A row for each measure, as `pandas.DataFrame` takes them."""
+        """Gives a row for each measure, as `pandas.DataFrame` takes them."""
         return [
             {"measure": r.measure, "map": r.map, "map_low": r.map_interval[0], "map_high": r.map_interval[1]}
             | {"mrr": r.mrr, "recall_at_10": r.recall_at_10}
@@ -83,8 +83,8 @@ def evaluate(
     def ranks(name: str, contender: Contender) -> Iterator[tuple[int, ...]]:
         with closing(
             rows(name, contender, corpus, [each.position for each in queries], positions, execution)
-        ) as own:
-            for query, scores in zip(queries, own, strict=True):
+        ) as score_rows:
+            for query, scores in zip(queries, score_rows, strict=True):
                 yield significance.version_ranks(scores, columns[query.position], works[query.work])
 
     results = tuple(_result(name, tuple(ranks(name, each)), queries, seed) for name, each in chosen.items())

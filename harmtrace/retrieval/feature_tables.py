@@ -9,6 +9,7 @@ from functools import partial
 from hashlib import blake2b, sha256
 from itertools import islice, pairwise
 from operator import attrgetter
+from pathlib import Path
 
 from attrs import fields_dict
 
@@ -17,56 +18,57 @@ from harmtrace.errors import HarmTraceError
 from harmtrace.formats import HarmTraceWarning
 from harmtrace.music import Song
 from harmtrace.retrieval.execution import Execution, chunks
-from harmtrace.retrieval.features import Feature, built_in_feature, extract
+from harmtrace.retrieval.features import SongFeature, built_in_feature, extract
 from harmtrace.retrieval.index import Index
-from harmtrace.retrieval.parts import Part
-from harmtrace.retrieval.table import Table
+from harmtrace.retrieval.parts import CorpusPart
+from harmtrace.retrieval.table import SongTable
 
 FEWEST, USUAL = 32, 512  # songs in an entry of the cache
 _BESIDE_CHORDS = attrgetter(*(name for name in fields_dict(Song) if name not in ("chords", "key")))
 
 
-def tables_of(part: Part, feature: Feature, execution: Execution) -> Iterator[Table]:
+def tables_of(part: CorpusPart, feature: SongFeature, execution: Execution) -> Iterator[SongTable]:
     """Gives tables that have, one after the other, a row for each song of a part of a corpus."""
     if not isinstance(part, Index):
         return _cached_or_new(part, feature, execution)
-    if feature.fingerprint and (
-        index := part if part.has(feature.fingerprint) else _refreshed(part, feature, execution)
-    ):
+    index = part if part.has(feature.fingerprint) else _refreshed(part, feature, execution)
+    if index is not None and feature.fingerprint:
         return (index.table(feature.fingerprint, block) for block in index.blocks)
     records = [entry.record for block in part.blocks for entry in part.entries(block)]
     return _cached_or_new(records, feature, execution)
 
 
-def _refreshed(index: Index, feature: Feature, execution: Execution) -> Index | None:
+def _refreshed(index: Index, feature: SongFeature, execution: Execution) -> Index | None:
     """Gives the index with a stale feature brought up to date, if it has one and its file can be written."""
     stale = (
         each for each in index.manifest.features if (each.kind, each.label) == (feature.kind, feature.label)
     )
-    if not any((built_in_feature(each) or feature).fingerprint == feature.fingerprint for each in stale):
+    # A model of the user's may have a built-in one's name, and must not take its place.
+    if not (feature.fingerprint and any((built_in_feature(each) or feature) == feature for each in stale)):
         return None
     from harmtrace.retrieval.index_writer import refresh_index  # which few searches need
 
-    with suppress(OSError, HarmTraceError):  # the songs still give the right answer
-        if not all(
-            os.access(each, os.W_OK) and each.stat().st_mode & 0o222
-            for each in (index.target, index.target.parent)
-        ):
-            return None
+    def reopened() -> Index | None:
         now = Index(index.target)
-        if now.manifest.blocks == index.manifest.blocks and not now.has(feature.fingerprint):
-            del now  # it would count as a reader of the file
-            refresh_index(index.target, feature, execution)
-            warnings.warn(
-                f"{index.path}: it was out of date, and is now up to date", HarmTraceWarning, stacklevel=2
-            )
-            now = Index(index.target)
-        if now.manifest.blocks == index.manifest.blocks and now.has(feature.fingerprint):
-            return now
+        return now if now.manifest.blocks == index.manifest.blocks else None  # or it has other songs by now
+
+    with suppress(OSError, HarmTraceError):  # the songs still give the right answer
+        if _may_write(index.target) and _may_write(index.target.parent) and reopened():
+            if refresh_index(index.target, feature, execution):
+                message = f"{index.path}: it was out of date, and is now up to date"
+                warnings.warn(message, HarmTraceWarning, stacklevel=2)
+            return reopened()
     return None
 
 
-def _cached_or_new(songs: Sequence[Song | bytes], feature: Feature, execution: Execution) -> Iterator[Table]:
+def _may_write(path: Path) -> bool:
+    """The mode counts for root too, whom the system would let write anything."""
+    return os.access(path, os.W_OK) and bool(path.stat().st_mode & 0o222)
+
+
+def _cached_or_new(
+    songs: Sequence[Song | bytes], feature: SongFeature, execution: Execution
+) -> Iterator[SongTable]:
     """Gives a table for each run of songs, or of their records."""
     keys: dict[range, str | None]
     if len(songs) >= FEWEST and cache.is_on() and feature.may_be_cached and feature.fingerprint:
@@ -85,9 +87,11 @@ def _cached_or_new(songs: Sequence[Song | bytes], feature: Feature, execution: E
     with execution.progress(feature.task, sum(map(len, batches))) as advance:
         for run, key in keys.items():
             if entry := found.pop(run):
-                yield Table.from_bytes(entry)
+                yield SongTable.from_bytes(entry)
                 continue
-            table = Table.joined([Table.from_bytes(data) for [data] in islice(made, len(batches[run]))])
+            table = SongTable.joined(
+                [SongTable.from_bytes(data) for [data] in islice(made, len(batches[run]))]
+            )
             if key:
                 cache.store(feature.kind, key, table.to_bytes())
             advance(len(run))

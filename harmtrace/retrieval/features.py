@@ -27,13 +27,13 @@ from harmtrace.music import Song
 from harmtrace.retrieval.index_file import StoredFeature
 from harmtrace.retrieval.records import song_in
 from harmtrace.retrieval.summary import Summary, summarise, table_of
-from harmtrace.retrieval.table import Column, Table
+from harmtrace.retrieval.table import Column, SongTable
 
 _BY_THE_CHORDS = "default"  # the name of analyses for which no model was given
 
 
 @frozen
-class Codes:
+class Encoding:
     """A measure's encoding of each song, in the column `codes`."""
 
     measure: Measure
@@ -97,7 +97,7 @@ class Analyses:
         return None if self.rule else _fingerprint(self.kind, self.model)
 
 
-Feature: TypeAlias = Codes | Analyses
+SongFeature: TypeAlias = Encoding | Analyses
 
 
 def _fingerprint(settings: str, model: ModelLike) -> str | None:
@@ -114,40 +114,42 @@ def _is_plain(value: object) -> bool:
     return value is None or isinstance(value, float | int | str | Model)
 
 
-def built_in_feature(stored: StoredFeature) -> Feature | None:
+def built_in_feature(stored: StoredFeature) -> SongFeature | None:
     """Gives the feature that an index names, if it is of a built-in measure and model with no settings."""
     return next(
         (each for each in _built_in() if (each.kind, each.label) == (stored.kind, stored.label)), None
     )
 
 
-def _built_in() -> Iterator[Feature]:
-    yield from map(Codes, MEASURES.values())
+def _built_in() -> Iterator[SongFeature]:
+    yield from map(Encoding, MEASURES.values())
     for model in (None, *BUILT_IN):
         yield Analyses(model)
         yield from (
-            Codes(each.with_model(model))
+            Encoding(each.with_model(model))
             for each in MEASURES.values()
             if model and isinstance(each, Modelled)
         )
 
 
-def extract(features: Sequence[Feature], items: Sequence[Song | bytes]) -> list[bytes]:
+def extract(features: Sequence[SongFeature], items: Sequence[Song | bytes]) -> list[bytes]:
     """Gives each feature's table of one or more songs, or of their records, as bytes."""
     songs = [song_in(item) if isinstance(item, bytes) else item for item in items]
-    measures = [each.measure for each in features if isinstance(each, Codes)]
-    tables: dict[Feature, Table] = {}
+    measures = [each.measure for each in features if isinstance(each, Encoding)]
+    tables: dict[SongFeature, SongTable] = {}
     for feature in features:
         if isinstance(feature, Analyses):
             # Measures can save work by reading the default analysis.
             tables |= _analysed(songs, feature, measures if feature.model is None else [])
     for measure in measures:
-        if Codes(measure) not in tables:
-            tables[Codes(measure)] = _table_of_codes(measure.encode_all(songs))
+        if Encoding(measure) not in tables:
+            tables[Encoding(measure)] = _table_of_codes(measure.encode_all(songs))
     return [tables[feature].to_bytes() for feature in features]
 
 
-def _analysed(songs: Sequence[Song], feature: Analyses, measures: Sequence[Measure]) -> dict[Feature, Table]:
+def _analysed(
+    songs: Sequence[Song], feature: Analyses, measures: Sequence[Measure]
+) -> dict[SongFeature, SongTable]:
     """Gives the table of summaries, and those of some measures' codes. One analysis is held at a time."""
     summaries, codes = [], []
     for song in songs:
@@ -160,8 +162,8 @@ def _analysed(songs: Sequence[Song], feature: Analyses, measures: Sequence[Measu
             summaries.append(summarise(analysis, feature.rule))
             codes.append([measure.encode_analysis(analysis) for measure in measures])
     tables = map(_table_of_codes, map(Encoded.of, zip(*codes, strict=True)))
-    return {feature: table_of(summaries), **dict(zip(map(Codes, measures), tables, strict=True))}
+    return {feature: table_of(summaries), **dict(zip(map(Encoding, measures), tables, strict=True))}
 
 
-def _table_of_codes(encoded: Encoded) -> Table:
-    return Table({"codes": Column(encoded.codes, encoded.starts)})
+def _table_of_codes(encoded: Encoded) -> SongTable:
+    return SongTable({"codes": Column(encoded.codes, encoded.starts)})

@@ -15,11 +15,11 @@ from harmtrace.errors import HarmTraceError
 from harmtrace.formats import Source
 from harmtrace.formats.index_signature import MAGIC, SQLITE_MAGIC, is_index_header
 from harmtrace.music import Song
-from harmtrace.retrieval.index_file import FORMAT, Block, IndexFile, Manifest, opened
+from harmtrace.retrieval.index_file import FORMAT, BlockInfo, IndexFile, Manifest, opened
 from harmtrace.retrieval.index_format_1 import read_format_1
 from harmtrace.retrieval.records import song_in
 from harmtrace.retrieval.song_ids import Entry
-from harmtrace.retrieval.table import Table
+from harmtrace.retrieval.table import SongTable
 from harmtrace.store import TURNS, DamagedStore, header_of
 
 _OPEN: "weakref.WeakSet[Index]" = weakref.WeakSet()
@@ -117,10 +117,10 @@ class Index:
         """Tells whether tables are stored under a fingerprint."""
         return bool(fingerprint) and any(each.fingerprint == fingerprint for each in self.manifest.features)
 
-    def table(self, fingerprint: str, block: int) -> Table:
+    def table(self, fingerprint: str, block: int) -> SongTable:
         """Gives the table of a block's songs that is stored under a fingerprint."""
         with self._reading([block], fingerprint) as file:
-            table = Table.from_bytes(file.entry(f"{fingerprint}/{block}"))
+            table = SongTable.from_bytes(file.entry(f"{fingerprint}/{block}"))
             return table if len(table) == self._count(block) else table.take(range(self._count(block)))
 
     def error(self, cause: str) -> HarmTraceError:
@@ -133,13 +133,14 @@ class Index:
 
     @contextmanager
     def _reading(self, blocks: Sequence[int], fingerprint: str | None = None) -> Iterator[IndexFile]:
-        """Opens the file, which must still have this object's songs in some blocks, and any feature asked for."""
+        """Opens the file, which must still have the same songs in these blocks, and any feature named."""
         with opened(self.file, self.path) as file:
             if file.entry("manifest") != self._manifest_text:
                 now = file.manifest()
                 changed = (at for at in blocks if self.manifest.blocks[at] not in now.blocks[at : at + 1])
                 lost_songs = any(
-                    Block.of(list(file.songs(at, 0, self._count(at)).values())) != self.manifest.blocks[at]
+                    BlockInfo.of(list(file.songs(at, 0, self._count(at)).values()))
+                    != self.manifest.blocks[at]
                     for at in changed
                 )
                 if lost_songs or fingerprint not in (None, *(each.fingerprint for each in now.features)):

@@ -36,14 +36,14 @@ class StoredFeature(NamedTuple):
     fingerprint: str
 
 
-class Block(NamedTuple):
+class BlockInfo(NamedTuple):
     """How many songs have positions in a block, and a digest that tells which."""
 
     songs: int
     digest: str
 
     @classmethod
-    def of(cls, entries: Sequence[Entry]) -> "Block":
+    def of(cls, entries: Sequence[Entry]) -> "BlockInfo":
         """Describes the block that holds these songs."""
         return cls(len(entries), digest_of(json.dumps([entry[:2] for entry in entries]).encode()))
 
@@ -51,7 +51,7 @@ class Block(NamedTuple):
 class Manifest(NamedTuple):
     """What an index holds."""
 
-    blocks: tuple[Block, ...] = ()
+    blocks: tuple[BlockInfo, ...] = ()
     features: tuple[StoredFeature, ...] = ()
 
 
@@ -67,7 +67,7 @@ class IndexFile:
         if not all(type(songs) is int and 0 <= songs <= BLOCK for songs, _ in blocks):
             raise DamagedStore("its manifest is not valid")
         return Manifest(
-            tuple(map(Block._make, blocks)), tuple(StoredFeature(*map(str, each)) for each in features)
+            tuple(map(BlockInfo._make, blocks)), tuple(StoredFeature(*map(str, each)) for each in features)
         )
 
     def entry(self, key: str) -> bytes:
@@ -108,7 +108,7 @@ class IndexFile:
         blocks = dict(enumerate(before.blocks))
         for block in sorted({position // BLOCK for position in changes}):
             entries = list(self.songs(block).values())
-            blocks[block] = Block.of(entries)
+            blocks[block] = BlockInfo.of(entries)
             self.store.put(f"ids/{block}", json.dumps([entry.id for entry in entries]).encode())
         for dropped in {each.fingerprint for each in before.features} - {
             each.fingerprint for each in features

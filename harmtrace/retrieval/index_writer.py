@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
-from harmtrace.errors import expect
+from harmtrace.cache import code_digest
+from harmtrace.errors import HarmTraceError, expect
 from harmtrace.files import check_kind
 from harmtrace.formats import HarmTraceWarning, Source
 from harmtrace.formats.index_signature import is_index_header
@@ -13,9 +14,9 @@ from harmtrace.measures import DEFAULT_MEASURE, MeasureLike
 from harmtrace.measures.registry import as_measures
 from harmtrace.model import Model, ModelLike
 from harmtrace.retrieval.execution import LOCAL, Execution
-from harmtrace.retrieval.features import Analyses, Codes, Feature
+from harmtrace.retrieval.features import Analyses, Encoding, SongFeature
 from harmtrace.retrieval.index import Index
-from harmtrace.retrieval.index_update import Request, Stage, carry_out, listed
+from harmtrace.retrieval.index_update import Stage, UpdateRequest, carry_out, listed
 from harmtrace.retrieval.parts import Collection, items_in
 from harmtrace.retrieval.song_ids import Entry, SourceFile, entry_of
 from harmtrace.store import temporary_store
@@ -42,8 +43,12 @@ def write_index(
     """
     path, ids = Path(path), _as_ids(remove)
     named = [models] if isinstance(models, Model | str | None) else models
-    features: list[Feature] = [*map(Codes, as_measures(measures)), *map(Analyses, named)]
+    features: list[SongFeature] = [*map(Encoding, as_measures(measures)), *map(Analyses, named)]
     check_index_place(path)
+    if code_digest() is None:
+        raise HarmTraceError(
+            "HarmTrace's files changed after this program started: start it again", str(path)
+        )
     keeps_songs = keeps_features = add or bool(ids)
     with temporary_store() as store:
         stage, entries, file_of = Stage(store), list[Entry](), cache(SourceFile.of)
@@ -56,10 +61,10 @@ def write_index(
                 for block in item.blocks:
                     entries += (found := item.entries(block))
                     stage.copy(item, block, found, [each.fingerprint for each in features])
-        request = Request(features, keeps_songs, keeps_features, entries, replace, ids)
+        request = UpdateRequest(features, keeps_songs, keeps_features, entries, replace, ids)
         plan = carry_out(path, request, stage, execution)
     unstored = [each.label for each in features if not each.fingerprint]
-    _warn(path, "nothing is stored for a model with methods of its own, so each use analyses again", unstored)
+    _warn(path, "only the songs are stored for a model with methods of your own, such as `hears`", unstored)
     _warn(
         path, "codes and analyses are dropped unless their settings or --model are given again", plan.dropped
     )
@@ -72,13 +77,13 @@ def remove_from_index(path: Source, ids: Iterable[str] | str) -> None:
     """Takes the songs with these ids out of an index. If any id is not there, nothing changes."""
     Index(path)  # which says what is wrong with the file
     with temporary_store() as store:
-        carry_out(Path(path), Request(None, removed=_as_ids(ids)), Stage(store), LOCAL)
+        carry_out(Path(path), UpdateRequest(None, removed=_as_ids(ids)), Stage(store), LOCAL)
 
 
-def refresh_index(path: Path, feature: Feature, execution: Execution) -> None:
-    """Brings a feature up to date, and the built-in ones with it. The songs stay exactly as they are."""
+def refresh_index(path: Path, feature: SongFeature, execution: Execution) -> bool:
+    """Brings a feature up to date, and the built-in ones with it. Tells whether the file had to change."""
     with temporary_store() as store:
-        carry_out(path, Request([feature]), Stage(store), execution)
+        return carry_out(path, UpdateRequest([feature]), Stage(store), execution).is_needed
 
 
 def check_index_place(path: Path) -> None:

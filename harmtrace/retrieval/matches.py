@@ -24,8 +24,8 @@ from harmtrace.retrieval.execution import LOCAL, Execution
 from harmtrace.retrieval.features import Analyses
 from harmtrace.retrieval.parts import Collection
 from harmtrace.retrieval.pattern import MAX_LENGTH, Progression
-from harmtrace.retrieval.summary import BOUNDARIES, Field, Label
-from harmtrace.retrieval.table import Integers, Table
+from harmtrace.retrieval.summary import BOUNDARIES, Field, StepLabel
+from harmtrace.retrieval.table import Integers, SongTable
 
 Pattern: TypeAlias = str | type[Node]
 
@@ -134,7 +134,7 @@ class Question:
         """Gives the matches in a corpus."""
         matches, names, ids = Matches(pattern=self._words), dict[str, None](), corpus.ids
 
-        def search(table: Table, start: int) -> None:
+        def search(table: SongTable, start: int) -> None:
             names.update(dict.fromkeys(table["sections"].words))
             matches.extend(_matches(table, self._filtered(table, self._places(table)), start, ids))
 
@@ -144,7 +144,7 @@ class Question:
             raise HarmTraceError(f"no song has a section {self._section!r}: they have {listed or 'none'}")
         return matches
 
-    def _places(self, table: Table) -> _Places:
+    def _places(self, table: SongTable) -> _Places:
         """Gives everywhere that the pattern occurs."""
         wanted, firsts, lasts = (
             self._wanted,
@@ -169,7 +169,7 @@ class Question:
         section = _chords_in(table, "section_firsts").searchsorted(held, "right") - 1
         return _Places(first, held, arrival, last, opening, closing, section, np.array(keys, object))
 
-    def _filtered(self, table: Table, places: _Places) -> _Places:
+    def _filtered(self, table: SongTable, places: _Places) -> _Places:
         """Gives the places that lie in the section and at the boundary that were asked for."""
         kept = np.ones(len(places.first), bool)
         if self._section is not None:
@@ -183,12 +183,12 @@ class Question:
         return _Places._make(each[kept] for each in places)
 
 
-def _chords_in(table: Table, name: str) -> Integers:
+def _chords_in(table: SongTable, name: str) -> Integers:
     """Gives a column's indices of chords, counted from the start of the table and not of each song."""
     return table[name].values + np.repeat(table["chords"].starts[:-1], table[name].lengths)
 
 
-def _matches(table: Table, places: _Places, start: int, ids: Sequence[str | None]) -> Iterator[Match]:
+def _matches(table: SongTable, places: _Places, start: int, ids: Sequence[str | None]) -> Iterator[Match]:
     """Describes places in a table whose first song has the position `start`."""
     first, last, bars = places.first, places.last, table["bars"].values
     rows = table["chords"].starts.searchsorted(first, "right") - 1
@@ -240,7 +240,7 @@ def _understood(text: str, models: Sequence[Model], exact: bool) -> Wanted | Pro
 
 @lru_cache(maxsize=4096)
 def _numeral(label: str) -> str:
-    return Label.of(label).shown or "?"
+    return StepLabel.of(label).shown or "?"
 
 
 @lru_cache(maxsize=1024)

@@ -1,4 +1,4 @@
-"""Writing a matrix of any size to disk, so that an interrupted run can go on where it stopped.
+"""A matrix of any size on disk, written so that an interrupted run can go on where it stopped.
 
 The draft is laid out as the .npy file will be, but until the end its header holds the number of rows done.
 """
@@ -86,7 +86,7 @@ def write_matrix(
 
 
 def read_matrix(path: Source, corpus: Corpus) -> NDArray[Any]:
-    """Mapped into memory. If it has ids beside it, they must be the corpus's."""
+    """Maps a matrix into memory. If it has ids beside it, they must be the corpus's."""
     path = Path(path)
     try:
         matrix: NDArray[Any] = np.lib.format.open_memmap(path, "r")

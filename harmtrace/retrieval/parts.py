@@ -1,4 +1,4 @@
-"""The songs that a function is given, as a row of parts: whole indexes, and the songs between them."""
+"""The parts of a corpus, which are whole indexes and the lists of songs between them."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -24,7 +24,7 @@ class Sourced:
 
 
 Collection: TypeAlias = Iterable[SongLike | Sourced | Index] | Song | Source
-Part: TypeAlias = list[Song] | Index
+CorpusPart: TypeAlias = list[Song] | Index
 
 
 def items_in(collection: Collection) -> Iterator[Sourced | Index]:
@@ -43,7 +43,7 @@ def items_in(collection: Collection) -> Iterator[Sourced | Index]:
             yield from (Sourced(song, origin) for song, _, origin in found if isinstance(song, Song))
 
 
-def parts_of(collection: Collection) -> Iterator[Part]:
+def parts_of(collection: Collection) -> Iterator[CorpusPart]:
     """Gives each index, and each run of songs between them as a list."""
     for kind, items in groupby(items_in(collection), type):
         if issubclass(kind, Index):

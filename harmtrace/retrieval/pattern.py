@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from harmtrace.errors import HarmTraceError
 from harmtrace.model import Model
 from harmtrace.model.numeral_terms import ROMAN, Name, Term, term_of
-from harmtrace.retrieval.summary import Label
+from harmtrace.retrieval.summary import StepLabel
 from harmtrace.retrieval.table import Column
 
 MAX_LENGTH, MAX_DEPTH = 500, 8
@@ -96,7 +96,7 @@ class Progression:
         return starts
 
     def _fitting(self, label: str) -> int:
-        numeral, also, bass, _ = Label.of(label)
+        numeral, also, bass, _ = StepLabel.of(label)
         return sum(
             1 << at
             for at, term in enumerate(self._terms)
@@ -107,7 +107,7 @@ class Progression:
         return reduce(or_, (each for at, each in enumerate(self._follows) if state >> at & 1))
 
     def _row(self, depth: int) -> _Part:
-        """Outside brackets, a bar joins the two words beside it. Inside, it parts whole rows."""
+        """Reads words in a row. A bar chooses between two words, or inside brackets between whole rows."""
         row, before = _Part(), ""
         while self._words and self._words[-1] not in _CLOSING.values() and not (depth and self._at_bar()):
             word = self._words[-1]

@@ -15,6 +15,8 @@ RESAMPLES = 2_000
 
 @frozen
 class Friedman:
+    """The result of Friedman's test of whether any of the measures differ."""
+
     chi_squared: float
     degrees_of_freedom: int
     p: float
@@ -31,7 +33,7 @@ class Contrast:
 
 
 def version_ranks(scores: NDArray[np.float64], query: int, work: Sequence[int]) -> tuple[int, ...]:
-    """The ranks of the query's other versions, from 1 up. Each comes after the strangers it ties with."""
+    """Gives the ranks of the query's other versions, from 1. Each comes after other tunes that it ties."""
     strangers = np.delete(scores, work)
     versions = np.sort(scores[[song for song in work if song != query]])[::-1]
     beaten = np.searchsorted(np.sort(strangers), versions)
@@ -39,11 +41,12 @@ def version_ranks(scores: NDArray[np.float64], query: int, work: Sequence[int]) 
 
 
 def average_precision(ranks: Sequence[int]) -> float:
+    """Gives the mean of the precision at each of the ranks, in rising order, where a version was found."""
     return fmean(found / rank for found, rank in enumerate(ranks, 1))
 
 
 def bootstrap_interval(values: Sequence[float], groups: Sequence[str], seed: int) -> tuple[float, float]:
-    """The 95% interval of the mean. Whole groups are drawn, as a tune's versions rise and fall together."""
+    """Gives the mean's 95% interval. Whole groups are drawn, as a tune's versions rise and fall together."""
     _, group = np.unique(groups, return_inverse=True)
     sums, sizes = np.bincount(group, values), np.bincount(group)
     random = np.random.default_rng(seed)
@@ -55,7 +58,7 @@ def bootstrap_interval(values: Sequence[float], groups: Sequence[str], seed: int
 def rank_tests(
     names: Sequence[str], values: Sequence[Sequence[float]]
 ) -> tuple[Friedman, tuple[Contrast, ...]]:
-    """Friedman's test on a row of values for each measure, and Tukey's HSD on the same ranks.
+    """Runs Friedman's test on a row of values for each measure, and Tukey's HSD on the same ranks.
 
     scipy's own Friedman test refuses two measures, and its HSD treats the rows as independent.
     """

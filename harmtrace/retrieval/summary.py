@@ -17,7 +17,7 @@ from harmtrace.model import name_of
 from harmtrace.music import NoChord, Song
 from harmtrace.music.metre import TOLERANCE
 from harmtrace.music.sections import sections_of
-from harmtrace.retrieval.table import Column, Table
+from harmtrace.retrieval.table import Column, SongTable
 
 Field: TypeAlias = str | int | float | bool | None
 
@@ -29,7 +29,7 @@ _SILENCE = NoChord().harte
 _PHRASE, _CADENCE = 4, 2  # bars; a section's cadence often leaves its last bar to a turnaround
 
 
-class Label(NamedTuple):
+class StepLabel(NamedTuple):
     """What is said of a step. A column has it as one word, with tabs between these parts."""
 
     numeral: str
@@ -38,7 +38,7 @@ class Label(NamedTuple):
     shown: str
 
     @classmethod
-    def of(cls, word: str) -> Label:
+    def of(cls, word: str) -> StepLabel:
         """Reads a word of the column `labels`."""
         numeral, also, bass, shown = word.split("\t")
         return cls(numeral, also, bass, shown or numeral)
@@ -70,9 +70,9 @@ class Summary(NamedTuple):
     use_lasts: Sequence[int] = ()
 
 
-def table_of(summaries: Sequence[Summary]) -> Table:
+def table_of(summaries: Sequence[Summary]) -> SongTable:
     """Puts the summaries of one or more songs into columns."""
-    return Table(dict(zip(Summary._fields, map(Column.of, zip(*summaries, strict=True)), strict=True)))
+    return SongTable(dict(zip(Summary._fields, map(Column.of, zip(*summaries, strict=True)), strict=True)))
 
 
 def summarise(analysis: Analysis, rule: type[Node] | None = None) -> Summary:

@@ -83,13 +83,13 @@ class Column:
 
 
 @frozen(eq=False)
-class Table:
+class SongTable:
     """Columns by name, all with the same rows."""
 
     columns: Mapping[str, Column]
 
     @classmethod
-    def joined(cls, tables: Sequence[Table]) -> Table:
+    def joined(cls, tables: Sequence[SongTable]) -> SongTable:
         """Puts one or more tables one below the other."""
         return cls({name: Column.joined([table[name] for table in tables]) for name in tables[0].columns})
 
@@ -99,12 +99,14 @@ class Table:
     def __getitem__(self, name: str) -> Column:
         return self.columns[name]
 
-    def take(self, rows: ArrayLike) -> Table:
+    def take(self, rows: ArrayLike) -> SongTable:
         """Gives these rows, in this order."""
-        return Table({name: column.take(np.asarray(rows, np.intp)) for name, column in self.columns.items()})
+        return SongTable(
+            {name: column.take(np.asarray(rows, np.intp)) for name, column in self.columns.items()}
+        )
 
     def to_bytes(self) -> bytes:
-        """Gives a line of JSON that describes the columns, followed by each one's lengths, values and words."""
+        """Gives a line of JSON that describes the columns, and then each one's lengths, values and words."""
         header, pieces = [], []
         for name, column in self.columns.items():
             (lengths, length_bytes), (values, value_bytes) = _packed(column.lengths), _packed(column.values)
@@ -114,7 +116,7 @@ class Table:
         return b"".join([json.dumps(header, separators=(",", ":")).encode(), b"\n", *pieces])
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> Table:
+    def from_bytes(cls, data: bytes) -> SongTable:
         """Reads what `to_bytes` gave. Other bytes raise a `ValueError`, `TypeError` or `LookupError`."""
         stream, columns = BytesIO(data), {}
         for name, length_format, value_format, word_bytes in json.loads(stream.readline()):

@@ -1,18 +1,30 @@
-"""Which songs of a corpus are versions of one tune, and which are mere copies."""
+"""Which songs of a corpus are versions of one tune, and which are mere copies.
+
+Near-duplicates are charts that play the same chords at the same times, in whatever key.
+"""
 
 from collections.abc import Iterable
 from hashlib import sha256
 from itertools import groupby
 from math import fsum
 
+import numpy as np
 from attrs import evolve, frozen
+from numpy.typing import NDArray
 
-from harmtrace.music import Song
+from harmtrace.music import Chord, Song
+from harmtrace.music.kinds import CLASSES
 from harmtrace.music.titles import tunes_of
+
+ALIKE = 0.95  # the share of their beats on which two near-duplicates agree
+
+Beats = NDArray[np.int16]  # for each, 12 * class + root, or -1 where no chord is known
 
 
 @frozen
 class Query:
+    """A song as an evaluation knows it."""
+
     position: int  # in the corpus, from 0
     id: str | None
     title: str | None
@@ -20,7 +32,7 @@ class Query:
 
 
 def distinct_songs(songs: Iterable[Song]) -> list[Query]:
-    """The songs with their works, less any that has the work and the chords of an earlier one."""
+    """Gives the songs with their works, less any that has the work and the chords of an earlier one."""
     rows = [(Query(at, song.id, song.title, song.work or ""), _chords(song)) for at, song in enumerate(songs)]
     tunes = tunes_of(["" if version.work else version.title or "" for version, _ in rows])
     first: dict[tuple[str, bytes], Query] = {}
@@ -31,7 +43,45 @@ def distinct_songs(songs: Iterable[Song]) -> list[Query]:
 
 
 def _chords(song: Song) -> bytes:
-    """The same in any format: one writes a chord twice where another holds it."""
+    """Gives a digest that is the same in any format, though one repeats a chord that another holds."""
     runs = groupby(song.chords, lambda event: event.chord.harte)
     held = [(label, round(fsum(event.beats for event in run), 2)) for label, run in runs]
     return sha256(repr(held).encode()).digest()
+
+
+def copy_groups(songs: Iterable[Song], alike: float = ALIKE) -> list[list[int]]:
+    """Gives groups of positions. A song joins the first group whose first song it nearly duplicates."""
+    groups: list[tuple[Beats, list[int]]] = []
+    for at, beats in enumerate(map(_beats, songs)):
+        if joined := next(
+            (group for first, group in groups if _agreement(first, beats, alike) >= alike), None
+        ):
+            joined.append(at)
+        else:
+            groups.append((beats, [at]))
+    return [group for _, group in groups]
+
+
+def _beats(song: Song) -> Beats:
+    """Gives what sounds on each beat, from the first chord to the last."""
+    chords = (event.chord for event in song.chords)
+    codes = [12 * CLASSES.index(c.chord_class) + c.root.pc if isinstance(c, Chord) else -1 for c in chords]
+    times = np.arange(0.25, song.beats)  # a little after each beat, as a chord may come early or late
+    beats = np.array(codes, np.int16)[np.searchsorted(song.onsets(), times, "right") - 1]
+    sounding = np.flatnonzero(beats >= 0)
+    return beats[sounding[0] : sounding[-1] + 1] if len(sounding) else beats[:0]
+
+
+def _agreement(a: Beats, b: Beats, least: float) -> float:
+    """Gives the share of equal beats at the best transposition. The longer song may repeat the shorter."""
+    short, long = sorted((a, b), key=len)
+    if not len(short):
+        return 0
+    whole = len(short) * round(len(long) / len(short))
+    shared, total = sorted((whole, len(long)))
+    if shared < least * total:
+        return 0
+    short, long = np.resize(short, shared), long[:shared]
+    same_class = (short // 12 == long // 12) & (short >= 0)
+    intervals = np.bincount((long - short)[same_class] % 12, minlength=1)
+    return float(intervals.max() + np.sum((short < 0) & (long < 0))) / total

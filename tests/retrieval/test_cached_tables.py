@@ -122,7 +122,7 @@ def test_an_edit_to_a_models_code_is_seen(tmp_path, monkeypatch):
     assert "Fm7" not in matches("Maj")
 
 
-@pytest.mark.filterwarnings("ignore:.*nothing is stored")
+@pytest.mark.filterwarnings("ignore:.*only the songs are stored")
 @pytest.mark.parametrize("indexed", [False, True])
 def test_an_edit_to_a_file_that_a_chord_class_reads_is_seen(tmp_path, indexed):
     songs = [evolve(ht.pick("C | Ab7 | G7 | C"), id=str(number)) for number in range(4)]

@@ -12,7 +12,7 @@ from attrs import evolve
 import harmtrace as ht
 from harmtrace.measures import MEASURES, TriadAlign
 from harmtrace.retrieval import Corpus, Index, evaluate, features, group_versions, write_index
-from harmtrace.retrieval.table import Column, Table
+from harmtrace.retrieval.table import Column, SongTable
 from harmtrace.store import Store
 
 STORED = Path(__file__).with_name("stored")
@@ -150,7 +150,7 @@ def forge(path, kind, change):
     key = next(f"{each.fingerprint}/0" for each in Index(path).manifest.features if each.kind == kind)
     with closing(sqlite3.connect(path)) as connection, connection:
         store = Store(connection)
-        store.put(key, change(Table.from_bytes(store.get(key))))
+        store.put(key, change(SongTable.from_bytes(store.get(key))))
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -158,7 +158,7 @@ def forge(path, kind, change):
 @pytest.mark.parametrize("measure", MEASURES)
 def test_codes_that_the_measure_never_made_are_blamed_on_the_index(run, songs, monkeypatch, measure, codes):
     write_index("bad.hti", songs, measure, models=[])
-    forge("bad.hti", "codes", lambda table: Table({"codes": Column.of([codes] * len(table))}).to_bytes())
+    forge("bad.hti", "codes", lambda table: SongTable({"codes": Column.of([codes] * len(table))}).to_bytes())
     for command in (["search", "C G7", "F C"], ["matrix", "-o", "m.npy"], ["evaluate"]):
         result = run(*command, "bad.hti", "--measure", measure)
         assert result.status == 1
@@ -174,9 +174,9 @@ def test_codes_that_the_measure_never_made_are_blamed_on_the_index(run, songs, m
         lambda table: b"{}",
         lambda table: table.to_bytes()[:-9],
         lambda table: table.take([0]).to_bytes(),
-        lambda table: Table({**table.columns, "labels": table["chords"]}).to_bytes(),
-        lambda table: Table({**table.columns, "keys": table["bars"]}).to_bytes(),
-        lambda table: Table({"fault": table["fault"]}).to_bytes(),
+        lambda table: SongTable({**table.columns, "labels": table["chords"]}).to_bytes(),
+        lambda table: SongTable({**table.columns, "keys": table["bars"]}).to_bytes(),
+        lambda table: SongTable({"fault": table["fault"]}).to_bytes(),
     ],
 )
 def test_analyses_that_cannot_be_read_are_blamed_on_the_index(run, path, change):
