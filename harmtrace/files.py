@@ -85,7 +85,9 @@ def turn_at(path: Path) -> Iterator[None]:
 
     target = path.resolve()
     lock = target.with_name(f".{target.name[:100]}.lock")
-    with FileLock(lock):
+    if not target.parent.exists():  # filelock would make it
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
+    with _blaming(path), FileLock(lock):
         try:
             yield
         finally:

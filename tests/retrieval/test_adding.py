@@ -249,6 +249,12 @@ def test_an_id_that_is_not_there_changes_nothing(add, run):
     assert not Path("other.hti").exists()
 
 
+def test_a_folder_that_is_missing_is_not_made(run):
+    result = run("index", "C | G", "-o", "absent/all.hti")
+    assert (result.status, list(Path().iterdir())) == (1, [])
+    assert "absent/all.hti: No such file" in result.err
+
+
 def test_removing_keeps_what_only_a_user_could_make_again(tmp_path, songs, counting):
     path, measure, (execution, worked) = tmp_path / "all.hti", TriadAlign(gap=-1), counting
     write_index(path, songs, measure, models=[])
