@@ -12,7 +12,7 @@ from harmtrace.errors import HarmTraceError
 
 _ENTRIES = "CREATE TABLE entries (key TEXT PRIMARY KEY, checksum INTEGER, data BLOB)"
 _PAGE_BYTES = 16_384  # entries are large, and each page is one read
-_HEADER_BYTES = 100
+HEADER_BYTES = 100
 _TROUBLES = {
     sqlite3.SQLITE_BUSY: "another program keeps it locked",
     sqlite3.SQLITE_CANTOPEN: "it cannot be opened",
@@ -62,7 +62,7 @@ def checksum(name: str, data: bytes) -> int:
 def header_of(path: Path) -> bytes:
     """Gives a file's first bytes, without disturbing a transaction in it."""
     with TURNS, path.open("rb") as stream:
-        return stream.read(_HEADER_BYTES)
+        return stream.read(HEADER_BYTES)
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import warnings
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import cache, cached_property
 from itertools import accumulate, chain, repeat
@@ -21,18 +21,15 @@ from harmtrace.measures.matrix import similarities, similarities_on
 from harmtrace.measures.workers import Workers
 from harmtrace.music import Song
 from harmtrace.retrieval.execution import LOCAL, Execution
-from harmtrace.retrieval.feature_tables import tables_of
-from harmtrace.retrieval.features import Analyses, Encoding, SongFeature
+from harmtrace.retrieval.feature_tables import UNSCORABLE, blaming, codes_of, tables_of
+from harmtrace.retrieval.features import Analyses, Encoding
 from harmtrace.retrieval.index import Index
-from harmtrace.retrieval.index_file import MALFORMED
 from harmtrace.retrieval.parts import Collection, CorpusPart, parts_of
 from harmtrace.retrieval.section_search import best_sections
 from harmtrace.retrieval.song_ids import unique_ids
 from harmtrace.retrieval.table import SongTable
 
 _SHORTLIST = 200  # songs, whose sections are then scored
-_CODES_PER_SONG = 512  # more than most corpora need
-_UNSCORABLE = (ValueError, LookupError, ArithmeticError)  # what a measure raises on codes that it never made
 
 
 @frozen
@@ -161,20 +158,20 @@ class Corpus:
         """If scoring fails within the block, and an index's codes are the cause, the error says so."""
         try:
             yield
-        except _UNSCORABLE:
+        except UNSCORABLE:
             query = Encoded.of([measure.encode(examples()[0])])
             similarities(measure, query, query)  # a fault that shows here is the measure's
             for part in self.parts:
                 if isinstance(part, Index):
-                    with _blaming(part, Encoding(measure)):
-                        similarities(measure, query, _encoded([part], measure, LOCAL))
+                    with blaming(part, Encoding(measure)):
+                        similarities(measure, query, codes_of([part], measure, LOCAL))
             raise
 
     def encoded(self, measure: Measure, execution: Execution = LOCAL) -> Encoded:
         """Gives the codes of every song under a measure."""
         # Threads that race here store equal values, so no lock is needed.
         if measure not in self._encodings:
-            self._encodings[measure] = _encoded(self.parts, measure, execution)
+            self._encodings[measure] = codes_of(self.parts, measure, execution)
         return self._encodings[measure]
 
     def ask(self, feature: Analyses, question: Callable[[SongTable, int], None], execution: Execution) -> int:
@@ -184,12 +181,10 @@ class Corpus:
         """
         left_out, start = [], 0
         for part, table in self._tables(feature, execution):
-            with _blaming(part, feature):
+            with blaming(part, feature):
                 question(table, start)
-                faults = table["fault"]
-                for at, fault in zip(
-                    (start + faults.rows).tolist(), faults.words_at(slice(None)), strict=True
-                ):
+                positions, faults = start + table["fault"].rows, table["fault"].words_at(slice(None))
+                for at, fault in zip(positions.tolist(), faults, strict=True):
                     left_out.append(Notice(self.ids[at] or f"song {at + 1}", f"left out: {fault}"))
             start += len(table)
         for line in summed_up(left_out):
@@ -210,37 +205,6 @@ class Corpus:
 def as_corpus(songs: Corpus | Collection) -> Corpus:
     """Gives the corpus itself, or a new one of these songs."""
     return songs if isinstance(songs, Corpus) else Corpus(songs)
-
-
-def _encoded(parts: Sequence[CorpusPart], measure: Measure, execution: Execution) -> Encoded:
-    feature = Encoding(measure)
-    # One large array is much quicker to fill than many small ones, and room that stays unused costs nothing.
-    codes, end = np.empty(_CODES_PER_SONG * sum(map(len, parts)), np.int32), 0
-    lengths = [np.zeros(1, np.int64)]
-    for part in parts:
-        for table in tables_of(part, feature, execution):
-            with _blaming(part, feature):
-                column = table["codes"]
-            start, end = end, end + len(column.values)
-            if end > len(codes):
-                codes = np.concatenate([codes[:start], np.empty(end, np.int32)])
-            codes[start:end] = column.values
-            lengths.append(column.lengths)
-    return Encoded(codes[:end], np.concatenate(lengths).cumsum())
-
-
-@contextmanager
-def _blaming(part: CorpusPart, feature: SongFeature) -> Iterator[None]:
-    """Reports a failure as damage, if the tables came from an index. A checksum can be forged."""
-    try:
-        yield
-    except (*_UNSCORABLE, *MALFORMED, AttributeError, HarmTraceError):
-        if not (isinstance(part, Index) and part.has(feature.fingerprint)):
-            raise
-        remedy = "index its sources again, or get its songs out with `harmtrace convert`"
-        raise part.error(
-            f"the index is damaged: its {feature.kind} for {feature.name} are not valid; {remedy}"
-        ) from None
 
 
 def _leading(scores: NDArray[np.float64], count: int) -> NDArray[np.intp]:

@@ -4,26 +4,32 @@ import os
 import warnings
 from array import array
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from hashlib import blake2b, sha256
 from itertools import islice, pairwise
 from operator import attrgetter
 from pathlib import Path
 
+import numpy as np
 from attrs import fields_dict
 
 from harmtrace import cache
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats import HarmTraceWarning
+from harmtrace.measures import Encoded, Measure
 from harmtrace.music import Song
 from harmtrace.retrieval.execution import Execution, chunks
-from harmtrace.retrieval.features import SongFeature, built_in_feature, extract
+from harmtrace.retrieval.features import Encoding, SongFeature, built_in_feature, extract
 from harmtrace.retrieval.index import Index
+from harmtrace.retrieval.index_file import MALFORMED
 from harmtrace.retrieval.parts import CorpusPart
 from harmtrace.retrieval.table import SongTable
 
 FEWEST, USUAL = 32, 512  # songs in an entry of the cache
+UNSCORABLE = (ValueError, LookupError, ArithmeticError)  # what a measure raises on codes that it never made
+
+_CODES_PER_SONG = 512  # more than most corpora need
 _BESIDE_CHORDS = attrgetter(*(name for name in fields_dict(Song) if name not in ("chords", "key")))
 
 
@@ -38,13 +44,43 @@ def tables_of(part: CorpusPart, feature: SongFeature, execution: Execution) -> I
     return _cached_or_new(records, feature, execution)
 
 
+def codes_of(parts: Sequence[CorpusPart], measure: Measure, execution: Execution) -> Encoded:
+    """Gives the codes of all the songs, end to end."""
+    feature = Encoding(measure)
+    # One large array is much quicker to fill than many small ones, and room that stays unused costs nothing.
+    codes, end = np.empty(_CODES_PER_SONG * sum(map(len, parts)), np.int32), 0
+    lengths = [np.zeros(1, np.int64)]
+    for part in parts:
+        for table in tables_of(part, feature, execution):
+            with blaming(part, feature):
+                column = table["codes"]
+            start, end = end, end + len(column.values)
+            if end > len(codes):
+                codes = np.concatenate([codes[:start], np.empty(end, np.int32)])
+            codes[start:end] = column.values
+            lengths.append(column.lengths)
+    return Encoded(codes[:end], np.concatenate(lengths).cumsum())
+
+
+@contextmanager
+def blaming(part: CorpusPart, feature: SongFeature) -> Iterator[None]:
+    """Reports a failure as damage, if the tables came from an index. A checksum can be forged."""
+    try:
+        yield
+    except (*UNSCORABLE, *MALFORMED, AttributeError, HarmTraceError):
+        if not (isinstance(part, Index) and part.has(feature.fingerprint)):
+            raise
+        cause = f"the index is damaged: its {feature.kind} for {feature.name} are not valid"
+        remedy = "index its sources again, or get its songs out with `harmtrace convert`"
+        raise part.error(f"{cause}; {remedy}") from None
+
+
 def _refreshed(index: Index, feature: SongFeature, execution: Execution) -> Index | None:
     """Gives the index with a stale feature brought up to date, if it has one and its file can be written."""
-    stale = (
-        each for each in index.manifest.features if (each.kind, each.label) == (feature.kind, feature.label)
-    )
+    name = feature.kind, feature.label
+    stale = (built_in_feature(each) for each in index.manifest.features if (each.kind, each.label) == name)
     # A model of the user's may have a built-in one's name, and must not take its place.
-    if not (feature.fingerprint and any((built_in_feature(each) or feature) == feature for each in stale)):
+    if not feature.fingerprint or all(each and each.fingerprint != feature.fingerprint for each in stale):
         return None
     from harmtrace.retrieval.index_writer import refresh_index  # which few searches need
 
@@ -81,17 +117,14 @@ def _cached_or_new(
         keys = dict.fromkeys(range(len(songs))[at : at + USUAL] for at in range(0, len(songs), USUAL))
     found = {run: key and cache.load(feature.kind, key) for run, key in keys.items()}
     batches = {run: chunks(songs[run.start : run.stop]) for run, entry in found.items() if not entry}
-    made = iter(
-        execution.map(partial(extract, [feature]), [each for run in batches.values() for each in run])
-    )
+    work, missing = partial(extract, [feature]), [batch for run in batches.values() for batch in run]
+    made = (SongTable.from_bytes(data) for [data] in execution.map(work, missing))
     with execution.progress(feature.task, sum(map(len, batches))) as advance:
         for run, key in keys.items():
             if entry := found.pop(run):
                 yield SongTable.from_bytes(entry)
                 continue
-            table = SongTable.joined(
-                [SongTable.from_bytes(data) for [data] in islice(made, len(batches[run]))]
-            )
+            table = SongTable.joined(list(islice(made, len(batches[run]))))
             if key:
                 cache.store(feature.kind, key, table.to_bytes())
             advance(len(run))

@@ -20,7 +20,7 @@ from harmtrace.retrieval.index_format_1 import read_format_1
 from harmtrace.retrieval.records import song_in
 from harmtrace.retrieval.song_ids import Entry
 from harmtrace.retrieval.table import SongTable
-from harmtrace.store import TURNS, DamagedStore, header_of
+from harmtrace.store import HEADER_BYTES, TURNS, DamagedStore, header_of
 
 _OPEN: "weakref.WeakSet[Index]" = weakref.WeakSet()
 
@@ -50,14 +50,11 @@ class Index:
             with opened(self.file, self.path, write=True) as file:
                 file.write(Manifest(), dict(enumerate(entries)), features)
         elif not is_index_header(header):
-            cut = len(header) < 72 and any(
-                each.startswith(header[: len(each)]) for each in (MAGIC, SQLITE_MAGIC)
-            )
-            raise HarmTraceError("the index is truncated" if cut else "this is not a HarmTrace index")
-        elif (format := int.from_bytes(header[60:64])) > FORMAT:
-            raise HarmTraceError(
-                f"the index has format {format}, which needs a newer HarmTrace than this one"
-            )
+            starts_well = any(magic.startswith(header[: len(magic)]) for magic in (MAGIC, SQLITE_MAGIC))
+            is_cut = starts_well and len(header) < HEADER_BYTES
+            raise HarmTraceError("the index is truncated" if is_cut else "this is not a HarmTrace index")
+        elif (format := int.from_bytes(header[60:64])) > FORMAT:  # SQLite's user_version
+            raise HarmTraceError(f"the index has format {format}, which needs a newer HarmTrace")
         with opened(self.file, self.path) as file:
             [[page]] = file.store.sql.execute("PRAGMA page_size")
             if self.file.stat().st_size % page:  # SQLite itself notices only whole pages that are missing
@@ -135,19 +132,18 @@ class Index:
     def _reading(self, blocks: Sequence[int], fingerprint: str | None = None) -> Iterator[IndexFile]:
         """Opens the file, which must still have the same songs in these blocks, and any feature named."""
         with opened(self.file, self.path) as file:
-            if file.entry("manifest") != self._manifest_text:
-                now = file.manifest()
-                changed = (at for at in blocks if self.manifest.blocks[at] not in now.blocks[at : at + 1])
-                lost_songs = any(
-                    BlockInfo.of(list(file.songs(at, 0, self._count(at)).values()))
-                    != self.manifest.blocks[at]
-                    for at in changed
-                )
-                if lost_songs or fingerprint not in (None, *(each.fingerprint for each in now.features)):
-                    raise HarmTraceError(
-                        "another program changed the index after it was opened: open it again"
-                    )
+            if file.entry("manifest") != self._manifest_text and not self._holds(file, blocks, fingerprint):
+                raise HarmTraceError("another program changed the index after it was opened: open it again")
             yield file
+
+    def _holds(self, file: IndexFile, blocks: Sequence[int], fingerprint: str | None) -> bool:
+        now = file.manifest()
+        for at in blocks:
+            info = self.manifest.blocks[at]
+            has_changed = info not in now.blocks[at : at + 1]
+            if has_changed and info != BlockInfo.of(list(file.songs(at, 0, info.songs).values())):
+                return False
+        return fingerprint in (None, *(each.fingerprint for each in now.features))
 
     def _song(self, entry: Entry) -> Song:
         try:

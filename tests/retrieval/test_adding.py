@@ -249,10 +249,10 @@ def test_an_id_that_is_not_there_changes_nothing(add, run):
     assert not Path("other.hti").exists()
 
 
-def test_a_folder_that_is_missing_is_not_made(run):
-    result = run("index", "C | G", "-o", "absent/all.hti")
-    assert (result.status, list(Path().iterdir())) == (1, [])
-    assert "absent/all.hti: No such file" in result.err
+def test_a_folder_that_is_missing_is_not_made(tmp_path):
+    with pytest.raises(FileNotFoundError, match=r"all\.hti"):
+        write_index(tmp_path / "absent" / "all.hti", "C | G")
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_removing_keeps_what_only_a_user_could_make_again(tmp_path, songs, counting):
