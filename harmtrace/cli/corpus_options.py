@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 import click
 
@@ -19,6 +19,9 @@ from harmtrace.measures import Measure, as_measure
 from harmtrace.measures.modelled import Modelled
 from harmtrace.retrieval import Execution
 from harmtrace.retrieval.execution import CHUNK
+from harmtrace.retrieval.index import Index, IndexChanged
+
+T = TypeVar("T")
 
 MeasureName = Annotated[
     str | None,
@@ -95,3 +98,13 @@ def read_corpus(inputs: Inputs, sources: Sequence[str], key: str | None = None) 
     """Gives the songs of the sources, or else the built-in examples. A `key` of "auto" drops their keys."""
     corpus = retrieval.Corpus(inputs.stream(sources) if sources else examples())
     return corpus.without_keys() if key else corpus
+
+
+def answer(question: Callable[[retrieval.Corpus], T], corpus: retrieval.Corpus) -> T:
+    """Puts a question to a corpus, and starts again if another program takes songs out of an index in it."""
+    while True:
+        try:
+            return question(corpus)
+        except IndexChanged:
+            parts = ([Index(part.path)] if isinstance(part, Index) else part for part in corpus.parts)
+            corpus = retrieval.Corpus(item for part in parts for item in part)

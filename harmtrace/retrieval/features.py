@@ -63,11 +63,10 @@ class Encoding:
     def fingerprint(self) -> str | None:
         """A digest of all that the codes depend on. A user's measure vouches for its own code."""
         measure = self.measure
-        settings = (
-            f"{type(measure)} {measure.model_dump_json(exclude={'model'})}"
-            if self.may_be_cached
-            else measure.fingerprint
-        )
+        if self.may_be_cached:
+            settings = f"{type(measure)} {measure.model_dump_json(exclude={'model'})}"
+        else:
+            settings = measure.fingerprint
         return _fingerprint(settings, measure.model if isinstance(measure, Modelled) else None)
 
 

@@ -25,6 +25,10 @@ from harmtrace.store import HEADER_BYTES, TURNS, DamagedStore, header_of
 _OPEN: "weakref.WeakSet[Index]" = weakref.WeakSet()
 
 
+class IndexChanged(HarmTraceError):
+    """Another program removed or replaced songs that an open index needs."""
+
+
 class Index:
     """The songs that an index file held when it was opened. It can be iterated and indexed for them.
 
@@ -133,7 +137,7 @@ class Index:
         """Opens the file, which must still have the same songs in these blocks, and any feature named."""
         with opened(self.file, self.path) as file:
             if file.entry("manifest") != self._manifest_text and not self._holds(file, blocks, fingerprint):
-                raise HarmTraceError("another program changed the index after it was opened: open it again")
+                raise IndexChanged("another program changed the index after it was opened: open it again")
             yield file
 
     def _holds(self, file: IndexFile, blocks: Sequence[int], fingerprint: str | None) -> bool:

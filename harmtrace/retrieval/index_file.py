@@ -148,7 +148,7 @@ def opened(file: Path, name: Path, *, write: bool = False) -> Iterator[IndexFile
         cause = error.cause if isinstance(error, DamagedStore) else "it holds data of the wrong kind"
         raise HarmTraceError(f"the index is damaged or truncated: {cause}", str(name)) from None
     except HarmTraceError as error:
-        raise HarmTraceError(error.cause, error.place or str(name)) from None
+        raise type(error)(error.cause, error.place or str(name)) from None
 
 
 def _song_row(song: tuple[int, Entry]) -> tuple[int, str, int, bytes]:

@@ -46,9 +46,7 @@ def write_index(
     features: list[SongFeature] = [*map(Encoding, as_measures(measures)), *map(Analyses, named)]
     check_index_place(path)
     if code_digest() is None:
-        raise HarmTraceError(
-            "HarmTrace's files changed after this program started: start it again", str(path)
-        )
+        raise HarmTraceError("HarmTrace's files changed after this program started: start it again")
     keeps_songs = keeps_features = add or bool(ids)
     with temporary_store() as store:
         stage, entries, file_of = Stage(store), list[Entry](), cache(SourceFile.of)

@@ -42,6 +42,7 @@ def write_matrix(
     measure, target = as_measure(measure), writable(Path(path))
     check_matrix_place(Path(path))
     corpus, queries = as_corpus(corpus), None if queries is None else as_corpus(queries)
+    ids = {"rows": (corpus if queries is None else queries).ids, "columns": corpus.ids}
     columns = corpus.encoded(measure, execution)
     rows = columns if queries is None else queries.encoded(measure, execution)
     check_scorable(measure, rows, columns)  # before there is a draft to leave behind
@@ -74,7 +75,6 @@ def write_matrix(
     file[: len(header)] = np.frombuffer(header, np.uint8)
     file.flush()
     del file, saved, matrix  # Windows cannot rename a file that is mapped
-    ids = {"rows": (corpus if queries is None else queries).ids, "columns": corpus.ids}
     ids_file = _ids_beside(Path(path))
     with turn_at(target), replacing(ids_file) as ids_draft:
         ids_draft.write_text(json.dumps(ids) + "\n")

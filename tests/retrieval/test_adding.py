@@ -231,6 +231,21 @@ def test_an_open_index_says_so_if_another_program_took_its_songs(tmp_path, songs
         index[5]
 
 
+@pytest.mark.parametrize("command", [["search", "C G7"], ["find", "V"], ["stats"]])
+def test_a_command_starts_again_if_songs_are_removed_while_it_reads(run, monkeypatch, command):
+    write_index("all.hti", ht.examples()[:4])
+    write_index("fewer.hti", ht.examples()[1:4])
+    expected, table = run(*command, "fewer.hti", "D A7"), Index.table
+
+    def interrupted(*arguments):
+        monkeypatch.setattr(Index, "table", table)
+        Path("fewer.hti").replace("all.hti")
+        return table(*arguments)
+
+    monkeypatch.setattr(Index, "table", interrupted)
+    assert run(*command, "all.hti", "D A7") == expected
+
+
 def test_a_song_is_removed_by_its_id_and_can_come_back(add, run):
     add(save("a.jsonl", line("C", id="a", title="Secret") + line("D", id="b")), "E | G", "F | G")
     assert run("index", "--remove", "a", "--remove", "inline~2", "-o", "all.hti").status == 0

@@ -8,6 +8,7 @@ from harmtrace.cli.corpus_options import (
     REPORT_FORMATS,
     CorporaOrExamples,
     ReportFormat,
+    answer,
     execution,
     read_corpus,
 )
@@ -57,7 +58,7 @@ def find(
     question = usage("PATTERN", lambda: Question(pattern, model, section, at, exact))
     shown = chosen_format(format, output, *REPORT_FORMATS)
     with Inputs(from_, output, force, notation) as inputs:
-        matches = question.put_to(read_corpus(inputs, corpus), execution(jobs))
+        matches = answer(lambda songs: question.put_to(songs, execution(jobs)), read_corpus(inputs, corpus))
         with text_output(output, penned=shown == "text") as stream:
             if shown == "json":
                 stream.writelines(line + "\n" for line in places_json(matches))

@@ -8,17 +8,23 @@ import attrs
 import click
 
 from harmtrace.analysis import as_key
-from harmtrace.cli.corpus_options import MeasureName, Scheduler, execution, measures_named
+from harmtrace.cli.corpus_options import (
+    MeasureName,
+    Scheduler,
+    answer,
+    execution,
+    measures_named,
+    read_corpus,
+)
 from harmtrace.cli.inputs import Inputs
 from harmtrace.cli.options import Force, From, Jobs, ModelName, Notation, Output, usage
 from harmtrace.cli.outputs import pen_for, text_output
 from harmtrace.cli.selection import BarRange, SectionName, Selection, Title
 from harmtrace.cli.suffixes import chosen_format
-from harmtrace.formats import examples
 from harmtrace.measures import Cover
 from harmtrace.model import load_model
 from harmtrace.render.text.search import hits_text
-from harmtrace.retrieval import Corpus
+from harmtrace.retrieval import Corpus, Hits
 
 
 def search(
@@ -68,12 +74,15 @@ def search(
         song = selection.one(inputs, inputs.readings([query]))
         if choice:
             song = attrs.evolve(song, key=None if choice == "auto" else choice)
-        songs = Corpus(inputs.stream(corpus) if corpus else examples())
         run = execution(jobs, scheduler)
-        songs.encoded(chosen, run)  # in processes, which `search` would not start
         sections = bool(section) if sections is None else sections
-        with run.workers() as workers:
-            hits = songs.search(song, top, chosen, jobs, sections=sections, workers=workers)
+
+        def hits_in(songs: Corpus) -> Hits:
+            songs.encoded(chosen, run)  # in processes, which `search` would not start
+            with run.workers() as workers:
+                return songs.search(song, top, chosen, jobs, sections=sections, workers=workers)
+
+        hits = answer(hits_in, read_corpus(inputs, corpus))
         with text_output(output, penned=shown == "text") as stream:
             if shown == "text":
                 print(hits_text(hits, pen_for(output)), file=stream)

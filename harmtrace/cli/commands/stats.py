@@ -1,5 +1,6 @@
 """The command `harmtrace stats`."""
 
+from functools import partial
 from typing import Annotated
 
 import click
@@ -9,6 +10,7 @@ from harmtrace.cli.corpus_options import (
     REPORT_FORMATS,
     CorporaOrExamples,
     ReportFormat,
+    answer,
     execution,
     read_corpus,
 )
@@ -48,7 +50,8 @@ def stats(
     usage("--model", lambda: load_model(model))
     shown = chosen_format(format, output, *REPORT_FORMATS)
     with Inputs(from_, output, force, notation) as inputs:
-        counts = retrieval.stats(read_corpus(inputs, corpus), model, by=by, execution=execution(jobs))
+        count = partial(retrieval.stats, model=model, by=by, execution=execution(jobs))
+        counts = answer(count, read_corpus(inputs, corpus))
         with text_output(output, penned=shown == "text") as stream:
             if shown == "json":
                 stream.writelines(line + "\n" for line in counts_json(counts))
