@@ -4,7 +4,6 @@ from harmtrace.analysis.analyse import analyse, analyse_together, best_readings,
 from harmtrace.analysis.annotated_chord import AnnotatedChord
 from harmtrace.analysis.chances import ChordReading
 from harmtrace.analysis.devices import Device
-from harmtrace.analysis.gist import Gist, gists
 from harmtrace.analysis.home import KeyLike, as_key, home_key
 from harmtrace.analysis.result import Analysis, TreeNode
 from harmtrace.analysis.transposition import transposed
@@ -14,14 +13,12 @@ __all__ = [
     "AnnotatedChord",
     "ChordReading",
     "Device",
-    "Gist",
     "KeyLike",
     "TreeNode",
     "analyse",
     "analyse_together",
     "as_key",
     "best_readings",
-    "gists",
     "home_key",
     "readings",
     "transposed",
