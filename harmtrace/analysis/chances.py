@@ -35,14 +35,14 @@ class Chances:
     """The probabilities around one tree. Of the masks, they take only the pins as given."""
 
     def __init__(self, hearing: Hearing, masks: Masks, tree: Derivation | None = None) -> None:
-        self._hearing, self._tree = hearing, tree
+        self.hearing, self._tree = hearing, tree
         self._masks = masks._replace(
             keys={at: keys for at, keys in masks.keys.items() if at in masks.pins.chords}
         )
 
     @cached_property
     def _expected(self) -> Expectation:
-        return self._hearing.forest(self._masks).expectation(0, among=list(filter(None, self._stretches)))
+        return self.hearing.forest(self._masks).expectation(0, among=list(filter(None, self._stretches)))
 
     @cached_property
     def _stretches(self) -> list[Stretch | None]:
@@ -52,7 +52,7 @@ class Chances:
         read = [at for at in self._tree.positions if at is not None]
         before = list(accumulate([at is not None for at in self._tree.positions], initial=0))
         root, *others = locate(self._tree)
-        found: list[Stretch | None] = [(root.cls, 0, len(self._hearing.tokens)) if read else None]
+        found: list[Stretch | None] = [(root.cls, 0, len(self.hearing.tokens)) if read else None]
         for place in others:
             start, stop = before[place.start], before[place.stop]
             found.append((place.cls, read[start], read[stop - 1] + 1) if start < stop else None)
@@ -65,9 +65,9 @@ class Chances:
 
     def confidence(self, chord: int, key: int) -> float | None:
         """Gives the chance that a heard chord is in this key, or None if the model never changes key."""
-        if not self._hearing.follows_keys:
+        if not self.hearing.follows_keys:
             return None
-        odds = sum(map(mul, self._hearing.finder.calibration, self.signs(chord, key))) / SCALE
+        odds = sum(map(mul, self.hearing.finder.calibration, self.signs(chord, key))) / SCALE
         return _rounded(1 / (1 + exp(-odds)))
 
     def signs(self, chord: int, key: int) -> tuple[float, ...]:
@@ -76,7 +76,7 @@ class Chances:
         The trees all have one home key, so their word is tempered by its chance, and by what the chords say
         without it.
         """
-        hearing, finder = self._hearing, self._hearing.finder
+        hearing, finder = self.hearing, self.hearing.finder
         in_trees = _log_odds(self._in_keys[key][self._token_at[chord]] if key in self._in_keys else 0)
         at, in_home = KEYS * finder.span_at[chord] + key, hearing.homes[0].confidence
         given, alone = _odds_of(hearing.surprises[at]), _odds_of(finder.unbiased[at])
@@ -84,14 +84,14 @@ class Chances:
 
     @cached_property
     def _token_at(self) -> list[int]:
-        return list(map(self._hearing.token_of, range(len(self._hearing.held.heard.chords))))
+        return list(map(self.hearing.token_of, range(len(self.hearing.held.heard.chords))))
 
     @cached_property
     def _in_keys(self) -> dict[int, list[float]]:
         """This has, by key and token, the chance that the trees put the token in the key."""
         found: dict[int, list[float]] = {}
         for context, chances in self._expected.contexts.items():
-            key = self._hearing.key_of(context)
+            key = self.hearing.key_of(context)
             found[key] = list(map(float.__add__, found[key], chances)) if key in found else chances
         return found
 
@@ -102,7 +102,7 @@ class Chances:
     @cached_property
     def _drawn(self) -> list[Counter[tuple[Key, str | None]]]:
         """A numeral depends on much of its tree, so numerals are counted in trees drawn by their chances."""
-        hearing, forest, random = self._hearing, self._hearing.forest(self._masks), Random(0)
+        hearing, forest, random = self.hearing, self.hearing.forest(self._masks), Random(0)
         counts = [Counter[tuple[Key, str | None]]() for _ in hearing.held.written.chords]
         for tree in (forest.sample(random) for _ in range(_DRAWS)):
             said = annotate(
@@ -114,7 +114,7 @@ class Chances:
 
     def surprises(self) -> list[float | None]:
         """Gives the bits of each written chord that starts a token, and None for the others."""
-        hearing = self._hearing
+        hearing = self.hearing
         bits = surprise(
             hearing.model, [token.leaf for token in hearing.tokens], hearing.model.start(hearing.home.key)
         )

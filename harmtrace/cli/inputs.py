@@ -16,7 +16,7 @@ from harmtrace.files import holds_data
 from harmtrace.formats import registry, scan
 from harmtrace.formats.index_signature import is_index
 from harmtrace.formats.notices import Notice
-from harmtrace.formats.sources import Origin, Reading, readings
+from harmtrace.formats.sources import Origin, ReadResult, readings
 from harmtrace.music import Key, Song
 
 
@@ -54,7 +54,7 @@ class Inputs:
         notices: list[Notice] = []
         try:
             for item, source in self._items(sources):
-                if not isinstance(item, Reading):
+                if not isinstance(item, ReadResult):
                     yield item, source, None
                     continue
                 notices += item.notices
@@ -69,18 +69,18 @@ class Inputs:
             song for item in self.stream(sources) for song in ([item] if isinstance(item, Song) else item)
         ]
 
-    def readings(self, sources: Iterable[str]) -> list[Reading]:
+    def readings(self, sources: Iterable[str]) -> list[ReadResult]:
         """Gives the songs with their warnings, for a caller that will `warn_of` those that it uses."""
-        found: list[Reading] = []
+        found: list[ReadResult] = []
         try:
             for item, _ in self._items(sources):
-                found += [item] if isinstance(item, Reading) else map(Reading, item)
+                found += [item] if isinstance(item, ReadResult) else map(ReadResult, item)
         except Exit:
             self.warn_of(found)  # they say why there are no songs
             raise
         return found
 
-    def warn_of(self, found: Iterable[Reading]) -> None:
+    def warn_of(self, found: Iterable[ReadResult]) -> None:
         """Shows the warnings that reading these songs gave."""
         self._warn([notice for reading in found for notice in reading.notices])
 
@@ -89,12 +89,14 @@ class Inputs:
         warn_of([notice for notice in notices if notice not in self._warned])
         self._warned.update(notices)
 
-    def _items(self, sources: Iterable[str]) -> Iterator[tuple["Reading | harmtrace.retrieval.Index", str]]:
+    def _items(
+        self, sources: Iterable[str]
+    ) -> Iterator[tuple["ReadResult | harmtrace.retrieval.Index", str]]:
         before = self._read
         for source in sources:
             self._protect(source)
             for item in self._scan(source):
-                if not isinstance(item, Reading):
+                if not isinstance(item, ReadResult):
                     self._read += len(item)
                 elif isinstance(item.result, HarmTraceError):
                     self.warn_of([item])
@@ -110,13 +112,13 @@ class Inputs:
             cause = f"left as it is, since {self._failed} could not be read; --force writes the rest"
             raise HarmTraceError(cause, str(self._output))
 
-    def _scan(self, source: str) -> Iterable["Reading | harmtrace.retrieval.Index"]:
+    def _scan(self, source: str) -> Iterable["ReadResult | harmtrace.retrieval.Index"]:
         if not is_index(source):
             return readings(source, self._format, notation=self._notation, key=self._key)
         try:
             return [harmtrace.retrieval.Index(source)]
         except HarmTraceError as error:
-            return [Reading(error)]
+            return [ReadResult(error)]
 
     def _protect(self, source: str) -> None:
         if self._output and self._output.is_file() and _reads(source, self._output):

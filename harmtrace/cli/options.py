@@ -35,7 +35,7 @@ From = Annotated[
         "--from", "from_", metavar="FORMAT", help=f"Read as one of {', '.join(FORMATS)}. [default: detect]"
     ),
 ]
-Notation = Annotated[
+NotationNames = Annotated[
     str | None,
     click.option(
         "--notation", metavar="N", help=f"How typed chords are named: any of {', '.join(NOTATIONS)}."

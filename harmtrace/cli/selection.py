@@ -8,7 +8,7 @@ import click
 
 from harmtrace.cli.inputs import Inputs
 from harmtrace.formats.arguments import picked
-from harmtrace.formats.sources import Reading
+from harmtrace.formats.sources import ReadResult
 from harmtrace.music import Song
 from harmtrace.music.excerpts import pick
 
@@ -37,7 +37,7 @@ class Selection(NamedTuple):
             raise click.BadParameter("give a range such as 17-24", param_hint="--bars")
         return cls(title, None, (int(match[1]), int(match[2] or match[1])))
 
-    def one(self, inputs: Inputs, found: Sequence[Reading]) -> Song:
+    def one(self, inputs: Inputs, found: Sequence[ReadResult]) -> Song:
         """Picks among what `inputs` has read, and shows the warnings of that song alone."""
         return pick([picked(found, self.title, inputs.warn_of)], None, self.section, self.bars)
 

@@ -1,7 +1,7 @@
 """Says which chord usually stands between given neighbours: in real charts, and in the song itself.
 
 For real charts, a small neural network reads four chords on either side, their timing and the key, all
-counted from the root of a neighbour. `fitting/neighbours.py` fits it.
+counted from the root of a neighbour. `fitting/chord_model.py` fits it.
 """
 
 from __future__ import annotations

@@ -9,7 +9,7 @@ from typing import SupportsFloat, TypeAlias
 from harmtrace.errors import HarmTraceError, expect
 from harmtrace.formats.sources import (
     INLINE,
-    Reading,
+    ReadResult,
     Source,
     faultless,
     one_song,
@@ -49,13 +49,13 @@ def as_songs(songs: SongsLike) -> Iterator[Song]:
         yield from songs_of(found)
 
 
-def readings_by_source(songs: SongsLike) -> Iterator[list[Reading]]:
+def readings_by_source(songs: SongsLike) -> Iterator[list[ReadResult]]:
     """Yields the readings of each source in turn, and raises the first error among them."""
     if isinstance(songs, Song | str | PathLike):
         songs = [songs]
     expect("songs", songs, Iterable, "a source, or several songs")
     for each in songs:
-        yield faultless(readings(each)) if isinstance(each, str | PathLike) else [Reading(as_song(each))]
+        yield faultless(readings(each)) if isinstance(each, str | PathLike) else [ReadResult(as_song(each))]
 
 
 def pick(
@@ -83,7 +83,7 @@ def pick(
     return excerpts.pick([song], None, section, bars and (int(bars[0]), int(bars[1])))
 
 
-def picked(found: Sequence[Reading], title: str | None, warn: Callable[[list[Reading]], None]) -> Song:
+def picked(found: Sequence[ReadResult], title: str | None, warn: Callable[[list[ReadResult]], None]) -> Song:
     """Gives the song with this title, or the only song. `warn` is not told about the other songs."""
     skipped = [reading for reading in found if reading.result is None]
     try:

@@ -48,7 +48,7 @@ class Origin(NamedTuple):
     name: str
 
 
-class Reading(NamedTuple):
+class ReadResult(NamedTuple):
     """This holds a song with its warnings.
 
     `result` may be an error instead, or None for something skipped.
@@ -63,7 +63,7 @@ def _warn(message: str) -> None:
     warnings.warn(message, HarmTraceWarning, stacklevel=2)
 
 
-def warn_of(found: Iterable[Reading]) -> None:
+def warn_of(found: Iterable[ReadResult]) -> None:
     """Gives the warnings of these readings as `HarmTraceWarning`s, with a repeated one summed up."""
     for line in summed_up(notice for reading in found for notice in reading.notices):
         _warn(line)
@@ -81,7 +81,7 @@ def read(
     return songs_of(found)
 
 
-def faultless(found: Iterable[Reading]) -> list[Reading]:
+def faultless(found: Iterable[ReadResult]) -> list[ReadResult]:
     """Gives all the readings, or raises the first error among them, after its warnings."""
     kept = []
     for reading in found:
@@ -92,7 +92,7 @@ def faultless(found: Iterable[Reading]) -> list[Reading]:
     return kept
 
 
-def songs_of(found: Iterable[Reading]) -> list[Song]:
+def songs_of(found: Iterable[ReadResult]) -> list[Song]:
     """Gives the songs among these readings."""
     return [reading.result for reading in found if isinstance(reading.result, Song)]
 
@@ -130,7 +130,7 @@ def scan(
     a song that states none. `warn` is called with each warning.
     """
 
-    def results(found: Iterator[Reading]) -> Iterator[Song | HarmTraceError]:
+    def results(found: Iterator[ReadResult]) -> Iterator[Song | HarmTraceError]:
         for result, notices, _ in found:
             for notice in notices:
                 warn(str(notice))
@@ -142,7 +142,7 @@ def scan(
 
 def readings(
     source: Source, format: str | None = None, *, notation: str | None = None, key: Key | str | None = None
-) -> Iterator[Reading]:
+) -> Iterator[ReadResult]:
     """Gives what `scan` does, but each song comes with its file and its warnings, of which none is shown."""
     expect("a source", source, str | os.PathLike, "a path, or chords as text")
     reader = _SourceReader(
@@ -180,18 +180,18 @@ class _SourceReader(NamedTuple):
     notation: Notation
     key: Key | None
 
-    def tree(self, top: Path) -> Iterator[Reading]:
+    def tree(self, top: Path) -> Iterator[ReadResult]:
         empty = True
         for reading in self.folder(top, top):
             if isinstance(error := reading.result, ForeignFile):
-                yield Reading(None, (*reading.notices, Notice(error.place, f"skipped: {error.cause}")))
+                yield ReadResult(None, (*reading.notices, Notice(error.place, f"skipped: {error.cause}")))
             else:
                 empty = empty and reading.result is None
                 yield reading
         if empty:
-            yield Reading(HarmTraceError("the folder is empty of songs", str(top)))
+            yield ReadResult(HarmTraceError("the folder is empty of songs", str(top)))
 
-    def folder(self, folder: Path, top: Path) -> Iterator[Reading]:
+    def folder(self, folder: Path, top: Path) -> Iterator[ReadResult]:
         try:
             paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
             formats = registry.FORMATS.values()
@@ -205,41 +205,43 @@ class _SourceReader(NamedTuple):
                     yield from self.folder(path, top)
                 else:
                     cause = "skipped, as it is neither a plain file nor a plain folder"
-                    yield Reading(None, (Notice(str(path), cause),))
+                    yield ReadResult(None, (Notice(str(path), cause),))
         except OSError as error:
-            yield Reading(_failure(error, folder))
+            yield ReadResult(_failure(error, folder))
 
-    def file(self, path: Path, name: str) -> Iterator[Reading]:
+    def file(self, path: Path, name: str) -> Iterator[ReadResult]:
         try:
             with path.open("rb") as stream:
                 if not self.format:
                     foreign.refuse_by_suffix(path)
                 yield from self.stream(stream, name, str(path), path)
         except OSError as error:
-            yield Reading(_failure(error, path))
+            yield ReadResult(_failure(error, path))
         except ForeignFile as error:
-            yield Reading(error.at(str(path)))
+            yield ReadResult(error.at(str(path)))
 
-    def stream(self, stream: BinaryIO, name: str, place: str, path: Path | None = None) -> Iterator[Reading]:
+    def stream(
+        self, stream: BinaryIO, name: str, place: str, path: Path | None = None
+    ) -> Iterator[ReadResult]:
         content = stream.read(MAX_FILE_BYTES + 1)
         if len(content) > MAX_FILE_BYTES:
-            yield Reading(HarmTraceError(f"a file may hold at most {MAX_FILE_BYTES // 2**20} MiB", place))
+            yield ReadResult(HarmTraceError(f"a file may hold at most {MAX_FILE_BYTES // 2**20} MiB", place))
         else:
             yield from self.content(content, name, place, path)
 
     def content(
         self, content: bytes | str, name: str, place: str, path: Path | None = None
-    ) -> Iterator[Reading]:
+    ) -> Iterator[ReadResult]:
         """Reads one document. A format warns of a song just before it yields it, and of skipped ones last."""
         messages: list[str] = []
         origin, numbers = Origin(path, name) if path else None, count()
 
-        def reading(result: Song | HarmTraceError | None) -> Reading:
+        def reading(result: Song | HarmTraceError | None) -> ReadResult:
             number = next(numbers)
             notices = tuple([Notice(place, message, number) for message in messages])
             messages.clear()
             placed = result.at(place) if place and isinstance(result, HarmTraceError) else result
-            return Reading(placed, notices, origin)
+            return ReadResult(placed, notices, origin)
 
         document = Document(content, name, messages.append, path, self.notation, self.key, bool(self.format))
         try:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from harmtrace.errors import HarmTraceError, expect_count
-from harmtrace.learning.figures import Accuracy, Tally, judge
+from harmtrace.learning.figures import Accuracy, Share, judge
 from harmtrace.learning.fit import USUAL_TRUST, fit_examples, model_for, unfitted
 from harmtrace.learning.folds import fold_of
 from harmtrace.learning.labels import Example, Examples, examples_of
@@ -29,7 +29,7 @@ def accuracy(
         models: Sequence[ModelLike] = [None if model is None else load_model(model)] * len(examples)
     else:
         models = _unseen_by(examples, model_for(examples, model), folds, progress)
-    tallies: list[dict[str, Tally]] = []
+    tallies: list[dict[str, Share]] = []
     with progress("Scoring", len(examples)) as advance:
         for example, its_model in zip(examples, models, strict=True):
             tallies.append(judge(example, its_model))

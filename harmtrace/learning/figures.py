@@ -36,7 +36,7 @@ FIGURES = {
 LOWER_IS_BETTER = ("keys_needless_changes", "tonics_needless_changes", "repairs")
 
 
-class Tally(NamedTuple):
+class Share(NamedTuple):
     """What one song adds to a figure, which is the sum of the parts over the sum of the wholes."""
 
     part: float
@@ -48,7 +48,7 @@ class Accuracy:
     """How well a model agrees with the labels of some songs. Printing it says what each figure means."""
 
     ids: tuple[str | None, ...]
-    tallies: tuple[dict[str, Tally], ...]
+    tallies: tuple[dict[str, Share], ...]
 
     @property
     def figures(self) -> dict[str, float]:
@@ -68,8 +68,8 @@ class Accuracy:
         shares = ({name: part / whole for name, (part, whole) in tallies.items()} for tallies in self.tallies)
         return [{"id": id, **each} for id, each in zip(self.ids, shares, strict=True)]
 
-    def _by_figure(self) -> dict[str, list[Tally]]:
-        found = defaultdict[str, list[Tally]](list)
+    def _by_figure(self) -> dict[str, list[Share]]:
+        found = defaultdict[str, list[Share]](list)
         for tallies in self.tallies:
             for name, tally in tallies.items():
                 found[name].append(tally)
@@ -84,21 +84,21 @@ class Accuracy:
         return "\n".join(lines)
 
 
-def judge(example: Example, model: ModelLike) -> dict[str, Tally]:
+def judge(example: Example, model: ModelLike) -> dict[str, Share]:
     """Keys are judged from the chords alone, and trees as `analyse` gives them, with the file's key."""
     by_ear = analyse(example.song, "auto", model)
     keys = [number_of(chord.key) for chord in by_ear.chords]
     found = dict(of_keys(example, number_of(by_ear.key), keys)) | of_names(example, by_ear)
     if example.brackets or example.heads:
         found |= _of_trees(example, analyse(example.song, None, model) if example.song.key else by_ear)
-    found["repairs"] = Tally(by_ear.deleted + by_ear.inserted, by_ear.tokens)
+    found["repairs"] = Share(by_ear.deleted + by_ear.inserted, by_ear.tokens)
     return {name: tally for name, tally in found.items() if tally.whole}
 
 
-def of_keys(example: Example, home: int, keys: Sequence[int]) -> Iterator[tuple[str, Tally]]:
+def of_keys(example: Example, home: int, keys: Sequence[int]) -> Iterator[tuple[str, Share]]:
     """Judges a home key, and a local key for each chord."""
     if len(example.homes) == 1:
-        yield "home_key", Tally(home in example.homes)
+        yield "home_key", Share(home in example.homes)
     rows = zip(example.song.chords, keys, example.keys, strict=False)
     judged = [
         (event.beats, key in right) for event, key, right in rows if right and isinstance(event.chord, Chord)
@@ -107,15 +107,15 @@ def of_keys(example: Example, home: int, keys: Sequence[int]) -> Iterator[tuple[
         return
     name, kinds = ("tonics", 12) if example.only_tonics else ("keys", 24)
     share = sum(beats for beats, right in judged if right) / sum(beats for beats, _ in judged)
-    yield name, Tally(share)
-    yield f"{name}_wholly_right", Tally(all(right for _, right in judged))
+    yield name, Share(share)
+    yield f"{name}_wholly_right", Share(all(right for _, right in judged))
     if len({right[0] % kinds for right in example.keys if right}) > 1:
-        yield f"{name}_modulating", Tally(share)
+        yield f"{name}_modulating", Share(share)
     else:
-        yield f"{name}_needless_changes", Tally(len({key % kinds for key in keys}) > 1)
+        yield f"{name}_needless_changes", Share(len({key % kinds for key in keys}) > 1)
 
 
-def of_names(example: Example, analysis: Analysis) -> dict[str, Tally]:
+def of_names(example: Example, analysis: Analysis) -> dict[str, Share]:
     """Judges the numerals and the cadences."""
     found, chords = {}, analysis.chords
     right = [
@@ -124,13 +124,13 @@ def of_names(example: Example, analysis: Analysis) -> dict[str, Tally]:
         if numeral
     ]
     if right:
-        found["numerals"] = Tally(sum(right) / len(right))
+        found["numerals"] = Share(sum(right) / len(right))
     if example.cadences:
         theirs = {(at, kind) for at, kind in enumerate(example.cadences) if kind}
         ours = {
             (node.head, kind) for node in analysis.nodes() if (kind := getattr(node.node, "closes_as", None))
         }
-        found["cadences"] = Tally(2 * len(ours & theirs), len(ours) + len(theirs))
+        found["cadences"] = Share(2 * len(ours & theirs), len(ours) + len(theirs))
     return found
 
 
@@ -138,7 +138,7 @@ def _is_in(key: int, labels: Sequence[Sequence[int]], at: int) -> bool:
     return not (labels and labels[at]) or key in labels[at]
 
 
-def _of_trees(example: Example, analysis: Analysis) -> dict[str, Tally]:
+def _of_trees(example: Example, analysis: Analysis) -> dict[str, Share]:
     """A span is known by the runs of equal chords at its ends, and any chord in the run of a head will do."""
     chords = [event.chord for event in example.song.chords]
     run = list(accumulate(int(at > 0 and chord != chords[at - 1]) for at, chord in enumerate(chords)))
@@ -152,5 +152,5 @@ def _of_trees(example: Example, analysis: Analysis) -> dict[str, Tally]:
         if head is not None and isinstance(goal := chords[head], Chord) and isinstance(said.chord, Chord)
         if goal.root.pc != said.chord.root.pc
     ]
-    spans = Tally(len(theirs & ours) / max(len(theirs), 1), bool(theirs))
-    return {"spans": spans, "targets": Tally(sum(led), len(led))}
+    spans = Share(len(theirs & ours) / max(len(theirs), 1), bool(theirs))
+    return {"spans": spans, "targets": Share(sum(led), len(led))}

@@ -9,7 +9,7 @@ from harmtrace import learning
 from harmtrace.cli.examples import LabelledSources, read_examples
 from harmtrace.cli.inputs import Inputs
 from harmtrace.cli.messages import progress_bar
-from harmtrace.cli.options import Force, From, ModelName, Notation, Output, usage
+from harmtrace.cli.options import Force, From, ModelName, NotationNames, Output, usage
 from harmtrace.cli.outputs import text_output
 from harmtrace.cli.suffixes import chosen_format
 from harmtrace.model import load_model
@@ -31,7 +31,7 @@ def accuracy(
     output: Output,
     force: Force,
     from_: From,
-    notation: Notation,
+    notation: NotationNames,
 ) -> None:
     """Score a model against the songs' labels: trees, keys, tonics, numerals, cadences and pins."""
     shown = chosen_format(format, output, "text", "json")

@@ -12,7 +12,7 @@ import click
 from harmtrace.analysis import as_key, best_readings
 from harmtrace.cli.analysis_formats import BINARIES, TEXTS, WITH_A_SHEET, WITH_ALTERNATIVES, Job
 from harmtrace.cli.inputs import Inputs
-from harmtrace.cli.options import Force, From, Jobs, ModelName, Notation, Output, Sources, usage
+from harmtrace.cli.options import Force, From, Jobs, ModelName, NotationNames, Output, Sources, usage
 from harmtrace.cli.outputs import binary_output, pen_for, text_output
 from harmtrace.cli.selection import BarRange, SectionName, Selection, Title
 from harmtrace.cli.suffixes import chosen_format
@@ -99,7 +99,7 @@ def analyse(
     output: Output,
     force: Force,
     from_: From,
-    notation: Notation,
+    notation: NotationNames,
     jobs: Jobs,
 ) -> None:
     """Explain each song as an analysed lead sheet, and a tree of tonics, dominants and preparations.

@@ -9,12 +9,12 @@ import click
 from harmtrace.cli.corpus_options import MeasureName, measures_named
 from harmtrace.cli.inputs import Inputs
 from harmtrace.cli.messages import complain
-from harmtrace.cli.options import Force, From, ModelName, Notation, Output
+from harmtrace.cli.options import Force, From, ModelName, NotationNames, Output
 from harmtrace.cli.outputs import pen_for, text_output
 from harmtrace.cli.selection import Selection
 from harmtrace.cli.suffixes import chosen_format
 from harmtrace.errors import HarmTraceError
-from harmtrace.formats.sources import INLINE, Reading, songs_of
+from harmtrace.formats.sources import INLINE, ReadResult, songs_of
 from harmtrace.music import Song
 from harmtrace.music.excerpts import titled
 from harmtrace.music.scanner import quoted
@@ -44,14 +44,14 @@ def compare(
     output: Output,
     force: Force,
     from_: From,
-    notation: Notation,
+    notation: NotationNames,
 ) -> None:
     """Score two songs, and show both whole, bar against bar."""
     given = (
         _for_both(values, name)
         for values, name in ((title, "--title"), (section, "--section"), (bars, "--bars"))
     )
-    selections = [Selection.parse(*own) for own in zip(*given, strict=True)]
+    selections = [Selection.parse(*options) for options in zip(*given, strict=True)]
     [chosen] = measures_named([measure], [model])
     shown = chosen_format(format, output, "text", "html")
     with Inputs(from_, output, force, notation) as inputs:
@@ -77,7 +77,7 @@ def _for_both(values: Sequence[str], option: str) -> tuple[str | None, str | Non
 
 
 def _sharing_a_title(
-    title: str, selections: list[Selection], found: Sequence[list[Reading]], sources: Sequence[str]
+    title: str, selections: list[Selection], found: Sequence[list[ReadResult]], sources: Sequence[str]
 ) -> list[Selection]:
     """One title may be meant for A or B alone, if the other holds a single song. A warning says so."""
     songs = list(map(songs_of, found))
@@ -91,7 +91,7 @@ def _sharing_a_title(
     return [each._replace(title=None) if place == at else each for place, each in enumerate(selections)]
 
 
-def _picked(inputs: Inputs, selection: Selection, found: list[Reading], source: str) -> Song:
+def _picked(inputs: Inputs, selection: Selection, found: list[ReadResult], source: str) -> Song:
     try:
         return selection.one(inputs, found)
     except HarmTraceError as error:

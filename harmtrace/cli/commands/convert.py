@@ -11,7 +11,7 @@ from attrs import evolve
 from harmtrace.analysis import transposed
 from harmtrace.cli.inputs import Inputs
 from harmtrace.cli.messages import complain, summed_warnings
-from harmtrace.cli.options import Force, From, Jobs, Notation, Output, Sources
+from harmtrace.cli.options import Force, From, Jobs, NotationNames, Output, Sources
 from harmtrace.cli.outputs import binary_output, text_output
 from harmtrace.cli.selection import BarRange, SectionName, Selection, Title
 from harmtrace.cli.suffixes import chosen_format, is_web_page
@@ -61,7 +61,7 @@ def convert(
     output: Output,
     force: Force,
     from_: From,
-    notation: Notation,
+    notation: NotationNames,
     jobs: Jobs,
 ) -> None:
     """Write songs as JSON Lines, a plain chart, ChordPro, .lab, an iReal Pro link, MusicXML or MIDI."""

@@ -16,7 +16,7 @@ from harmtrace.cli.corpus_options import (
     read_corpus,
 )
 from harmtrace.cli.inputs import Inputs
-from harmtrace.cli.options import MODELS, Force, From, Jobs, Notation, Output
+from harmtrace.cli.options import MODELS, Force, From, Jobs, NotationNames, Output
 from harmtrace.cli.outputs import is_among, is_an_input, pen_for, text_output
 from harmtrace.cli.suffixes import chosen_format
 from harmtrace.measures import MEASURES
@@ -53,7 +53,7 @@ def evaluate(
     output: Output,
     force: Force,
     from_: From,
-    notation: Notation,
+    notation: NotationNames,
     jobs: Jobs,
 ) -> None:
     """Run the paper's experiment: how well does each measure find the other versions of a tune?"""

@@ -13,7 +13,7 @@ from harmtrace.cli.corpus_options import (
     read_corpus,
 )
 from harmtrace.cli.inputs import Inputs
-from harmtrace.cli.options import Force, From, Jobs, ModelName, Notation, Output, usage
+from harmtrace.cli.options import Force, From, Jobs, ModelName, NotationNames, Output, usage
 from harmtrace.cli.outputs import pen_for, text_output
 from harmtrace.cli.suffixes import chosen_format
 from harmtrace.model import load_model
@@ -46,7 +46,7 @@ def find(
     output: Output,
     force: Force,
     from_: From,
-    notation: Notation,
+    notation: NotationNames,
     jobs: Jobs,
 ) -> None:
     """List every place where a device or a row of numerals occurs.

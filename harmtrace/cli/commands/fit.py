@@ -10,7 +10,7 @@ from harmtrace import learning
 from harmtrace.cli.examples import LabelledSources, holds_analyses, read_examples
 from harmtrace.cli.inputs import Inputs
 from harmtrace.cli.messages import progress_bar
-from harmtrace.cli.options import Force, From, ModelName, Notation, usage
+from harmtrace.cli.options import Force, From, ModelName, NotationNames, usage
 from harmtrace.cli.outputs import is_an_input, text_output
 from harmtrace.cli.suffixes import chosen_format
 from harmtrace.learning.fit import PARTS, checked_parts
@@ -46,7 +46,7 @@ def fit(
     ],
     force: Force,
     from_: From,
-    notation: Notation,
+    notation: NotationNames,
 ) -> None:
     """Fit all of a model's weights, from whichever labels each song has.
 

@@ -10,7 +10,7 @@ import click
 
 from harmtrace.cli.inputs import Inputs
 from harmtrace.cli.messages import complain
-from harmtrace.cli.options import Force, Notation, Output
+from harmtrace.cli.options import Force, NotationNames, Output
 from harmtrace.cli.outputs import text_output
 from harmtrace.cli.suffixes import chosen_format
 from harmtrace.formats import song_to_json
@@ -42,7 +42,7 @@ def gather(
     ],
     output: Output,
     force: Force,
-    notation: Notation,
+    notation: NotationNames,
 ) -> None:
     """Make a corpus for `evaluate` from public collections: versions labelled, and copies removed."""
     chosen_format(None, output, "jsonl")

@@ -13,7 +13,7 @@ from harmtrace.cli.corpus_options import (
     measures_named,
 )
 from harmtrace.cli.inputs import Inputs
-from harmtrace.cli.options import Force, From, Jobs, ModelName, Notation
+from harmtrace.cli.options import Force, From, Jobs, ModelName, NotationNames
 from harmtrace.measures import DEFAULT_MEASURE
 from harmtrace.music import Song
 from harmtrace.retrieval.index_writer import check_index_place
@@ -65,7 +65,7 @@ def index(
     ],
     force: Force,
     from_: From,
-    notation: Notation,
+    notation: NotationNames,
     jobs: Jobs,
 ) -> None:
     """Prepare a corpus for fast search, find and stats."""

@@ -17,7 +17,7 @@ from harmtrace.cli.corpus_options import (
     read_corpus,
 )
 from harmtrace.cli.inputs import Inputs
-from harmtrace.cli.options import Force, From, Jobs, ModelName, Notation
+from harmtrace.cli.options import Force, From, Jobs, ModelName, NotationNames
 from harmtrace.retrieval.matrix_file import check_matrix_place
 
 
@@ -40,7 +40,7 @@ def matrix(
     scheduler: Scheduler,
     force: Force,
     from_: From,
-    notation: Notation,
+    notation: NotationNames,
     jobs: Jobs,
 ) -> None:
     """Write float32 similarities: a row for each query, and a column for each song.

@@ -10,7 +10,7 @@ from harmtrace import compose
 from harmtrace.cli.compose_options import Devices, Seed, chosen_seed, model_and_key, write_songs
 from harmtrace.cli.inputs import Inputs
 from harmtrace.cli.messages import summed_warnings
-from harmtrace.cli.options import Force, From, ModelName, Notation, Output, usage
+from harmtrace.cli.options import Force, From, ModelName, NotationNames, Output, usage
 from harmtrace.cli.outputs import pen_for, text_output
 from harmtrace.cli.selection import Selection, Title
 from harmtrace.cli.suffixes import chosen_format
@@ -61,7 +61,7 @@ def reharmonise(
     output: Output,
     force: Force,
     from_: From,
-    notation: Notation,
+    notation: NotationNames,
 ) -> None:
     """Write other changes for a tune or passage, and say what changed where."""
     grammar, choice = model_and_key(model, key)

@@ -17,7 +17,7 @@ from harmtrace.cli.corpus_options import (
     read_corpus,
 )
 from harmtrace.cli.inputs import Inputs
-from harmtrace.cli.options import Force, From, Jobs, ModelName, Notation, Output, usage
+from harmtrace.cli.options import Force, From, Jobs, ModelName, NotationNames, Output, usage
 from harmtrace.cli.outputs import pen_for, text_output
 from harmtrace.cli.selection import BarRange, SectionName, Selection, Title
 from harmtrace.cli.suffixes import chosen_format
@@ -56,7 +56,7 @@ def search(
     output: Output,
     force: Force,
     from_: From,
-    notation: Notation,
+    notation: NotationNames,
     jobs: Jobs,
 ) -> None:
     """Find the songs whose harmony is most like the query's.

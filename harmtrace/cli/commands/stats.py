@@ -15,7 +15,7 @@ from harmtrace.cli.corpus_options import (
     read_corpus,
 )
 from harmtrace.cli.inputs import Inputs
-from harmtrace.cli.options import Force, From, Jobs, ModelName, Notation, Output, usage
+from harmtrace.cli.options import Force, From, Jobs, ModelName, NotationNames, Output, usage
 from harmtrace.cli.outputs import pen_for, text_output
 from harmtrace.cli.suffixes import chosen_format
 from harmtrace.model import load_model
@@ -43,7 +43,7 @@ def stats(
     output: Output,
     force: Force,
     from_: From,
-    notation: Notation,
+    notation: NotationNames,
     jobs: Jobs,
 ) -> None:
     """Count how often each device, numeral and key change occurs."""

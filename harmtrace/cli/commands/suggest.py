@@ -8,7 +8,7 @@ import click
 from harmtrace import compose
 from harmtrace.cli.compose_options import model_and_key
 from harmtrace.cli.inputs import Inputs
-from harmtrace.cli.options import Force, From, ModelName, Notation, Output
+from harmtrace.cli.options import Force, From, ModelName, NotationNames, Output
 from harmtrace.cli.outputs import pen_for, text_output
 from harmtrace.cli.suffixes import chosen_format
 from harmtrace.render.text.suggestions import suggestions_text
@@ -23,7 +23,7 @@ def suggest(
     output: Output,
     force: Force,
     from_: From,
-    notation: Notation,
+    notation: NotationNames,
 ) -> None:
     """Rank the chords that fit each ?, with a reason for each."""
     grammar, choice = model_and_key(model, key)

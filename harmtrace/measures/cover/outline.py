@@ -124,7 +124,7 @@ def outline(song: Song, model: Model | str | None = None, analysis: Analysis | N
 def _key_finder(song: Song, analysis: Analysis | None) -> tuple[Held, KeyFinder]:
     """Gives the song's held chords and their key finder: those of the analysis, if it has the same."""
     if analysis and analysis.made_by.chances and PINS not in song.extra:
-        hearing = analysis.made_by.chances._hearing
+        hearing = analysis.made_by.chances.hearing
         if hearing.held.written is song and hearing.model.key_weights is None:
             return hearing.held, hearing.finder
     held = Held.of(song)

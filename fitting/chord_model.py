@@ -1,6 +1,6 @@
 """Fits what `suggest` knows of usual progressions, and prints its cross-validated figures.
 
-python -m fitting.neighbours [--dry-run]
+python -m fitting.chord_model [--dry-run]
 """
 
 import json
