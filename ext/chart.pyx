@@ -18,6 +18,7 @@ from libc.stdint cimport int16_t, int32_t, uint16_t, uint64_t
 from libc.string cimport memset
 
 import array
+from bisect import bisect_left
 from copyreg import __newobj__
 from itertools import pairwise
 from math import prod
@@ -76,7 +77,7 @@ cdef struct Cells:
 
 cdef struct Charge:
     bint given, closed  # closed in this window
-    double* by_token  # what covering and ending on each token is worth, each `size` long
+    double* by_token  # what covering, ending on and starting on each token is worth, each `size` long
     size_t first  # of its cells in the pool
 
 
@@ -85,8 +86,8 @@ cdef struct Charge:
 cdef class Chart:
     """A chart holds the ways to read `words` from state 0. A word lists the rows that can read it, each with a cost.
 
-    `costs` has one for each entry and then each move. `charges` has, for some channels, two lists with a cost
-    for each token: for covering it, and for ending on it. Either may be None, and a channel
+    `costs` has one for each entry and then each move. `charges` has, for some channels, three lists with a cost
+    for each token: for covering it, for ending on it, and for starting on it. Any may be None, and a channel
     whose first list is empty is closed. `brackets` has a cost for each join over some starts and stops.
 
     If `per_bit` is 0 the chart finds the cheapest derivation. Otherwise it sums over them all, and a derivation
@@ -123,7 +124,7 @@ cdef class Chart:
         self, Tables tables not None, const double[::1] costs not None, list words not None, dict charges=None,
         Joins joins=None, list brackets=None, double per_bit=0,
     ):
-        self.tables, self.costs, self.words, self.joins, self.brackets = tables, costs, words, joins, brackets or []
+        self.tables, self.costs, self.words, self.joins, self.brackets = tables, costs, words, joins, sorted(brackets or [])
         self.size, self.base, self.per_bit, self.summing, self.memory = len(words), NONE, per_bit, per_bit > 0, []
         self.brackets_given = bool(brackets)
         if joins is not None and joins.size != self.size:
@@ -194,14 +195,14 @@ cdef class Chart:
         return self.per_bit * (self.lift * <double>tokens - exponent - log2(weight))
 
     cdef int charge(self, int channel, tuple lists) except -1:
-        if not 0 <= channel < self.tables.channels or len(lists) != 2:
+        if not 0 <= channel < self.tables.channels or len(lists) != 3:
             raise ValueError("a charge is out of range")
         cdef Charge* charge = self.charges + channel
         cdef int kind, at
         charge.given = True
         if lists[0] is not None and not len(lists[0]):
             return 0
-        charge.by_token = <double*>self.zeros(2 * self.size * sizeof(double))
+        charge.by_token = <double*>self.zeros(3 * self.size * sizeof(double))
         for kind, costs in enumerate(lists):
             if costs is not None and len(costs) != self.size:
                 raise ValueError("a charge is out of range")

@@ -13,7 +13,8 @@ cdef int read_words(Chart chart, value* pool) except -1:
     chart.bonuses = reserve(chart, chart.longest)
     set_all(pool, free(pool), chart.bonuses + (chart.longest * chart.stride if chart.brackets else 0))
     chart.timed = reserve(chart, cuts_below(chart.longest + 1))
-    for start, stop, cost in chart.brackets:
+    start, stop = bisect_left(chart.brackets, (chart.base,)), bisect_left(chart.brackets, (chart.base + chart.width,))
+    for start, stop, cost in chart.brackets[start:stop]:
         checked(cost)
         if chart.base <= start < stop <= min(chart.base + chart.width, start + chart.longest):
             pool[chart.bonuses + (stop - start - 1) * chart.stride + start - chart.base] = <value>chart.worth(cost)
@@ -53,8 +54,9 @@ cdef void spread_charge(Chart chart, value* pool, Charge* charge) noexcept nogil
         return
     cdef const double* covering = charge.by_token + chart.base
     cdef const double* closing = covering + chart.size
+    cdef const double* opening = closing + chart.size
     for at in range(chart.width):
-        covered[at] = free(pool)
+        covered[at] = <value>opening[at]
         charge.closed &= <value>covering[at] == nothing(pool)
     if charge.closed:
         return

@@ -17,7 +17,7 @@ from harmtrace.learning import unfitted
 from harmtrace.model import JAZZ, POP, Model, costs, key_weights, write_costs
 
 # The classes' costs are chosen with care. With less trust, joins drown the rules, and line clichés are lost.
-TRUST = {"rules": 40, "joins": 40}
+TRUST = {"rules": 400, "joins": 40}
 FILES = {"jazz": "jazz/costs.json", "pop": "pop.json"}
 
 

@@ -43,7 +43,7 @@ class Chart:
         tables: Tables,
         costs: array[float] | NDArray[np.float64],
         words: list[list[tuple[int, float]]],
-        charges: Mapping[int, tuple[_Costs, _Costs]] | None = None,
+        charges: Mapping[int, tuple[_Costs, _Costs, _Costs]] | None = None,
         joins: Joins | None = None,
         brackets: list[tuple[int, int, float]] | None = None,
         per_bit: float = 0,

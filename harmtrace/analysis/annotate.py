@@ -11,10 +11,11 @@ import attrs
 
 from harmtrace.analysis.annotated_chord import AnnotatedChord
 from harmtrace.analysis.lazy import Lazy
+from harmtrace.analysis.surroundings import Surroundings
 from harmtrace.generic import Derivation, Node, locate
 from harmtrace.keys import number_of, spelled
-from harmtrace.model import Model, chord_for
-from harmtrace.model.numerals import Aim, aims, is_written_as, naming, plain_numeral
+from harmtrace.model import Dim, Model, chord_for
+from harmtrace.model.numerals import Aim, aims, is_written_as, naming, plain_numeral, rises_by_semitone
 from harmtrace.model.roles import Region, Role, read_tree
 from harmtrace.music import Chord, Key, Song
 from harmtrace.music.held import Held
@@ -68,13 +69,16 @@ def annotate(
     numbers = {region: number_of(key) for region, key in keys.items()}
     written_leaves = _as_written(leaves, song)
 
-    chords = []
+    chords, around = [], Surroundings(song.written, tree, written_leaves)
     for at, role in enumerate(chord_roles):
         key, found = keys[role.region], leaf_of.get(at)
         sure = confidence and Lazy(confidence, at, numbers[role.region])
         goal = None if found is None else targets[found]
         while goal is not None and not leaves[goal]:  # it leads on through chords that are only implied
             goal = targets[goal]
+        rises = isinstance(role.quality, Dim) and rises_by_semitone(
+            [event.chord for event in heard[at : at + 2]]
+        )
         for index in runs[at]:
             chord, beats = written[index].chord, written[index].beats
             if not isinstance(chord, Chord):
@@ -84,10 +88,12 @@ def annotate(
                 numeral = plain_numeral(chord, (chord.root.pc - key.tonic.pc) % 12)
                 chords.append(AnnotatedChord(chord, beats, key, "deleted", *marks, numeral=numeral))
             else:
-                numeral, also, function = naming(role, chord, aimed[found], plain_first)
+                numeral, also, function = naming(role, chord, aimed[found], plain_first, rises)
+                around.heard[index] = chord, key, function
                 chords.append(AnnotatedChord(
                     chord, beats, key, "parsed", role.function, role.preparation, role.transformation,
                     None if goal is None else written_leaves[goal][0], numeral, also, function, sure,
+                    False, Lazy(around.of, index),
                 ))  # fmt: skip
     for at in pins.chords:
         for index in runs[at]:

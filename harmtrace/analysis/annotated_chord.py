@@ -8,6 +8,7 @@ from typing import Literal
 import attrs
 
 from harmtrace.analysis.lazy import Lazy, value_of
+from harmtrace.analysis.surroundings import InSong, Pivot
 from harmtrace.model import Ton
 from harmtrace.model.chord_scales import chord_scale
 from harmtrace.model.numerals import bass_degree
@@ -22,6 +23,10 @@ _PLAIN = re.compile(r"[b#]?[IViv]+[^/6]*")  # and so neither applied nor figured
 Status = Literal["parsed", "deleted", "skipped"]
 
 
+def _cadence_and_pivot(in_song: InSong | Lazy[InSong]) -> object:
+    return value_of(in_song)[:2]
+
+
 @attrs.frozen(slots=False)  # a frozen class with slots takes twice as long to make
 class AnnotatedChord:
     """A chord of the song, with what the analysis says of it.
@@ -30,8 +35,6 @@ class AnnotatedChord:
     `function` is that of its phrase, and `own_function` is what it does towards its own goal.
     `target` is the index of the chord that it leads to.
     `status` says whether the tree holds it, deletes it, or skips it as a silence.
-
-    `target` is the index of the chord that this one leads to.
     """
 
     chord: Chord | NoChord
@@ -47,6 +50,17 @@ class AnnotatedChord:
     own_function: str | None = None  # towards its own goal; `function` is that of its phrase
     _confidence: float | Lazy[float | None] | None = attrs.field(default=None, eq=value_of)
     pinned: bool = False  # whether a pin holds it
+    _in_song: InSong | Lazy[InSong] = attrs.field(default=InSong(), eq=_cadence_and_pivot, repr=False)
+
+    @property
+    def cadence(self) -> str | None:
+        """This is "authentic", "half", "deceptive" or "plagal" where a phrase closes on this chord."""
+        return value_of(self._in_song).cadence
+
+    @property
+    def pivot(self) -> Pivot | None:
+        """This has the `key` and the `numeral` of its other reading, if it is a pivot between two keys."""
+        return value_of(self._in_song).pivot
 
     @property
     def confidence(self) -> float | None:
@@ -83,7 +97,9 @@ class AnnotatedChord:
     def shown_numeral(self) -> str:
         """This is the numeral with the degree of its bass, such as "I/3"."""
         bass, numeral = self.bass, self.numeral or ""
-        as_written = isinstance(self.chord, Chord) and sounding(self.chord) == self.chord
+        as_written = isinstance(self.chord, Chord) and (
+            "sus" not in numeral or sounding(self.chord) == self.chord
+        )
         return f"{numeral}/{bass}" if bass and as_written and _PLAIN.fullmatch(numeral) else numeral
 
     @property
@@ -119,7 +135,14 @@ class AnnotatedChord:
         if not isinstance(self.chord, Chord):
             return None
         numerals = tuple(filter(None, (self.numeral, self.also)))
-        return chord_scale(self.chord, self.key, numerals, self.shown_function, self.transformation)
+        return chord_scale(
+            self.chord,
+            self.key,
+            numerals,
+            self.shown_function,
+            self.transformation,
+            value_of(self._in_song).scale,
+        )
 
     @property
     def scale(self) -> str | None:

@@ -7,19 +7,29 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from harmtrace.generic import Node, Place, Type, memoised
-from harmtrace.model import devices_of, name_of
+from harmtrace.analysis.annotated_chord import AnnotatedChord
+from harmtrace.analysis.form import phrases_of
+from harmtrace.generic import Node, Place, memoised
+from harmtrace.model import Dom, Turnaround, devices_of, name_of
+from harmtrace.model.categories import wider_name_of
 from harmtrace.music import Key
 
 if TYPE_CHECKING:
     from harmtrace.analysis.result import Analysis
 
 
+TURNAROUND = name_of(Turnaround)
+_EXCERPT = 3  # phrases
+
+
 @attrs.frozen
 class Device:
     """A place where the song uses something that has a name, such as a backdoor or a turnaround.
 
-    `first` and `last` are indices of chords, and `node` is an index of the analysis's `nodes()`.
+    `first` and `last` are indices of chords, and `node` is an index of the analysis's `nodes()`. The last
+    chord is the one that it resolves to, if that comes next. A `general` device has a wider name, such as
+    "modal interchange", and may stand beside one with a rule's own name. `source` is the key that a chord
+    is borrowed from.
     """
 
     name: str
@@ -28,27 +38,98 @@ class Device:
     last: int
     key: Key
     node: int
+    general: bool = False
+    source: Key | None = None
 
 
 def devices(analysis: Analysis) -> list[Device]:
     """Lists the devices as they start. Where two rules of one name share chords, the outer one counts."""
     found: list[Device] = []
     taken: dict[str, list[Device]] = {}
+    for device in (*_of_rules(analysis), *_turnarounds(analysis)):
+        if not _within(device, taken.setdefault(device.name, [])[-1:]):
+            taken[device.name].append(device)
+            found.append(device)
+    return sorted(
+        [_resolved(device, analysis) for device in found], key=lambda each: (each.first, -each.last)
+    )
+
+
+def _of_rules(analysis: Analysis) -> Iterator[Device]:
     for place in analysis.places:
-        for rule, name in _named_in(place.rule):
+        for rule, name, general in _named_in(place.cls):
             leaves = list(_asked_for(place, rule, analysis))
             chords = [at for leaf in leaves if leaf is not None for at in analysis.leaves[leaf]]
-            if chords and None not in leaves:
-                device = Device(name, rule, chords[0], chords[-1], analysis.key_of(place), place.number)
-                if not _within(device, taken.setdefault(device.name, [])[-1:]):
-                    taken[device.name].append(device)
-                    found.append(device)
-    return sorted(found, key=lambda device: (device.first, -device.last))
+            if chords and None not in leaves and _stands_where_it_should(rule, place, analysis):
+                key, mode = analysis.key_of(place), getattr(rule, "borrowed_from", None)
+                yield Device(
+                    name,
+                    rule,
+                    chords[0],
+                    chords[-1],
+                    key,
+                    place.number,
+                    general,
+                    mode and mode.key(key.tonic),
+                )
 
 
 @memoised
-def _named_in(rule: Type | type[Node]) -> list[tuple[type[Node], str]]:
-    return [(each, name_of(each)) for each in devices_of(rule.cls if isinstance(rule, Type) else rule)]
+def _named_in(rule: type[Node]) -> list[tuple[type[Node], str, bool]]:
+    """Gives each rule that names a node of this one, with the name, and whether that is a wider name."""
+    named = [(each, name_of(each), False) for each in devices_of(rule)]
+    wider = wider_name_of(rule)
+    return [*named, (rule, wider, True)] if wider and wider != TURNAROUND else named
+
+
+def _stands_where_it_should(rule: type[Node], place: Place, analysis: Analysis) -> bool:
+    """A cadence counts only where it closes a phrase."""
+    if not (kind := getattr(rule, "closes_as", None)):
+        return True
+    return place.head is not None and any(
+        analysis.chords[at].cadence == kind for at in analysis.leaves[place.head]
+    )
+
+
+def _turnarounds(analysis: Analysis) -> Iterator[Device]:
+    """Gives the way from I or iii to the dominant at the end of each section, where that leads to the next.
+
+    It takes two bars, or four if it has four chords or more. An excerpt of a few phrases may also end on
+    the tonic that its turnaround leads to.
+    """
+    chords, leaves = analysis.chords, analysis.leaves
+    leaf_of = {at: leaf for leaf, held in enumerate(leaves) for at in held}
+    phrases = phrases_of(analysis.song)
+    for phrase in (phrase for phrase in phrases if phrase.ends_section):
+        heard = [leaves[leaf] for leaf in dict.fromkeys(leaf_of[at] for at in phrase.chords if at in leaf_of)]
+        if len(phrases) <= _EXCERPT and heard and chords[heard[-1][0]].at_rest:
+            heard.pop()
+        if not heard or chords[heard[-1][-1]].own_function != Dom.function:
+            continue
+        starts = [at for at, leaf in enumerate(heard) if _opens_turnaround(chords[leaf[0]])]
+        for start in reversed(starts):
+            run = heard[start:]
+            if len(run) >= 4 or (len(run) == 3 and run[0][-1] in phrase.close):
+                place = analysis.leaf_places[leaf_of[run[-1][-1]]]
+                first = next(at for at in run[0] if at in phrase.chords)
+                key = chords[first].key
+                yield Device(TURNAROUND, Turnaround, first, run[-1][-1], key, (place.parent or place).number)
+                break
+
+
+def _opens_turnaround(chord: AnnotatedChord) -> bool:
+    return chord.degree == 0 or (chord.degree == 4 and chord.chord_class == "min")
+
+
+def _resolved(device: Device, analysis: Analysis) -> Device:
+    """Gives the device with the chord that it resolves to, if it ends on a dominant whose goal comes next."""
+    last, after = analysis.chords[device.last], device.last + 1
+    if last.own_function == Dom.function and after < len(analysis.chords):
+        following = analysis.chords[after]
+        is_target = last.target is not None and following.chord == analysis.chords[last.target].chord
+        if is_target or (following.at_rest and following.key == last.key and "/" not in (last.numeral or "")):
+            return attrs.evolve(device, last=after)
+    return device
 
 
 def _within(inner: Device, others: Sequence[Device]) -> bool:

@@ -11,11 +11,13 @@ from math import inf
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from harmtrace.analysis.annotate import Leaves, Pinned
+from harmtrace.analysis.form import across_sections
 from harmtrace.analysis.home import Home, KeyLike, as_key, default_model, find_home
 from harmtrace.generic import MAX_SPAN, Context, Derivation, Forest, Node, Setting, Timing
 from harmtrace.keys import KEYS, KeyFinder, KeyGuess, number_of
 from harmtrace.model import Major, Minor, Mode, Model, ModelLike, load_model
 from harmtrace.model.key_weights import KeyWeights
+from harmtrace.model.model import Bans
 from harmtrace.model.roles import SEMITONES
 from harmtrace.music import Song
 from harmtrace.music.held import Held
@@ -32,6 +34,8 @@ _WORTH_TRYING, _HOPELESS = 160, 700
 _SURPRISE_PER_COST = 6
 # Home is never ruled out, so that a rule which explains foreign chords from there can win.
 _DEAREST_AT_HOME = 50
+# A tree may break up a named section only where the rules leave it no fair way to keep that whole.
+_AGAINST_THE_FORM = 80.0
 
 
 class Masks(NamedTuple):
@@ -83,22 +87,33 @@ class Hearing:
             vetoes.setdefault(rule, set()).add(self.token_of(chord))
         keys = {self.token_of(chord): keys for chord, keys in masks.keys.items()}
         brackets = (
-            dict.fromkeys(self._stretches_without(masks.brackets), masks.other_node) if masks.brackets else {}
+            dict.fromkeys(self._stretches_without(masks.brackets), masks.other_node)
+            if masks.brackets
+            else self._against_the_form
         )
         leaves = [token.leaf for token in self.tokens]
         timing, evidence = (
             self._timing if self.model.joins else None,
             partial(self._evidence, keys, masks.other_key),
         )
-        bans = self._bans
+        closing, opening = self._bans
         if pinned := {self.token_of(chord) + step for chord in masks.pins.chords for step in (-1, 0)}:
-            bans = {rule: [at for at in tokens if at not in pinned] for rule, tokens in bans.items()}
-        setting = Setting(timing, evidence, vetoes, bans, brackets, repairs)
+            closing = {rule: [at for at in banned if at not in pinned] for rule, banned in closing.items()}
+            opening = {
+                rule: [at for at in banned if at - 1 not in pinned] for rule, banned in opening.items()
+            }
+        setting = Setting(timing, evidence, vetoes, closing, brackets, repairs, opening)
         return Forest(self.model, leaves, self.model.start(self.home.key), setting, tuning)
 
     @cached_property
-    def _bans(self) -> dict[type[Node], list[int]]:
+    def _bans(self) -> tuple[Bans, Bans]:
         return self.model.bans([token.leaf for token in self.tokens])
+
+    @cached_property
+    def _against_the_form(self) -> dict[tuple[int, int], float]:
+        """This has the cost of each stretch of tokens that would break up a section that the file names."""
+        stretches = across_sections(self.held.heard, self._edges) if self.model.joins else ()
+        return dict.fromkeys(stretches, _AGAINST_THE_FORM)
 
     def under(self, model: Model) -> Hearing:
         """Gives the same song and evidence for keys, under a model with other costs."""

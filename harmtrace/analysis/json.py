@@ -12,6 +12,7 @@ from harmtrace.analysis.annotated_chord import AnnotatedChord
 from harmtrace.analysis.made_by import MadeBy, model_named
 from harmtrace.analysis.old_formats import stored_node_keys, unchecked_tree, with_later_fields
 from harmtrace.analysis.schema import AnalysisData, ChordData, NodeData
+from harmtrace.analysis.surroundings import InSong, Pivot
 from harmtrace.errors import HarmTraceError, expect
 from harmtrace.formats.json.songs import song_from_data
 from harmtrace.formats.json.writer import song_to_data
@@ -82,7 +83,7 @@ def _nodes_data(analysis: Analysis) -> list[NodeData]:
 
 def chord_data(chord: AnnotatedChord) -> ChordData:
     """Gives a chord's entry in the JSON."""
-    degree = chord.degree
+    degree, pivot = chord.degree, chord.pivot
     return {
         "label": chord.label,
         "beats": float(chord.beats),
@@ -102,6 +103,8 @@ def chord_data(chord: AnnotatedChord) -> ChordData:
         "inversion": chord.inversion,
         "scale": chord.scale,
         "pinned": chord.pinned,
+        "cadence": chord.cadence,
+        "pivot": {"key": pivot.key.harte, "numeral": pivot.numeral} if pivot else None,
     }
 
 
@@ -152,10 +155,13 @@ def _check_agreement(data: AnalysisData, song: Song, places: Sequence[Place]) ->
 
 
 def _annotated_chord(data: ChordData, event: Event) -> AnnotatedChord:
+    pivot = Pivot(Key.parse(other["key"]), other["numeral"]) if (other := data["pivot"]) else None
+    scale = data["scale"].partition(" ")[2] if data["scale"] else None
     return AnnotatedChord(
         event.chord, event.beats, Key.parse(data["key"]), data["status"],
         data["function"], _preparation(data["preparation"]), data["transformation"], data["target"],
         data["numeral"], data["also"], data["own_function"], data["confidence"], data["pinned"],
+        InSong(data["cadence"], pivot, scale),
     )  # fmt: skip
 
 

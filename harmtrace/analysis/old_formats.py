@@ -12,7 +12,7 @@ from harmtrace.music import Key
 # What the fields that came later hold in an analysis that lacks them.
 _ANALYSIS = {"functional": True, "centred": False, "nodes": []}
 _CHORD = {
-    **dict.fromkeys(("also", "own_function", "confidence", "bass", "inversion", "scale")),
+    **dict.fromkeys(("also", "own_function", "confidence", "bass", "inversion", "scale", "cadence", "pivot")),
     "pinned": False,
 }
 _NODE = {"probability": None}

@@ -12,6 +12,14 @@ from harmtrace.analysis.annotated_chord import Status
 from harmtrace.analysis.home import KeySource
 from harmtrace.music import ChordClass
 
+
+class PivotData(TypedDict):
+    """A pivot chord's reading in its other key."""
+
+    key: str
+    numeral: str
+
+
 ChordData = TypedDict(
     "ChordData",
     {
@@ -33,6 +41,8 @@ ChordData = TypedDict(
         "inversion": int | None,
         "scale": str | None,
         "pinned": bool,
+        "cadence": str | None,
+        "pivot": PivotData | None,
     },
 )
 

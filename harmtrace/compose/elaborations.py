@@ -50,6 +50,7 @@ class Elaborations:
             if place.parent and (site := self._site(place)) and _near(site, spans):
                 most = self._most_chords(site)
                 for idiom in _idioms(place, site, repertoire):
+                    idiom = idiom._replace(device=idiom.kind) if idiom.kind in named else idiom
                     wanted = idiom.device in named if named else idiom.price < _HIGHEST_PRICE
                     fits = len(idiom.chords) <= most or (idiom.pure and len(idiom.chords) >= _LONG_IDIOM)
                     if idiom.device and wanted and fits:

@@ -9,6 +9,7 @@ from random import Random
 from typing import cast
 
 from harmtrace.analysis import analyse, home_key
+from harmtrace.analysis.devices import TURNAROUND
 from harmtrace.compose.devices import DevicesLike, wished_devices
 from harmtrace.compose.forms import FormSection, Phrase, form_named, parts_of
 from harmtrace.compose.idioms import repertoire_of
@@ -68,7 +69,9 @@ def generate(
 
 def _planned(composer: Composer, parts: Sequence[FormSection], devices: Sequence[str]) -> Song | None:
     phrases = list(dict.fromkeys(phrase for part in parts for phrase in part.phrases))
-    hosts = {name: composer.random.choice(phrases) for name in devices}
+    # A turnaround needs a phrase that leads on.
+    leading_on = [phrase for phrase in phrases if phrase.role != "closed"] or phrases
+    hosts = {name: composer.random.choice(leading_on if name == TURNAROUND else phrases) for name in devices}
     written: dict[Phrase, list[Event]] = {}
     for phrase in phrases:
         opening = between(Song(written[phrases[0]]), 0, BEATS * phrase.bars / 2) if phrase.answers else []

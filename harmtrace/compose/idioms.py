@@ -13,6 +13,7 @@ from harmtrace.compose.soundness import is_aimless
 from harmtrace.errors import HarmTraceError
 from harmtrace.generic import Framed, Node, Shape, Sketch, Sketches, Type, fields, memoised
 from harmtrace.model import AnyLeaf, HalfDim, Min, Model, Power, Section, Triad, devices_of, name_of
+from harmtrace.model.categories import wider_name_of
 from harmtrace.model.realise import chord_of
 from harmtrace.music import Chord, Key, parse_chord
 from harmtrace.music.kinds import DIMINISHED, kind_of
@@ -35,6 +36,7 @@ class Idiom(NamedTuple):
     pure: bool  # it has no other device
     outermost: bool  # the device is the idiom's top rule, and no ornament of another
     native: bool  # all its chords are of a class that is at home, as the sevenths of the blues are
+    kind: str | None = None  # the wider name of its device, such as "turnaround"
 
 
 def alike(first: object, second: object) -> bool:
@@ -90,14 +92,14 @@ class Repertoire:
             chords = self._voiced(sketch, key)
             if chords and slides(chords) and all(map(self.model.may_follow, leaves, leaves[1:])):
                 named = (each for rule in (*sketch.chosen[::-1], *sketch.rules) for each in devices_of(rule))
-                device = next(map(name_of, named), None)
+                device, kind = next(((name_of(each), wider_name_of(each)) for each in named), (None, None))
                 outermost = any(
                     name_of(each) == device for rule in sketch.rules[:1] for each in devices_of(rule)
                 )
                 native = all(leaf.quality.at_home for leaf in leaves)
                 price = sketch.price - sketches[0].price + _OTHER_MODE * any(_crosses(c, key) for c in chords)
                 idiom = Idiom(
-                    chords, sketch.head or 0, price, device, len(sketch.chosen) < 2, outermost, native
+                    chords, sketch.head or 0, price, device, len(sketch.chosen) < 2, outermost, native, kind
                 )
                 found.setdefault((chords, device, native), idiom)
         return list(found.values())

@@ -9,6 +9,7 @@ from harmtrace.compose.idioms import Repertoire, alike, falls_a_fifth, tones
 from harmtrace.compose.timeline import laid
 from harmtrace.generic import Place
 from harmtrace.model import Diatonic, Dom, Ton, devices_of, name_of
+from harmtrace.model.categories import wider_name_of
 from harmtrace.model.realise import spelt
 
 _MOST_BARS = 2  # that one edit takes out, or twice that for a device that is named
@@ -19,6 +20,7 @@ def simplifications(timed: TimedAnalysis, repertoire: Repertoire, named: Collect
     """Gives the edits that take out a device: any device, or only those that are `named`."""
     for place in timed.analysis.places:
         names = [name_of(rule) for rule in devices_of(type(place.node))]
+        names += filter(None, [wider_name_of(place.cls)] if names else [])
         device = next((name for name in names if not named or name in named), None)
         held, (before, _) = timed.run(place.start, place.start + 1), timed.around(place)
         # What a dominant resolves to must stay.

@@ -127,9 +127,7 @@ def of_names(example: Example, analysis: Analysis) -> dict[str, Share]:
         found["numerals"] = Share(sum(right) / len(right))
     if example.cadences:
         theirs = {(at, kind) for at, kind in enumerate(example.cadences) if kind}
-        ours = {
-            (node.head, kind) for node in analysis.nodes() if (kind := getattr(node.node, "closes_as", None))
-        }
+        ours = {(at, chord.cadence) for at, chord in enumerate(chords) if chord.cadence}
         found["cadences"] = Share(2 * len(ours & theirs), len(ours) + len(theirs))
     return found
 

@@ -44,12 +44,12 @@ __all__ = [
     "Mode", "Major", "Minor", "Dorian", "Aeolian", "Phrygian", "Mixolydian", "Lydian", "CHURCH_MODES",
     # Degrees and intervals
     "Degree", "I", "IIb", "II", "IIIb", "III", "IV", "IVs", "V", "VIb", "VI", "VIIb", "VII", "DEGREES",
-    "Semitone", "Tone", "MinorThird", "MajorThird", "Tritone", "Fifth", "MinorSixth", "MajorSixth",
+    "Semitone", "Tone", "MinorThird", "MajorThird", "Fourth", "Tritone", "Fifth", "MinorSixth", "MajorSixth",
     "MinorSeventh", "MajorSeventh",
     # Chord classes
     "Quality", "Maj", "Min", "Dom7", "Dim", "Triad", "SixFour", "MinorSixFour", "HalfDim", "Power", "Sus",
     "Sus7", "Augmented", "MinorLine", "MajorLine", "OverFourth", "OverSeventh", "MinorOverSeventh",
-    "BluesSeventh", "SlashSus", "FINER_CLASSES", "PAPER_CLASSES",
+    "MinorOverSixth", "BluesSeventh", "SlashSus", "FINER_CLASSES", "PAPER_CLASSES",
     # The rules of `paper`
     "Phrases", "MajorTonic", "MinorTonic", "MajorPlagal", "MinorPlagal", "Mediant", "FlatMediant", "Cadence",
     "Dominant", "LeadingTone", "Subtonic", "Supertonic", "MajorSubdominant", "MinorSubdominant", "Neapolitan",
@@ -72,7 +72,9 @@ __all__ = [
     "DeceptiveSecondary", "SubmediantSub", "FlatSix", "FlatTwo", "SharpFour", "BluesTonic", "BluesFour",
     "BluesTwoFive", "SeventhTonic", "SeventhFour", "Repetition", "RisingTwoFive", "TritoneTwoFive",
     "Suspension", "PassingDiminished", "PassingMinor", "BorrowedFifth", "TriadDominant", "MinorCliche",
-    "MajorCliche",
+    "MajorCliche", "MinorDescent", "LeadingToneChord", "RisingDiminished", "AuxiliaryDiminished",
+    "PassingSeven", "ExtendedDominant", "ChromaticTwoFive", "MinorFourFlatSeven", "SecondaryBackdoor",
+    "BackdoorToThree", "DorianVamp", "Parallel", "ParallelChord", "ParallelRow", "ConstantStructure",
     # Those that `pop` adds
     "TriadFive", "AxisLoop", "DoublePlagal", "AndalusianDescent", "LydianTwo", "FlatThree",
 ]  # fmt: skip

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, ClassVar, Generic
 from harmtrace.generic import Node, fields, lineage, memoised
-from harmtrace.model.vocabulary import C, Degree, M, Quality, X
+from harmtrace.model.vocabulary import C, Degree, M, Mode, Quality, X
 from collections.abc import Iterable
 from itertools import cycle
 from typing import NamedTuple
@@ -33,7 +33,9 @@ class Harmony(Node, abstract=True):
     - `name` is what a musician calls it, and is not inherited. On a category that sets a `function`, `name`
       and `colour` are those of the function.
     - `device` says whether it is worth pointing out, and is not inherited.
-    - `closes_as` is the kind of cadence on its head chord, such as "authentic".
+    - `kind` is a wider name that it shares with other devices, such as "turnaround".
+    - `borrowed_from` is the mode that its chord comes from. Its `kind` is then "modal interchange".
+    - `closes_as` is the kind of cadence on its head chord, such as "authentic", where that closes a phrase.
     - `leads_by` lists the only steps, in semitones up, by which its last root may move to the next.
     - `chained` says that its parts each lead to the next tonic, and not to its head.
     - `aimless` says that it only accounts for chords that fit nowhere, so nothing is composed with it.
@@ -44,6 +46,8 @@ class Harmony(Node, abstract=True):
     preparation: ClassVar[str | None] = None
     transformation: ClassVar[str | None] = None
     closes_as: ClassVar[str | None] = None
+    kind: ClassVar[str | None] = None
+    borrowed_from: ClassVar[type[Mode] | None] = None
     head: ClassVar[str | None] = None
     unresolved: ClassVar[bool] = False
     device: ClassVar[bool] = True
@@ -63,6 +67,14 @@ class Harmony(Node, abstract=True):
         """
         return not cls.leads_by or step in cls.leads_by
 
+    @classmethod
+    def may_start(cls, preceding: type[Quality], step: int, quality: type[Quality]) -> bool:
+        """Tells whether the rule may start on a chord of the class `quality`.
+
+        Its root lies `step` semitones above that of the chord before, which has the class `preceding`.
+        """
+        return True
+
 
 @memoised
 def name_of(rule: type[Node]) -> str:
@@ -74,6 +86,12 @@ def name_of(rule: type[Node]) -> str:
 def devices_of(rule: type[Node]) -> list[type[Node]]:
     """Gives those of a rule and the rules that it subclasses that are worth pointing out."""
     return [cls for cls in lineage(rule) if fields(cls) and vars(cls).get("device", True)]
+
+
+@memoised
+def wider_name_of(rule: type[Node]) -> str | None:
+    """Gives the name that a rule shares with others of its kind, if it has one."""
+    return "modal interchange" if getattr(rule, "borrowed_from", None) else getattr(rule, "kind", None)
 
 
 class InMode:

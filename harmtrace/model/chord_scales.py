@@ -1,6 +1,7 @@
 """This module picks the scale for a chord, from its key and from what it does there."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from harmtrace.model.categories import Dom
@@ -10,7 +11,7 @@ from harmtrace.music import Chord, Key
 from harmtrace.music.chord_scales import (
     TONES, ChordScale, Tones, key_tones, mode_of_key, nearest_scale, written_tones,
 )  # fmt: skip
-from harmtrace.music.kinds import MAJOR_TRIAD, kind_of, sounding
+from harmtrace.music.kinds import MAJOR_TRIAD, MINOR_SEVENTH, SEVENTH, kind_of, sounding
 
 
 def aims_at_minor(numeral: str) -> bool:
@@ -20,10 +21,21 @@ def aims_at_minor(numeral: str) -> bool:
 
 @lru_cache(maxsize=16384)
 def chord_scale(
-    chord: Chord, key: Key, numerals: tuple[str, ...], function: str | None, transformation: str | None
+    chord: Chord,
+    key: Key,
+    numerals: tuple[str, ...],
+    function: str | None,
+    transformation: str | None,
+    hint: str | None = None,
 ) -> ChordScale:
-    """Gives the scale to play over a chord. Its role suggests the notes, and written tensions overrule it."""
-    chord = sounding(chord)
+    """Gives the scale to play over a chord. Its role suggests the notes, and written tensions overrule it.
+
+    `hint` names the scale to expect where the chords around it say more than its role does.
+    """
+    if not numerals or "sus" in numerals[0]:  # or else its bass only passes
+        chord = sounding(chord)
+    if hint in TONES and (hinted := nearest_scale(chord, TONES[hint])).name == hint:
+        return hinted
     in_key, is_seventh = key_tones(key, chord.root), chord.chord_class == "dom7"
     if is_seventh and transformation == TritoneSub.transformation:
         return nearest_scale(chord, TONES["lydian dominant"])
@@ -34,6 +46,26 @@ def chord_scale(
     if {0, chord.bass_semitones, *written_tones(chord)} <= in_key and (chord.triad != "aug" or key.own_scale):
         return mode_of_key(key, chord.root)
     return nearest_scale(chord, expected or _colour(chord, in_key))
+
+
+def scale_hints(chords: Sequence[tuple[Chord, Key]]) -> list[str | None]:
+    """Names the scale to expect for those chords of a song whose surroundings decide it.
+
+    A dominant that falls a fifth to another dominant is Mixolydian, as no minor goal colours it.
+    A minor seventh chord on the tonic is Dorian, unless some chord in its key has the flat sixth.
+    """
+    darkened = {key for chord, key in chords if (key.tonic.pc + 8 - chord.root.pc) % 12 in chord.semitones}
+    hints: list[str | None] = []
+    later = following = None
+    for chord, key in reversed(chords):
+        following = later if later and later.root.pc != chord.root.pc else following
+        kind, degree, later = kind_of(chord), (chord.root.pc - key.tonic.pc) % 12, chord
+        if kind is SEVENTH and following and kind_of(following) is SEVENTH and not key.is_minor:
+            hints.append("mixolydian" if (following.root.pc - chord.root.pc) % 12 == 5 else None)
+        else:
+            is_modal = kind is MINOR_SEVENTH and degree == 0 and key.is_minor and not key.own_scale
+            hints.append("dorian" if is_modal and key not in darkened else None)
+    return hints[::-1]
 
 
 def _towards_goal(numerals: tuple[str, ...], in_key: Tones) -> Tones | None:

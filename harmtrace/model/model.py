@@ -23,13 +23,15 @@ from harmtrace.generic import (
     memoised,
 )
 from harmtrace.model import relations
-from harmtrace.model.categories import WIDE, AnyLeaf, Harmony, Leaf, devices_of, name_of
+from harmtrace.model.categories import WIDE, AnyLeaf, Harmony, Leaf, devices_of, name_of, wider_name_of
 from harmtrace.model.costs import KEYS, shipped_joins
 from harmtrace.model.key_weights import KeyWeights
 from harmtrace.model.categories import Function, functions_of
 from harmtrace.model.validate import check_class, check_mode, check_rule
 from harmtrace.model.vocabulary import DEGREES, PAPER_CLASSES, Degree, Mode, Quality
 from harmtrace.music import Chord, Event, Key
+
+Bans = dict[type[Node], list[int]]
 
 _CHANGES_NAMED = 3  # the most added or removed rules that a model's name lists
 
@@ -171,7 +173,7 @@ class Model(Grammar):
         """Maps the name of each device to the rules that go by that name."""
         found: dict[str, list[type[Node]]] = {}
         for rule in self.rules:
-            for name in dict.fromkeys(map(name_of, devices_of(rule))):
+            for name in dict.fromkeys(filter(None, [*map(name_of, devices_of(rule)), wider_name_of(rule)])):
                 found.setdefault(name, []).append(rule)
         return found
 
@@ -180,19 +182,27 @@ class Model(Grammar):
         """Gives the rules that change key."""
         return self.derived(_modulations)
 
-    def bans(self, leaves: Sequence[AnyLeaf]) -> dict[type[Node], list[int]]:
-        """Maps rules to the positions of the tokens that they may not end on, as `may_end` decides."""
-        found: dict[type[Node], list[int]] = {}
+    def bans(self, leaves: Sequence[AnyLeaf]) -> tuple[Bans, Bans]:
+        """Gives the tokens that each rule may not end on and start on, by `may_end` and `may_start`."""
+        closing, opening = Bans(), Bans()
         for at, (leaf, following) in enumerate(pairwise(leaves)):
             step = (DEGREES.index(type(following.degree)) - DEGREES.index(type(leaf.degree))) % 12
-            for rule in self._banned(type(leaf.quality), step, type(following.quality)):
-                found.setdefault(rule, []).append(at)
-        return found
+            cannot_end, cannot_start = self._banned(type(leaf.quality), step, type(following.quality))
+            for rule in cannot_end:
+                closing.setdefault(rule, []).append(at)
+            for rule in cannot_start:
+                opening.setdefault(rule, []).append(at + 1)
+        return closing, opening
 
     @cached_property
-    def _banned(self) -> Callable[[type[Quality], int, type[Quality]], list[type[Harmony]]]:
+    def _banned(self) -> Callable[[type[Quality], int, type[Quality]], tuple[list[type[Harmony]], ...]]:
         rules = [rule for rule in self.rules if issubclass(rule, Harmony)]
-        return memoised(lambda *chords: [rule for rule in rules if not rule.may_end(*chords)])
+        return memoised(
+            lambda *chords: (
+                [rule for rule in rules if not rule.may_end(*chords)],
+                [rule for rule in rules if not rule.may_start(*chords)],
+            )
+        )
 
     def key(self, key: Key | str) -> Key:
         """Gives the key for a name such as "E hijaz". Its mode must be one of the model's."""

@@ -11,8 +11,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from harmtrace.model.categories import Dom, Sub
-from harmtrace.model.paper import Secondary, TritoneSub, TwoFive
-from harmtrace.model.jazz.preparations import Suspension
+from harmtrace.model.paper import FallingFifth, Secondary, TritoneSub, TwoFive
+from harmtrace.model.jazz.preparations import SecondaryBackdoor, Suspension
 from harmtrace.model.roles import Role
 from harmtrace.model.vocabulary import Dim, Dom7, Maj, Min, Mode, Quality
 from harmtrace.music import Chord
@@ -21,8 +21,13 @@ from harmtrace.music.kinds import sounding
 _NAMES = ("I", "bII", "II", "bIII", "III", "IV", "#IV", "V", "bVI", "VI", "bVII", "VII")
 _BASSES = ("1", "b2", "2", "b3", "3", "4", "#4", "5", "b6", "6", "b7", "7")
 _FIVE, _TWO, _SUS = Secondary.preparation, TwoFive.preparation, Suspension.preparation
+_BACKDOOR = SecondaryBackdoor.preparation
 # These are the applied numerals, by whether the chord is a ii and by its semitones above the goal.
-_APPLIED = {(False, 7): "V", (False, 1): "subV", (False, 11): "VII", (True, 2): "II", (True, 8): "subII"}
+_APPLIED = {
+    (False, 7): "V", (False, 1): "subV", (False, 11): "VII", (False, 10): "bVII",
+    (True, 2): "II", (True, 8): "subII", (True, 5): "IV",
+}  # fmt: skip
+_RAISED = {1: "#I", 3: "#II", 8: "#V", 10: "#VI"}
 _ROMAN = r"([b#]?)((?i:VII|VI|V|IV|III|II|I))"
 _NUMERAL = re.compile(rf"(sub)?{_ROMAN}[^/IViv]*(?:/{_ROMAN}|/[b#]?[1-7])?")
 
@@ -50,67 +55,120 @@ def aims(roles: Sequence[Role], targets: Sequence[int | None]) -> list[Aim | Non
         role, target = roles[at], targets[at]
         kind = role.preparation and role.preparation.kind
         if kind in (_TWO, _SUS) and target is not None:
-            found[at] = found[target]
+            found[at] = aim = found[target]
+            tone_below = (role.degree - 2) % 12
+            slides = (role.degree - roles[target].degree) % 12 == 1
+            if aim and kind == _TWO and slides and aim.degree != tone_below:
+                found[at] = _in_key(role.region.mode, tone_below)
         elif kind == _FIVE:
-            found[at] = _aim_of_dominant(role, roles[at + 1 : at + 5])
+            found[at] = _aim_of_dominant(role, roles[at + 1 : at + 5], at > 0 and _is_two(roles[at - 1]))
+        elif kind == _BACKDOOR and isinstance(role.quality, Dom7):
+            found[at] = Aim((role.degree + 2) % 12, False)
         elif (
-            target is not None
-            and isinstance(role.quality, Dim)
-            and target > at
-            and roles[target].degree == role.degree + 1
+            isinstance(role.quality, Dim)
+            and (goal := roles[at + 1 : at + 2])
+            and goal[0].degree == role.degree + 1
         ):
-            goal, skips = roles[target], roles[at + 1].degree != roles[target].degree
-            found[at] = Aim(goal.degree, _is_minor(goal.quality), skips)
+            found[at] = Aim(goal[0].degree, _is_minor(goal[0].quality))
         elif role.degree == 1 and role.transformation == TritoneSub.transformation:
             found[at] = Aim(0, False)
     return found
 
 
-def _aim_of_dominant(role: Role, following: Sequence[Role]) -> Aim:
+def _aim_of_dominant(role: Role, following: Sequence[Role], after_its_two: bool) -> Aim:
     """Finds the goal from the next few chords alone, so that the same bars are always written alike."""
     coming = [other for other in following if other.degree != role.degree or other.region != role.region]
-    # In a chain that ends on a substitute, each link is one too, but is heard to fall a fifth.
-    falls = coming and (coming[0].region, coming[0].degree) == (role.region, (role.degree + 5) % 12)
-    substitute = role.transformation == TritoneSub.transformation and not falls
+    fifth_below, semitone_below = (role.degree + 5) % 12, (role.degree + 11) % 12
     if role.preparation and isinstance(role.quality, Dim):
         degree = role.preparation.target
+    elif role.transformation == TritoneSub.transformation and _arrival(role, coming, semitone_below):
+        degree = semitone_below
     else:  # what it promises, whether or not that comes
-        degree = (role.degree + (11 if substitute else 5)) % 12
-    arrival = next((o for o in coming if (o.region.tonic, o.degree) == (role.region.tonic, degree)), None)
-    # A chord that only leads on is no real goal, so the key's chord on that degree is named instead.
-    leads = arrival and arrival.preparation and arrival.preparation.kind in (_FIVE, _TWO)
-    rest = None if leads or not arrival or isinstance(arrival.quality, Dom7) else arrival
-    in_key = degree in role.region.mode.key().steps
-    minor = _is_minor(rest.quality) if rest else _is_minor_in(role.region.mode, degree)
-    # These chords have familiar plain numerals, so they are applied only where the goal comes at once.
-    is_familiar = substitute or isinstance(role.quality, Dim) or role.degree in (0, 5)
-    skips = is_familiar and not (coming and coming[0] is arrival)
-    return Aim(degree, minor, skips or not (rest or in_key))
+        degree = fifth_below
+    aim, arrival = _in_key(role.region.mode, degree), _arrival(role, coming, degree)
+    if not arrival:
+        # Triads, diminished chords, IV7 and a lone I7 have familiar plain numerals.
+        is_familiar = (
+            not isinstance(role.quality, Dom7) or role.degree == 5 or (role.degree == 0 and not after_its_two)
+        )
+        return aim._replace(distant=aim.distant or is_familiar)
+    # A dominant is no real goal, and nor is a ii on V, so the key's chord on that degree is named instead.
+    leads = isinstance(arrival.quality, Dom7) or (degree == 7 and _is_two(arrival))
+    return aim if leads else Aim(degree, _is_minor(arrival.quality))
+
+
+def _arrival(role: Role, coming: Sequence[Role], degree: int) -> Role | None:
+    """Gives the chord on a degree if it comes next, or after only its ii or its auxiliary chord."""
+    for other in coming[: 1 if isinstance(role.quality, Dim) else 2]:
+        if other.region.tonic != role.region.tonic:
+            break
+        if other.degree == degree and not isinstance(other.quality, Dim):
+            return other
+        if other.degree != degree and not (
+            other.degree == (degree + 7) % 12 and isinstance(other.quality, Min)
+        ):
+            break
+    return None
+
+
+def _is_two(role: Role) -> bool:
+    return bool(role.preparation and role.preparation.kind == _TWO)
+
+
+def _in_key(mode: type[Mode], degree: int) -> Aim:
+    """Gives the aim at the key's own chord on a degree. It is distant if the key has none there."""
+    return Aim(degree, _is_minor_in(mode, degree), degree not in mode.key().steps)
+
+
+def rises_by_semitone(chords: Sequence[object]) -> bool:
+    """Tells whether these are two chords, of which the second has its bass a semitone above the first."""
+    match chords:
+        case [Chord() as first, Chord() as second]:
+            return (second.root.pc + second.bass_semitones - first.root.pc) % 12 == 1
+    return False
 
 
 @lru_cache(maxsize=16384)
-def naming(role: Role, chord: Chord, aim: Aim | None, prefer_plain: bool) -> Naming:
+def naming(role: Role, chord: Chord, aim: Aim | None, prefer_plain: bool, rises: bool = False) -> Naming:
     """Names a chord by the template of its rule, or else by that of its class.
 
-    With `prefer_plain`, iii stays iii though it is also the ii of another chord.
+    With `prefer_plain`, iii stays iii though it is also the ii of another chord. A diminished chord
+    that `rises` is written with a sharp.
     """
     template, degree = role.numeral or role.quality.numeral, role.degree
-    is_two = bool(role.preparation and role.preparation.kind == _TWO)
+    is_two = _is_two(role)
     plain_first = prefer_plain and (
-        (aim and aim.distant) or _is_diatonic_minor(role.region.mode, degree, chord.triad)
+        (aim and aim.distant)
+        or (is_two and chord.triad == "sus")
+        or _is_diatonic_minor(role.region.mode, degree, chord.triad)
     )
     chord, aim = role.quality.heard_as(chord), None if role.numeral and not is_two else aim
-    plain = plain_numeral(chord, degree, template)
+    plain = (
+        _written(template, _RAISED[degree], chord, degree)
+        if rises and degree in _RAISED
+        else plain_numeral(chord, degree, template)
+    )
     roman = aim and _APPLIED.get((is_two, (degree - aim.degree) % 12))
     if not (aim and roman and (chord.chord_class == "dim") == (roman == "VII")):
         leans = role.transformation == TritoneSub.transformation or (
             role.preparation and isinstance(role.quality, Dom7)
         )
-        return Naming(plain, None, Sub.function if is_two else Dom.function if leans else role.function)
+        return Naming(
+            plain,
+            None,
+            Sub.function if is_two else Dom.function if leans else _function_in_key(role, prefer_plain),
+        )
     goal = f"/{_cased(_NAMES[aim.degree], aim.minor)}" if aim.degree else ""
     applied = _written(template.replace("{bass}", ""), roman, chord, degree) + goal
     first, also = (plain, applied) if plain_first and applied != plain else (applied, None)
     return Naming(first, also, Sub.function if is_two else Dom.function)
+
+
+def _function_in_key(role: Role, prefer_plain: bool) -> str | None:
+    """A chord that only falls a fifth within the key keeps the function of its degree, as vi does."""
+    if prefer_plain and role.preparation and role.preparation.kind == FallingFifth.preparation:
+        return role.region.mode.functions.get(role.degree, role.function)
+    return role.function
 
 
 def plain_numeral(chord: Chord, degree: int, template: str = Quality.numeral) -> str:

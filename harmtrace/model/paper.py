@@ -10,7 +10,7 @@ from harmtrace.model.categories import (
 )  # fmt: skip
 from harmtrace.model.vocabulary import (
     II, III, IV, VI, VII, C, Dim, Dom7, Fifth, I, IIb, IIIb, M, Maj, Major, Min, Minor, MinorThird,
-    Semitone, Tritone, V, VIb, VIIb, X,
+    HalfDim, Quality, Semitone, Tritone, V, VIb, VIIb, X,
 )  # fmt: skip
 from harmtrace.model.model import Model
 
@@ -55,6 +55,11 @@ class MinorTonic(Ton[Minor]):
     name = "tonic"
 
     chord: Leaf[I, Min]
+
+    @classmethod
+    def may_end(cls, quality: type[Quality], step: int, following: type[Quality]) -> bool:
+        """A half-diminished chord is no tonic, in a model that tells it from the other minor chords."""
+        return not issubclass(quality, HalfDim)
 
 
 class MajorPlagal(Ton[Major]):
@@ -236,6 +241,7 @@ class TonicFromMinor(Ton[Major], cost=4):
     """Modal interchange: a major key borrows i or bIII from its parallel minor."""
 
     example = "C Cm C"
+    borrowed_from = Minor
     name = "borrowed tonic"
 
     chord: Leaf[I, Min] | Prepared[IIIb, Maj]
@@ -245,6 +251,7 @@ class TonicFromMajor(Ton[Minor], cost=4):
     """Modal interchange: a minor key borrows I or iii from its parallel major."""
 
     example = "Cm: G7 C"
+    borrowed_from = Major
     name = "borrowed tonic"
 
     chord: Leaf[I, Maj] | Prepared[III, Min]
@@ -254,6 +261,7 @@ class SubFromMinor(Sub[Major], cost=3):
     """Modal interchange: a major key borrows iv from its parallel minor."""
 
     example = "Fm G7 C"
+    borrowed_from = Minor
     name = "borrowed subdominant"
 
     chord: Prepared[IV, Min]
@@ -263,6 +271,7 @@ class SubFromMajor(Sub[Minor], cost=3):
     """Modal interchange: a minor key borrows IV from its parallel major."""
 
     example = "Cm: F G7 Cm"
+    borrowed_from = Major
     name = "borrowed subdominant"
 
     chord: Prepared[IV, Maj]
@@ -272,6 +281,7 @@ class DomFromMinor(Dom[Major], cost=4):
     """Modal interchange: a major key borrows bVII from its parallel minor."""
 
     example = "Bb C"
+    borrowed_from = Minor
     name = "borrowed dominant"
 
     chord: Prepared[VIIb, Maj]
@@ -281,6 +291,7 @@ class DomFromMajor(Dom[Minor], cost=4):
     """Modal interchange: a minor key borrows vii from its parallel major."""
 
     example = "Cm: Bm7b5 Cm"
+    borrowed_from = Major
     name = "borrowed dominant"
 
     chord: Prepared[VII, Min]

@@ -8,14 +8,15 @@ from harmtrace.generic import rules_in
 from harmtrace.model import jazz
 from harmtrace.model.categories import Dom, Leaf, Sub, Ton
 from harmtrace.model.costs import read_costs
-from harmtrace.model.jazz.form import NOT_DOWN_A_FIFTH
-from harmtrace.model.vocabulary import II, VI, Dom7, I, IIIb, M, Maj, Major, Min, Minor, Triad, V
+from harmtrace.model.jazz.preparations import NOT_DOWN_A_FIFTH
+from harmtrace.model.vocabulary import II, VI, Dom7, I, IIIb, Lydian, M, Maj, Major, Min, Minor, Triad, V
 
 
 class TriadFive(Dom[M], cost=5):
     """V needs no seventh, and no third either."""
 
     example = "C5 F5 G5 C5"
+    closes_as = "half"
     device = False
     name = "dominant"
 
@@ -59,6 +60,7 @@ class LydianTwo(Sub[Major], cost=10):
     """II is a bright subdominant, and no dominant of V."""
 
     example = "C D F C"
+    borrowed_from = Lydian
     name = "Lydian II"
     leads_by = NOT_DOWN_A_FIFTH  # anywhere but to V
 
@@ -69,6 +71,7 @@ class FlatThree(Sub[Major], cost=10):
     """Modal interchange: the rock bIII, on the way to IV."""
 
     example = "C | Eb | F | G | C"
+    borrowed_from = Minor
     name = "borrowed mediant"
 
     chord: Leaf[IIIb, Maj]

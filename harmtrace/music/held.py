@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import attrs
 
+from harmtrace.music.chord import Chord
+from harmtrace.music.kinds import sounding
 from harmtrace.music.pins import Pin
 from harmtrace.music.song import Event, Song
 
@@ -35,6 +37,8 @@ class Held(NamedTuple):
         events, bars = song.chords, song.chord_bars() if pins else ()
         apart = {at for at, bar in enumerate(bars) if any(pin.first <= bar <= pin.last + 1 for pin in pins)}
         labels = [event.chord.harte for event in events]  # which are quicker to compare than chords
+        for at in _walking(events):
+            labels[at] = labels[at - 1]
         firsts = [at for at, label in enumerate(labels) if not at or label != labels[at - 1] or at in apart]
         runs = list(map(range, firsts, [*firsts[1:], len(events)]))
         if len(runs) == len(events):
@@ -46,6 +50,21 @@ class Held(NamedTuple):
     def heard_at(self, written: int) -> int:
         """Gives the heard chord that a written one belongs to."""
         return bisect_right(self.runs, written, key=lambda run: run.start) - 1
+
+
+def _walking(events: Sequence[Event]) -> list[int]:
+    """Finds the chords whose bass only passes, as in G G/A G/B. By itself, G/A would be a sus chord on A."""
+    chords = [event.chord for event in events]
+    return [
+        at
+        for at, chord in enumerate(chords[1:-1], 1)
+        if isinstance(chord, Chord) and chord.bass_semitones and sounding(chord) != chord
+        if all(
+            isinstance(other, Chord) and other.root == chord.root and other != chord
+            for other in chords[at - 1 : at + 2 : 2]
+        )
+        if chords[at - 1] != chords[at + 1]
+    ]
 
 
 def _joined(events: Sequence[Event]) -> Event:

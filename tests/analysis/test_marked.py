@@ -95,11 +95,11 @@ def test_a_short_phrase_ends_on_its_tonic(chords):
 @pytest.mark.parametrize(
     ("chords", "name", "played"),
     [
-        ("Cmaj7 | Fm7 Bb7 | Cmaj7", "backdoor", "Fm7 Bb7"),
-        ("Cmaj7 | Em7 A7 | Dm7 G7 | Cmaj7", "turnaround", "A7 Dm7 G7"),
-        ("Cmaj7 | Em7 A7 | Dm7 G7 | Cmaj7", "ii-V", "Dm7 G7"),
+        ("Cmaj7 | Fm7 Bb7 | Cmaj7", "backdoor", "Fm7 Bb7 Cmaj7"),
+        ("Cmaj7 | Em7 A7 | Dm7 G7 | Cmaj7", "turnaround", "Em7 A7 Dm7 G7 Cmaj7"),
+        ("Cmaj7 | Em7 A7 | Dm7 G7 | Cmaj7", "ii-V", "Dm7 G7 Cmaj7"),
         ("C | Dm7 | G7 | Am", "deceptive cadence", "G7 Am"),
-        ("Dm7 Eb7 | Abmaj7 B7 | Emaj7 G7 | Cmaj7", "Coltrane changes", "Eb7 Abmaj7 B7 Emaj7 G7"),
+        ("Dm7 Eb7 | Abmaj7 B7 | Emaj7 G7 | Cmaj7", "Coltrane changes", "Eb7 Abmaj7 B7 Emaj7 G7 Cmaj7"),
     ],
 )
 def test_a_device_is_found_once_with_its_own_chords(chords, name, played):

@@ -142,8 +142,8 @@ class PlainChart:
 
     def entry_cost(self, number, start, cut, stop):
         head, left, right, channel, timing = self.entries[number]
-        covering, closing = self.charges.get(channel, (None, None))
-        cost = self.costs[number] + (closing[stop - 1] if closing else 0)
+        covering, closing, opening = self.charges.get(channel, (None, None, None))
+        cost = self.costs[number] + (closing[stop - 1] if closing else 0) + (opening[start] if opening else 0)
         cost += 0 if covering is None else sum(covering[start:stop]) if covering else inf
         if left < 0:
             return cost + dict(self.words[start]).get(head, inf)

@@ -69,8 +69,8 @@ def charts(seed, size=None, per_bit=0, longest=6, dearer=0):
     ]
     # The second is open only in runs, as a key is.
     runs = [inf if (at + seed) // 11 % 3 else 0.5 for at in range(size)]
-    charges = {0: (by_token(0, 0, 0, 1, 7, inf), by_token(0, 0, 2, inf)), 1: (runs, None)}
-    charges[2] = random.choice([([], None), (None, by_token(0, 0, inf))])
+    charges = {0: (by_token(0, 0, 0, 1, 7, inf), by_token(0, 0, 2, inf), None), 1: (runs, None, None)}
+    charges[2] = random.choice([([], None, None), (None, by_token(0, 0, inf), by_token(0, 0, 3, inf))])
     brackets = [
         (at, at + random.randint(2, 7), random.choice([-4, 3, inf])) for at in range(size * (seed % 3))
     ]
@@ -212,8 +212,8 @@ def test_bad_tables_are_refused():
     ("message", "given"),
     [
         ("word", {"words": [[(3, 0)]]}),
-        ("charge", {"charges": {0: ([1, 1], None)}}),
-        ("charge", {"charges": {1: ([1], None)}}),
+        ("charge", {"charges": {0: ([1, 1], None, None)}}),
+        ("charge", {"charges": {1: ([1], None, None)}}),
         ("other tables", {"costs": array("d", [0])}),
         ("another input", {"joins": random_joins(Random(0), 2)[0]}),
         ("per_bit", {"per_bit": -1}),
@@ -221,7 +221,7 @@ def test_bad_tables_are_refused():
         ("per_bit", {"per_bit": inf}),
         ("a cost", {"costs": array("d", [nan, 0, 0])}),
         ("a cost", {"words": [[(0, -inf)]]}),
-        ("a cost", {"charges": {0: (None, [nan])}}),
+        ("a cost", {"charges": {0: (None, [nan], None)}}),
         ("a cost", {"brackets": [(0, 1, nan)]}),
     ],
 )

@@ -7,7 +7,7 @@ from array import array
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 from math import inf
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
@@ -30,7 +30,8 @@ if TYPE_CHECKING:
     from harmtrace.generic.derive.fit import Tuning
 
 Stretch: TypeAlias = tuple[type[Node], int, int]  # a rule, with the tokens from a start up to a stop
-_Charge: TypeAlias = tuple[Sequence[float] | None, Sequence[float] | None]
+_ByToken: TypeAlias = Sequence[float] | None
+_Charge: TypeAlias = tuple[_ByToken, _ByToken, _ByToken]
 
 
 class Setting(NamedTuple):
@@ -41,7 +42,8 @@ class Setting(NamedTuple):
       token, and an empty list rules out all. A rule that names several terminals outright pays only the
       infinite costs for them.
     - `vetoes` maps a rule to the positions of the tokens that it may not cover.
-    - `bans` maps a rule to the positions of the tokens that it may not end on.
+    - `bans` maps a rule to the positions of the tokens that it may not end on, and `opening_bans` to those
+      that it may not start on.
     - `brackets` maps `(start, stop)` to an extra cost for any join that covers exactly those tokens.
     - `repairs` allows tokens to be deleted and inserted. Without that, there may be no parse.
     """
@@ -52,6 +54,7 @@ class Setting(NamedTuple):
     bans: Mapping[type[Node], Collection[int]] = {}
     brackets: Mapping[tuple[int, int], float] = {}
     repairs: bool = True
+    opening_bans: Mapping[type[Node], Collection[int]] = {}
 
 
 class Expectation(NamedTuple):
@@ -173,10 +176,11 @@ class Forest:
         for (context, spelt_out), channel in tables.contexts.items():
             if (costs := evidence[context]) is not None:
                 paid = [cost if cost == inf else 0 for cost in costs] if spelt_out else costs
-                charges[channel] = paid, None
-        for rule in (setting.vetoes.keys() | setting.bans.keys()) & tables.rules.keys():
-            vetoed, banned = setting.vetoes.get(rule, ()), setting.bans.get(rule, ())
-            charges[tables.rules[rule]] = _ruling_out(vetoed, size), _ruling_out(banned, size)
+                charges[channel] = paid, None, None
+        rulings = setting.vetoes, setting.bans, setting.opening_bans
+        for rule in tables.rules.keys() & set(chain(*rulings)):
+            covering, closing, opening = (_ruling_out(each.get(rule, ()), size) for each in rulings)
+            charges[tables.rules[rule]] = covering, closing, opening
         return charges
 
     def _derivation(self, tables: Tables, events: list[int], cost: float) -> Derivation:
@@ -185,10 +189,12 @@ class Forest:
 
 
 def _ruling_out(tokens: Collection[int], size: int) -> list[float] | None:
+    if not tokens:
+        return None
     costs = [0.0] * size
     for at in tokens:
         costs[at] = inf
-    return costs if tokens else None
+    return costs
 
 
 @contextmanager

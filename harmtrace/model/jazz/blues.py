@@ -1,9 +1,9 @@
 """These rules cover the blues, where a seventh chord need not be a dominant."""
 
 from harmtrace.model.categories import Leaf, Sub, Ton
-from harmtrace.model.jazz.form import NOT_DOWN_A_FIFTH
+from harmtrace.model.jazz.preparations import NOT_DOWN_A_FIFTH
 from harmtrace.model.paper import TwoFive
-from harmtrace.model.vocabulary import IV, BluesSeventh, Dom7, I, M, Major
+from harmtrace.model.vocabulary import IV, BluesSeventh, Dom7, I, M, Major, Min, Minor, Quality
 
 
 class BluesTonic(Ton[Major], cost=0):
@@ -29,8 +29,13 @@ class BluesTwoFive(Sub[M], cost=2):
     example = "C7 | F7 | C7 | Gm7 C7 | F7 | F#dim7 | C7 | A7 | Dm7 | G7 | C7 A7 | Dm7 G7"
     name, preparation = "ii-V of IV", "V"
 
+    @classmethod
+    def may_end(cls, quality: type[Quality], step: int, following: type[Quality]) -> bool:
+        """Outside the blues, IV7 is a dominant where it falls a fifth."""
+        return issubclass(quality, BluesSeventh) or step in NOT_DOWN_A_FIFTH
+
     lead: TwoFive[I]
-    four: Leaf[IV, BluesSeventh]
+    four: Leaf[IV, Dom7]
 
 
 class SeventhTonic(Ton[Major], cost=18):
@@ -51,3 +56,13 @@ class SeventhFour(Sub[M], cost=10):
     leads_by = NOT_DOWN_A_FIFTH
 
     chord: Leaf[IV, Dom7]
+
+
+class DorianVamp(Ton[Minor], cost=0):
+    """i7 rocks to IV7, and the two are no ii-V of another key."""
+
+    example = "Cm: Cm7 F7 | Cm7 F7 | Dm7b5 G7 | Cm7"
+    name, head = "i7-IV7 vamp", "tonic"
+
+    tonic: Leaf[I, Min]
+    four: SeventhFour[Minor] | BluesFour[Minor]

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 from harmtrace.model.categories import Diatonic, Dom, Inverted, Leaf, Prepared, Sub, Substituted, Ton
 from harmtrace.model.jazz.preparations import (
+    NOT_DOWN_A_FIFTH,
     BorrowedFifth,
     MajorCliche,
     MinorCliche,
+    MinorDescent,
+    SecondaryBackdoor,
     Suspension,
     TritoneTwoFive,
 )
 from harmtrace.model.paper import Secondary, SixTwo, SubFromMinor, Supertonic, TritoneSub
 from harmtrace.model.vocabulary import (
     II, III, IV, VI, VII, Dim, Dom7, HalfDim, I, IIb, IIIb, IVs, M, Maj, Major, MajorLine, Min, Minor,
-    MinorOverSeventh, MinorSixFour, OverFourth, OverSeventh, Quality, SixFour, Sus7, V, VIb, VIIb,
+    MinorOverSeventh, MinorSixFour, Mixolydian, Phrygian, OverFourth, OverSeventh, Quality, SixFour, Sus7,
+    V, VIb, VIIb,
 )  # fmt: skip
 
 _WITH_BASS = {"chord": "{roman}{figures}{bass}"}
@@ -123,7 +127,7 @@ class MinorLineTonic(Ton[Minor], cost=0):
     device = False
     name = "tonic"
 
-    line: MinorCliche[I]
+    line: MinorCliche[I] | MinorDescent[I]
 
 
 class SusTonic(Ton[M], cost=14):
@@ -158,6 +162,7 @@ class ParallelMinor(Ton[Major], cost=14):
     """Modal interchange: a major key borrows i or bIII from its parallel minor."""
 
     example = "C Cm C"
+    borrowed_from = Minor
     name = "borrowed tonic"
 
     chord: Inverted[I, Min] | Leaf[IIIb, Maj]
@@ -167,6 +172,7 @@ class PicardyThird(Ton[Minor], cost=13):
     """A minor key comes to rest on a major tonic."""
 
     example = "Cm: Cm Fm G7 C"
+    borrowed_from = Major
     name = "Picardy third"
 
     chord: Leaf[I, Maj]
@@ -179,6 +185,7 @@ class Five(Dom[M], cost=3):
     """V7, or what stands in for it, pulls towards the tonic."""
 
     example = "C G7 C"
+    closes_as = "half"
     device = False
     name = "dominant"
 
@@ -215,7 +222,7 @@ class SixTwoFive(TwoFiveCadence[M], cost=0, settled=True, span=4):
     """vi or VI7, ii and V go round the circle of fifths to the tonic, perhaps after iii."""
 
     example = "C A7 Dm7 G7 C"
-    name = "turnaround"
+    name, kind = "vi-ii-V", "turnaround"
 
     two: TwoAfterSix[M]
 
@@ -251,7 +258,7 @@ class DoubleDominant(Dom[M], cost=6):
     dom: Dom[M]
 
 
-class PassingToCadence(Dom[M], cost=5):
+class PassingToCadence(Dom[M], cost=1, settled=True):
     """A diminished chord slides down a semitone into a ii-V."""
 
     example = "C | Ebdim7 | Dm7 G7 | C"
@@ -285,6 +292,7 @@ class Backdoor(Dom[Major], cost=7):
     """bVII7, mostly after iv, reaches the tonic from a whole tone below, in place of V7."""
 
     example = "C Fm7 Bb7 C"
+    borrowed_from = Minor
     leads_by = (2, 6)  # to I, or to iii in its place
 
     four: SubFromMinor | None
@@ -296,6 +304,7 @@ class SubtonicSeventh(Dom[M], cost=9):
 
     example = "Cm: Cm Bb7 Cm"
     name = "subtonic"
+    leads_by = NOT_DOWN_A_FIFTH  # before bIII it is a secondary dominant
 
     seven: Leaf[VIIb, Dom7]
 
@@ -307,7 +316,7 @@ class SoftFive(Dom[M], cost=16):
     device = False
     name = "dominant at rest"
 
-    chord: Leaf[V, Maj] | BorrowedFifth[V]
+    chord: Leaf[V, Maj] | BorrowedFifth[V] | SecondaryBackdoor[V]
 
 
 class FlatSeven(Dom[M], cost=11):
@@ -328,10 +337,11 @@ class MinorFive(Dom[Minor], cost=9):
     chord: Leaf[V, Min]
 
 
-class MixolydianFive(Dom[Major], cost=20):
+class MixolydianFive(Dom[Major], cost=17):
     """Modal interchange: a major key borrows the minor v, which has no leading note."""
 
     example = "C Gm C"
+    borrowed_from = Mixolydian
     name = "minor dominant"
 
     chord: Leaf[V, Min]
@@ -343,6 +353,11 @@ class RootlessNinth(Dom[M], cost=15):
     example = "C Bm7b5 C"
 
     chord: Leaf[VII, Min]
+
+    @classmethod
+    def may_end(cls, quality: type[Quality], step: int, following: type[Quality]) -> bool:
+        """Only the half-diminished chord has the notes of V9. Any other must rise to the tonic."""
+        return issubclass(quality, HalfDim) or step == 1
 
 
 class DominantOverPedal(Dom[M], cost=0):
@@ -423,6 +438,7 @@ class FlatSix(Sub[Major], cost=12):
     """Modal interchange: a major key borrows bVI from its parallel minor."""
 
     example = "C Ab Bb C"
+    borrowed_from = Minor
     name = "borrowed submediant"
 
     chord: Leaf[VIb, Maj] | BorrowedFifth[VIb]
@@ -432,6 +448,7 @@ class FlatTwo(Sub[M], cost=12):
     """The major chord on bII is a darker iv."""
 
     example = "Cm: Cm Db G7 Cm"
+    borrowed_from = Phrygian
     name = "Neapolitan"
 
     chord: Leaf[IIb, Maj] | BorrowedFifth[IIb] | Secondary[IIb, Maj]

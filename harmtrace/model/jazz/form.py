@@ -6,7 +6,7 @@ from typing import Annotated, Generic
 
 from harmtrace.generic import From
 from harmtrace.model.categories import (
-    WIDE, Area, Dom, Harmony, InMode, Leaf, Piece, Prepared, Section, Sub, Ton,
+    SPAN, WIDE, Area, Dom, Harmony, InMode, Leaf, Piece, Prepared, Section, Sub, Ton,
 )  # fmt: skip
 from harmtrace.model.jazz.cadences import (
     Five,
@@ -16,14 +16,11 @@ from harmtrace.model.jazz.cadences import (
     PerfectCadence,
     Prolongation,
 )
-from harmtrace.model.jazz.preparations import BorrowedFifth
+from harmtrace.model.jazz.preparations import DOWN_A_FIFTH, DOWN_A_SEMITONE, NOT_DOWN_A_FIFTH, BorrowedFifth
 from harmtrace.model.paper import TwoFive
 from harmtrace.model.vocabulary import (
-    II, III, VI, VII, C, Dim, Dom7, I, M, Major, Min, N, Quality, Sus7, Triad, VIb, X,
+    II, III, VI, VII, C, Dim, Dom7, I, M, Maj, Major, Min, N, Quality, Sus7, Triad, VIb, X,
 )  # fmt: skip
-
-DOWN_A_FIFTH, DOWN_A_SEMITONE = 5, 11  # in semitones up
-NOT_DOWN_A_FIFTH = tuple(step for step in range(12) if step != DOWN_A_FIFTH)
 
 
 class Ending(InMode, Harmony, Generic[M], span=WIDE):
@@ -59,6 +56,7 @@ class Turnaround(Tail[M], cost=1, span=5):
     """The last chords of the tune lead back to its first."""
 
     example = "Dm7 | G7 | C | Em7b5 A7"
+    device, kind = False, "turnaround"  # as a device it also takes in its I or iii, and may close any section
 
     back: Dom[M] | Section[M] | Sub[M]
 
@@ -107,7 +105,14 @@ class Modulation(Section[M], Generic[M, X, N], cost=17, depth=1):
     @classmethod
     def may_end(cls, quality: type[Quality], step: int, following: type[Quality]) -> bool:
         """No key ends between a dominant seventh and the chord that it resolves to."""
-        return step != DOWN_A_FIFTH or not issubclass(quality, Dom7) or issubclass(following, Dom7)
+        resolves = step == DOWN_A_FIFTH and issubclass(quality, Dom7) and not issubclass(following, Dom7)
+        return not resolves and cls.may_start(quality, step, following)
+
+    @classmethod
+    def may_start(cls, preceding: type[Quality], step: int, quality: type[Quality]) -> bool:
+        """No key starts or ends inside a ii-V."""
+        is_two = issubclass(preceding, Min) and not issubclass(preceding, Maj | Dom7)
+        return not (is_two and step == DOWN_A_FIFTH and issubclass(quality, Dom7))
 
 
 class KeyArea(Area[M], cost=0, settled=True):
@@ -254,6 +259,44 @@ class NonFunctional(Section[M], Generic[M, X, C], cost=34):
     def may_end(cls, quality: type[Quality], step: int, following: type[Quality]) -> bool:
         """A seventh chord or a major triad that falls a fifth has a function."""
         return step != DOWN_A_FIFTH or not issubclass(quality, Dom7 | Triad)
+
+
+class Parallel(Harmony, Generic[C], span=SPAN):
+    """These are chords of one class, whatever their roots."""
+
+
+class ParallelChord(Parallel[C], Generic[X, C], cost=47):
+    """A chord takes its place in a row of chords of its class."""
+
+    example = "Cmaj7 | Emaj7 | F#maj7 | Amaj7 | Bmaj7 | Dm7 G7 | Cmaj7"
+    device, aimless = False, True
+
+    chord: Leaf[X, C]
+
+    @classmethod
+    def may_end(cls, quality: type[Quality], step: int, following: type[Quality]) -> bool:
+        """Plain triads are all of one class anyway, and sus chords have a rule of their own."""
+        return not issubclass(quality, Triad | Sus7)
+
+
+class ParallelRow(Harmony, Generic[C], cost=0, span=SPAN):
+    """Three or more chords have the same class."""
+
+    example = "Cmaj7 | Emaj7 | F#maj7 | Amaj7 | Bmaj7 | Dm7 G7 | Cmaj7"
+    device, aimless = False, True
+
+    first: Parallel[C]
+    second: Parallel[C]
+    rest: tuple[Parallel[C], ...]
+
+
+class ConstantStructure(Section[M], cost=6, span=SPAN):
+    """Three or more chords of one kind move in parallel, with no regard to the key."""
+
+    example = "Cmaj7 | Emaj7 | F#maj7 | Amaj7 | Bmaj7 | Dm7 G7 | Cmaj7"
+    aimless = True
+
+    chords: ParallelRow[Maj] | ParallelRow[Min]
 
 
 class FloatingSus(Section[M], Generic[M, X], cost=12):

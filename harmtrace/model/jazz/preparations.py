@@ -3,12 +3,14 @@
 from typing import Generic
 
 from harmtrace.model.categories import Harmony, Inverted, Leaf, Prepared, Substituted
-from harmtrace.model.paper import TritoneSub, TwoFive
+from harmtrace.model.paper import Secondary, SubFromMinor, TritoneSub, TwoFive
 from harmtrace.model.vocabulary import (
     Augmented, C, Dim, Dom7, Fifth, Maj, MajorLine, MajorSeventh, Min, MinorLine, Semitone, Sus, Sus7,
-    Triad, X,
+    III, VIIb, Minor, VI, VII, Fourth, MinorOverSixth, MinorSeventh, Quality, Triad, X,
 )  # fmt: skip
 
+DOWN_A_FIFTH, DOWN_A_SEMITONE = 5, 11  # in semitones up
+NOT_DOWN_A_FIFTH = tuple(step for step in range(12) if step != DOWN_A_FIFTH)
 _LINE = dict.fromkeys(("start", "moving", "end"), "{roman}{figures}{bass}")
 
 
@@ -52,7 +54,7 @@ class Suspension(Prepared[X, Dom7], cost=1):
     goal: Substituted[X, Dom7]
 
 
-class PassingDiminished(Prepared[X, Min], cost=5):
+class PassingDiminished(Prepared[X, Min], cost=1, settled=True):
     """A diminished chord fills the gap between two chords, and slides down a semitone."""
 
     example = "C | Bbdim7 | Am7 | Am7 | Dm7 G7 | C"
@@ -60,6 +62,97 @@ class PassingDiminished(Prepared[X, Min], cost=5):
 
     passing: Prepared[Semitone[X], Dim]
     goal: Prepared[X, Min]
+
+
+class LeadingToneChord(Prepared[X, C], cost=6):
+    """A diminished chord rises a semitone to its goal, and acts as its dominant."""
+
+    example = "C | F | C#dim7 | Dm7 | G7 | C"
+    name, preparation = "diminished dominant", "V"
+
+    leading: Leaf[MajorSeventh[X], Dim]
+    goal: Prepared[X, C]
+
+
+class RisingDiminished(LeadingToneChord[X, C], cost=3, settled=True):
+    """A diminished chord fills the gap between two chords, and rises a semitone."""
+
+    example = "C | C#dim7 | Dm7 | G7 | C"
+    name = "passing diminished"
+
+    @classmethod
+    def may_start(cls, preceding: type[Quality], step: int, quality: type[Quality]) -> bool:
+        """It passes only where the chord before it lies a semitone lower."""
+        return step == 1
+
+
+class AuxiliaryDiminished(Inverted[X, Maj], cost=8):
+    """A diminished chord on the same root delays a major chord, and slides into it."""
+
+    example = "C | Gm7 C7 | Fdim7 Fmaj7 | G7 | C"
+    preparation = "neighbour"
+
+    leaning: Leaf[X, Dim]
+    goal: Leaf[X, Maj]
+
+
+class PassingSeven(Prepared[VI, Min], cost=8):
+    """A minor chord on vii passes from the tonic down to vi."""
+
+    example = "C Bm | Am7 | Dm7 G7 | C"
+    name, preparation = "passing chord", "passing"
+
+    passing: Leaf[VII, Min]
+    goal: Prepared[VI, Min]
+
+
+class ExtendedDominant(Secondary[X, Dom7], cost=3, settled=True):
+    """A dominant falls a fifth to another dominant, as in the bridge of rhythm changes."""
+
+    example = "C | E7 | A7 | D7 | G7 | C"
+
+    goal: Substituted[X, Dom7]
+
+
+class ChromaticTwoFive(Prepared[X, Dom7], cost=14):
+    """A ii slides down a semitone to the substitute for its V, which then leads its own way."""
+
+    example = "C | Bbm7 A7 | Dm7 G7 | C"
+    name, preparation = "ii-subV", "v"
+
+    two: Prepared[Semitone[X], Min]
+    goal: Leaf[X, Dom7]
+
+
+class MinorFourFlatSeven(Harmony, Generic[X], cost=0, settled=True):
+    """The iv of a chord falls a fifth to its bVII7."""
+
+    example = "C | Cm7 F7 | Gmaj7 | Dm7 G7 | C"
+    device, name, preparation = False, "iv-bVII", "v"
+
+    four: Leaf[Fourth[X], Min]
+    seven: Leaf[MinorSeventh[X], Dom7]
+
+
+class SecondaryBackdoor(Prepared[X, Maj], cost=8):
+    """A major chord other than the tonic is reached by its own iv and bVII7."""
+
+    example = "C | Cm7 F7 | Gmaj7 | Dm7 G7 | C"
+    name, preparation = "backdoor", "backdoor"
+
+    way: MinorFourFlatSeven[X]
+    goal: Leaf[X, Maj]
+
+
+class BackdoorToThree(Prepared[III, Min], cost=10):
+    """iv and bVII7 promise the tonic, and iii takes its place."""
+
+    example = "C | Fm7 Bb7 | Em7 A7 | Dm7 G7 | C"
+    name, preparation, borrowed_from = "backdoor", "backdoor", Minor
+
+    four: SubFromMinor
+    seven: Leaf[VIIb, Dom7]
+    goal: Leaf[III, Min]
 
 
 class PassingMinor(Prepared[X, Min], cost=12):
@@ -101,6 +194,17 @@ class MinorCliche(Inverted[X, Min], cost=0):
     start: Leaf[X, Min] | None  # in a loop it merges with the end before it
     moving: Leaf[X, MinorLine]
     end: Leaf[X, Min]
+
+
+class MinorDescent(Inverted[X, Min], cost=0):
+    """A minor chord stays, while its bass walks down to the sixth."""
+
+    example = "Cm: Cm Cm/Bb Cm/A Ab G7 Cm"
+    name, head = "line cliché", "start"
+    numerals = {field: _LINE[field] for field in ("start", "end")}
+
+    start: Inverted[X, Min]
+    end: Leaf[X, MinorOverSixth]
 
 
 class MajorCliche(Inverted[X, Maj], cost=0):

@@ -2,14 +2,19 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import islice, takewhile
 from math import sqrt
 
 from harmtrace.model.key_features.hits import Hits
 from harmtrace.model.key_features.spans import Cadence, Span, cadences_in
 from harmtrace.music import Key
+from harmtrace.music.hypermetre import UNIT
+from harmtrace.music.kinds import MAJOR_SEVENTH, MAJOR_TRIAD, SEVENTH, THIRDLESS
 from harmtrace.music.scales import MAJOR, MINOR
 
-_HELD = 6  # bars
+_HELD, _HELD_AT_REST = 6, 4  # bars
+_BORROWED = (MAJOR_TRIAD, THIRDLESS, SEVENTH)
+_LEAST_RUN = 4  # units
 _PULL_CHORDS = 32  # a pull's weight is that of so many chords
 _UNLIKELY = 0.03  # a home key that is less likely is not worth a feature at every chord
 
@@ -18,7 +23,10 @@ _LONG_HELD = "a long chord that is foreign or the home tonic {}"
 _FOREIGN_CADENCE = "a ii-V-I that rests on a foreign {}"
 _FOUR_AFTER_CADENCE = "IV after a cadence on {}"
 _OPENING = "the home tonic opens the song {}"
+_PARALLEL_RUN = "a run of the parallel key's chords, from its tonic {}"
+_CLOSING = "the home tonic closes the song {}"
 _WHOLE_SONG = "a share of the song is at home {}"
+_RUN = "a run of a foreign key's chords, from its tonic {}"
 _PULL = "a likely home key {}"
 # Any musician hears a tonic in these, but the labelled songs have too few of them. Fitting starts here.
 BELIEFS = {
@@ -27,7 +35,10 @@ BELIEFS = {
     _FOREIGN_CADENCE: 150,
     _FOUR_AFTER_CADENCE: 150,
     _OPENING: 500,
+    _CLOSING: 500,
     _WHOLE_SONG: 500,
+    _RUN: 300,
+    _PARALLEL_RUN: 300,
     _PULL: 250,
 }
 
@@ -46,8 +57,9 @@ def given_home_features(
         _add_cadences(hits, spans, cadences, home, jazziness)
         _add_sequences(hits, spans, cadences, home, jazziness)
         _add_turnaround(hits, spans, home, jazziness)
-        _add_long_chords(hits, spans, home)
         hits.scale(1 - repetitiveness)
+    _add_long_chords(hits, spans, home)
+    _add_runs(hits, spans, home)
     for key, chance in homes:
         if repetitiveness and chance > _UNLIKELY:
             pull, count = chance * repetitiveness / _PULL_CHORDS, len(spans)
@@ -58,8 +70,9 @@ def given_home_features(
 def _add_each_chord(hits: Hits, spans: Sequence[Span], home: int, jazziness: float) -> None:
     count, tonic, minor, foreign = len(spans), home % 12, home >= 12, _foreign(home)
     hits.add(0, ("starts at home {}", minor), tonic)
-    if spans[0].tonic_of == home:
-        hits.add(0, (_OPENING, spans[0].family.sign), tonic)
+    for at, feature in ((0, _OPENING), (count - 1, _CLOSING)):
+        if spans[at].tonic_of == home:
+            hits.add(at, (feature, spans[at].family.sign), tonic)
     hits.add(count - 1, ("ends at home {}", minor), tonic)
     hits.add_row([(_WHOLE_SONG, "Mm"[minor])] * count, [tonic] * count, [1 / count] * count)
     hits.add_row([("home {}", minor)] * count, [tonic] * count, [sqrt(span.length) for span in spans])
@@ -112,11 +125,34 @@ def _add_long_chords(hits: Hits, spans: Sequence[Span], home: int) -> None:
     remote = _foreign(home) & _foreign((home + 12) % 24)
     for at, span in enumerate(spans):
         if (
-            span.bars >= _HELD
+            span.bars >= (_HELD_AT_REST if span.kind is MAJOR_SEVENTH else _HELD)
             and span.tonic_of is not None
             and (span.tonic_of == home or span.triad in remote)
         ):
             hits.add(at, (_LONG_HELD, span.family.sign), span.root)
+
+
+def _add_runs(hits: Hits, spans: Sequence[Span], home: int) -> None:
+    """A key needs no cadence where a phrase starts on its tonic, and stays among its chords."""
+    foreign, stop = _foreign(home), 0
+    for first, tonic in enumerate(spans):
+        if first >= stop and tonic.strength > UNIT + 1 and tonic.kind.at_rest and tonic.tonic_of in foreign:
+            run = _within_key(spans, first)
+            signs = [span for span in run if span.triad in foreign]
+            # Rock borrows any major triad without leaving home, so one sign must be some other chord.
+            is_shown = len({span.triad for span in signs}) > 1 and any(
+                span.kind not in _BORROWED for span in signs
+            )
+            if is_shown and run[-1].end - tonic.start >= _LEAST_RUN:
+                stop, feature = first + len(run), _PARALLEL_RUN if tonic.root == home % 12 else _RUN
+                for at, span in enumerate(run, first):
+                    hits.add(at, (feature, tonic.family.sign), tonic.root, min(span.length, _LEAST_RUN))
+
+
+def _within_key(spans: Sequence[Span], first: int) -> list[Span]:
+    """Gives the spans from one onwards, for as long as they belong to the key on that one."""
+    outside = _foreign(spans[first].triad)
+    return list(takewhile(lambda span: span.triad not in outside, islice(spans, first, None)))
 
 
 def _in_a_row(cadences: Sequence[Cadence]) -> list[list[Cadence]]:

@@ -160,7 +160,7 @@ class MinorSixFour(Min):
 class HalfDim(Min):
     """This is the half-diminished seventh chord."""
 
-    sign, example, suggested = "ø", "Cm7b5", False
+    sign, example, apart, suggested = "ø", "Cm7b5", True, False
 
     @classmethod
     def hears(cls, chord: Chord, degree: int) -> bool:
@@ -267,6 +267,17 @@ class MinorOverSeventh(Min):
         return chord.triad == "min" and chord.bass_semitones == 10
 
 
+class MinorOverSixth(Min):
+    """This is a minor chord over its major sixth, where a walking bass ends."""
+
+    sign, example, apart, suggested = "m/6", "Cm/A", True, False
+
+    @classmethod
+    def hears(cls, chord: Chord, degree: int) -> bool:
+        """Accepts a chord such as Cm/A."""
+        return chord.triad == "min" and chord.bass_semitones == 9
+
+
 class BluesSeventh(Dom7):
     """This is I7 or IV7 whose seventh does not pull, in the Dorian mode or in a song that rests on I7."""
 
@@ -314,5 +325,5 @@ class SlashSus(Sus7):
 PAPER_CLASSES = (Maj, Min, Dom7, Dim)
 FINER_CLASSES = (
     Triad, SixFour, MinorSixFour, HalfDim, Power, Sus, Sus7, Augmented, MinorLine, MajorLine, OverFourth,
-    OverSeventh, MinorOverSeventh, BluesSeventh, SlashSus,
+    OverSeventh, MinorOverSeventh, MinorOverSixth, BluesSeventh, SlashSus,
 )  # fmt: skip

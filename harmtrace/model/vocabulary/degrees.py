@@ -57,6 +57,7 @@ class MinorThird(Degree, Generic[X]):
 # The other intervals are sums of those.
 Tone = Semitone[Semitone[X]]
 MajorThird = Semitone[MinorThird[X]]
+Fourth = Tone[MinorThird[X]]
 MinorSixth = Semitone[Fifth[X]]
 MajorSixth = MinorThird[Tritone[X]]
 MinorSeventh = MinorThird[Fifth[X]]

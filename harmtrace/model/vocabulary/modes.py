@@ -21,12 +21,14 @@ class Mode(Index):
     - `scale` lists its degrees, as in "1 b2 3 4 5 b6 b7". A class named after a church mode needs none.
     - `telltale` lists degrees that show a song to be in this mode and not in its base, when they sound in
       chords other than the tonic. A refinement without any is never guessed.
+    - `functions` has, by semitones above the tonic, the function that a chord keeps in a chain of fifths.
     """
 
     inherits_rules = True
 
     scale: ClassVar[str] = ""
     telltale: ClassVar[str] = ""
+    functions: ClassVar[Mapping[int, str]] = {}
 
     @classmethod
     @memoised
@@ -61,9 +63,13 @@ class Mode(Index):
 class Major(Mode):
     """This is the major mode."""
 
+    functions = {4: "Ton", 9: "Ton"}
+
 
 class Minor(Mode):
     """This is the minor mode, with either form of its sixth and seventh."""
+
+    functions = {3: "Ton", 8: "Sub"}
 
 
 class Dorian(Minor):
