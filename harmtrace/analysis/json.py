@@ -126,6 +126,7 @@ def from_json(kind: type[Analysis], text: str | bytes, given: ModelLike) -> Anal
         tuple(KeyGuess(Key.parse(guess["key"]), guess["confidence"]) for guess in data["keys"]),
         data["centred"], data["version"], made_by=MadeBy(model),
         probabilities=[node["probability"] for node in data["nodes"]],
+        stored_names=[node["name"] for node in data["nodes"]],
     )  # fmt: skip
 
 

@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from harmtrace.analysis.annotated_chord import AnnotatedChord
+from harmtrace.formats.document import one_line
 from harmtrace.generic import Labelled, Node, Place, label, outline
 from harmtrace.generic import brackets as tree_in_brackets
+from harmtrace.music import Key
 
 if TYPE_CHECKING:
     from harmtrace.analysis.result import Analysis
+
+_BASS = re.compile(r"/(?=[b#]?[1-7]$)")
 
 
 class Line(NamedTuple):
     """One line of the drawn tree."""
 
     branch: str
+    section: str
     function: str | None
     rules: str
     chords: str
@@ -27,13 +33,44 @@ class Line(NamedTuple):
         return self.branch + "  ".join(filter(None, self[1:]))
 
 
+def bass_in_words(numeral: str) -> str:
+    """Writes "ii7/1" as "ii7 over 1", so that a slash only ever stands before a goal, as in "V7/ii"."""
+    return _BASS.sub(" over ", numeral)
+
+
+def numeral_for_reader(chord: AnnotatedChord) -> str:
+    """Writes a chord's numeral, with any bass in words."""
+    return bass_in_words(chord.shown_numeral)
+
+
+def both_numerals(chord: AnnotatedChord) -> str:
+    """Writes a chord's numeral for a reader, and then any second one."""
+    return numeral_for_reader(chord) + (f" = {bass_in_words(chord.also)}" if chord.also else "")
+
+
+def new_key(analysis: Analysis, place: Place) -> Key | None:
+    """Gives the key that a node moves to, or None where it stays in that of its parent."""
+    key = analysis.key_of(place)
+    for child in place.children:
+        if child.opens_frame:
+            return analysis.node_keys[child.number]
+    # A tree without types, such as a skeleton, has no frames.
+    moves = place.parent and not place.opens_frame and key != analysis.key_of(place.parent)
+    return key if moves and place.category is None else None
+
+
+def section_name(analysis: Analysis, chain: Iterable[Place]) -> str:
+    """Gives the name of the section for which a chain of only children stands, or an empty string."""
+    return next(filter(None, (analysis.section_names.get(place.number) for place in chain)), "")
+
+
 def lines(analysis: Analysis) -> Iterator[Line]:
-    """Draws the tree, with the key of each modulation, and each leaf's numeral and chords."""
+    """Draws the tree, with its sections, the key of each modulation, and each leaf's numeral and chords."""
     runs = list(_runs(analysis))
 
     def rule(place: Place) -> str:
-        keys = (f" to {analysis.node_keys[c.number].name}" for c in place.children if c.opens_frame)
-        return type(place.node).__name__ + next(keys, "")
+        key = new_key(analysis, place)
+        return place.cls.__name__ + (f" to {key.name}" if key else "")
 
     for branch, chain in outline(analysis.places[0]):
         words, end = [], chain[-1]
@@ -41,13 +78,14 @@ def lines(analysis: Analysis) -> Iterator[Line]:
         if end.is_leaf:
             chord = analysis.leaf_chords[end.start]
             function = chord.shown_function
-            words.append(chord.shown_numeral + (f" = {chord.also}" if chord.also else ""))
+            words.append(both_numerals(chord))
             words += [
                 text if kind == "parsed" else f"({kind} {text or chord.chord})"
                 for kind, text in runs[end.start]
             ]
         rules = " › ".join(rule(place) for place in chain if not place.is_leaf)
-        yield Line(branch, function, rules, "  ".join(words))
+        section = one_line(section_name(analysis, chain))
+        yield Line(branch, section and f"[{section}]", function, rules, "  ".join(words))
 
 
 def repairs(analysis: Analysis) -> Iterator[str]:
@@ -58,7 +96,9 @@ def repairs(analysis: Analysis) -> Iterator[str]:
         following = leaf[0] if leaf else following
         if not leaf and analysis.tokens:
             place = "at the end" if following is None else f"before {chords[following].chord.symbol}"
-            words = f"{assumed.chord.symbol} ({assumed.numeral}) is implied {place}, but not played"
+            words = (
+                f"{assumed.chord.symbol} ({numeral_for_reader(assumed)}) is implied {place}, but not played"
+            )
             notes.append((len(chords) - 1 if following is None else following, words))
     notes.reverse()
     for at, chord in enumerate(chords):
@@ -83,7 +123,9 @@ def brackets(analysis: Analysis) -> str:
     )
 
 
-def labelled(analysis: Analysis) -> list[Labelled]:
+def labelled(
+    analysis: Analysis, written: Callable[[AnnotatedChord], str] = attrgetter("shown_numeral")
+) -> list[Labelled]:
     """Gives the tree for export: categories above numerals, and each chord as a word under its numeral."""
     found, depths, runs = [], list[int](), list(_runs(analysis, attrgetter("chord.symbol")))
     for place in analysis.places:
@@ -93,7 +135,7 @@ def labelled(analysis: Analysis) -> list[Labelled]:
             found.append(Labelled(depth, label(place.node) + key))
             continue
         for status, text in runs[place.start]:
-            numeral = analysis.leaf_chords[place.start].shown_numeral + key
+            numeral = written(analysis.leaf_chords[place.start]) + key
             found.append(Labelled(depth, numeral if status in ("parsed", "inserted") else status))
             found += [Labelled(depth + 1, word, True) for word in text.split() or ["*"]]
     return found

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, groupby
+from itertools import groupby
 from numbers import Integral
 from typing import Final, Literal, TypeAlias
 
 import attrs
 
-from harmtrace.analysis import outline
+from harmtrace.analysis import outline, reduction
 from harmtrace.analysis.annotated_chord import AnnotatedChord
 from harmtrace.analysis.chances import Chances, ChordReading
 from harmtrace.analysis.devices import Device, devices
@@ -18,11 +18,13 @@ from harmtrace.analysis.evidence import Masks, hear
 from harmtrace.analysis.home import KeySource
 from harmtrace.analysis.lazy import Lazy, value_of
 from harmtrace.analysis.made_by import MadeBy, model_named
+from harmtrace.analysis.node_names import node_name
+from harmtrace.analysis.sections import SectionNode, chord_spans, section_nodes
 from harmtrace.display import Displayed
 from harmtrace.errors import HarmTraceError
 from harmtrace.generic import Derivation, Node, Place, locate, to_forest, to_nltk
 from harmtrace.keys import KeyGuess
-from harmtrace.model import Function, ModelLike, name_of
+from harmtrace.model import Function, ModelLike
 from harmtrace.music import Key, Song
 
 VERSION: Final = 2
@@ -37,7 +39,8 @@ class TreeNode:
 
     `rule` is the name of its class, `name` what a musician calls it, and `node` the typed node itself.
     `first`, `last` and `head` are indices of chords, or None where none is played. `parent` is an index of
-    nodes. A modulation has the `key` that it moves to.
+    nodes. A modulation has the `key` that it moves to. `section` is the name that the file gives to
+    the section for which this node stands, or None.
     """
 
     rule: str
@@ -47,6 +50,7 @@ class TreeNode:
     head: int | None
     key: Key
     parent: int | None
+    section: str | None
     node: Node = attrs.field(repr=False)
     _probabilities: Callable[[], Sequence[float | None]] = attrs.field(eq=False, repr=False)
     _number: int = attrs.field(repr=False)
@@ -91,6 +95,8 @@ class Analysis(Displayed):
     _probabilities: Sequence[float | None] | Lazy[Sequence[float | None]] = attrs.field(
         default=(), eq=False, kw_only=True
     )
+    # A stored analysis keeps the names that its nodes had, though their rules may have others by now.
+    _stored_names: Sequence[str] = attrs.field(default=(), eq=False, kw_only=True)
 
     # The whole song
 
@@ -158,20 +164,38 @@ class Analysis(Displayed):
     def nodes(self) -> list[TreeNode]:
         """Lists the tree's nodes with the chords that they cover: parents first, and left to right."""
         return [
-            TreeNode(*row, place.node, self.probabilities, place.number)
+            TreeNode(*row, self.section_names.get(place.number), place.node, self.probabilities, place.number)
             for row, place in zip(self.node_rows(), self.places, strict=True)
         ]
 
     def node_rows(self) -> Iterator[_NodeRow]:
         """Gives the fields of each of the `nodes` up to `parent`, which need no typed tree."""
-        played = [at for chords in self.leaves for at in chords]
-        before = list(accumulate(map(len, self.leaves), initial=0))  # how many are played before each leaf
         heads: dict[int | None, int] = {leaf: chords[0] for leaf, chords in enumerate(self.leaves) if chords}
-        for place in self.places:
-            start, stop, rule, parent = before[place.start], before[place.stop], place.cls, place.parent
-            first, last = (played[start], played[stop - 1]) if start < stop else (None, None)
-            above = parent.number if parent else None
-            yield rule.__name__, name_of(rule), first, last, heads.get(place.head), self.key_of(place), above
+        names = self._stored_names
+        for place, span in zip(self.places, chord_spans(self), strict=True):
+            first, last = span or (None, None)
+            name = names[place.number] if names else node_name(place, self.leaf_chords)
+            above = place.parent.number if place.parent else None
+            yield place.cls.__name__, name, first, last, heads.get(place.head), self.key_of(place), above
+
+    def sections(self) -> list[SectionNode]:
+        """Lists the sections that the file names, each with its bars and the node that stands for it."""
+        return section_nodes(self) if self.song.sections else []
+
+    @cached_property
+    def section_names(self) -> dict[int, str]:
+        """This has the name of each node that stands for a section, by the node's index."""
+        return {section.node: section.name for section in self.sections() if section.node is not None}
+
+    def reduced(self, depth: int) -> Analysis:
+        """Gives the song's skeleton: the tree down to this depth, and the chords that are left.
+
+        Depth 0 leaves one chord, and depth 1 a chord for each section. Each takes the time of all the chords
+        that it stands for, and keeps the key and the numeral that it has in the whole song.
+        """
+        if not (isinstance(depth, Integral) and depth >= 0):
+            raise HarmTraceError(f"a depth is a whole number from 0, not {depth!r}")
+        return reduction.reduced(self, depth)
 
     def with_tree(self, tree: Node, model: ModelLike = None) -> Analysis:
         """Gives the analysis of an edited tree, without parsing. Where its leaves differ, so does the song.
@@ -220,7 +244,7 @@ class Analysis(Displayed):
 
     def to_forest(self) -> str:
         """Gives the tree as an environment for LaTeX's forest package."""
-        return to_forest(outline.labelled(self))
+        return to_forest(outline.labelled(self, outline.numeral_for_reader))
 
     def to_nltk(self) -> str:
         """Gives the tree on one line, for `nltk.Tree.fromstring`. Its leaves are the chords."""

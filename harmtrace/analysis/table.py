@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from harmtrace.analysis.devices import Device, devices
+from harmtrace.analysis.devices import TURNAROUND, Device, devices
 from harmtrace.analysis.json import chord_data
 from harmtrace.music.metre import TOLERANCE
 
@@ -32,7 +32,12 @@ def records(analysis: Analysis) -> list[dict[str, object]]:
                 "end_seconds": end,
                 "section": section,
                 "symbol": event.chord.symbol,
-                **chord_data(chord),
+                **{name: value for name, value in chord_data(chord).items() if name != "pivot"},
+                "pivot_key": chord.pivot.key.harte if chord.pivot else None,
+                "pivot_numeral": chord.pivot.numeral if chord.pivot else None,
+                "borrowed_from": next(
+                    (each.source.harte for each in named[at] if each.source and each.first == at), None
+                ),
                 "guide_tones": " ".join(map(str, chord.guide_tones)) or None,
                 "rule": rules.get(at),
                 "device": named[at][0].name if named[at] else None,
@@ -51,7 +56,7 @@ def _rules(analysis: Analysis) -> dict[int, str]:
 def _devices(analysis: Analysis) -> list[list[Device]]:
     """Gives, for each chord, the devices that span it, from the lowest in the tree upwards."""
     found: list[list[Device]] = [[] for _ in analysis.chords]
-    for device in sorted(devices(analysis), key=lambda device: -device.node):
+    for device in sorted(devices(analysis), key=lambda device: (device.name == TURNAROUND, -device.node)):
         for at in range(device.first, device.last + 1):
             found[at].append(device)
     return found

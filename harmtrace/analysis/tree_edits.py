@@ -93,6 +93,7 @@ def with_tree(before: Analysis, tree: Node, given: ModelLike) -> Analysis:
         functions=model.functions,
         made_by=MadeBy(model),
         probabilities=(),
+        stored_names=(),
     )
 
 

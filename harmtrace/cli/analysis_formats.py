@@ -27,12 +27,17 @@ Pieces = Generator[str, None, None]
 class Job(NamedTuple):
     """All that a format is told. It goes to the workers, and so does not hold the songs."""
 
-    read: Callable[[Song], list[Analysis]]  # the readings, best first
+    readings: Callable[[Song], list[Analysis]]  # best first
+    depth: int | None
     options: Options
     instruments: Sequence[str]
     paper: Literal["a4", "letter"]
     pen: Pen
     jobs: int | None
+
+    def read(self, song: Song) -> list[Analysis]:
+        """Gives the song's readings, reduced to the depth if there is one."""
+        return [each if self.depth is None else each.reduced(self.depth) for each in self.readings(song)]
 
     def parts(self, analysis: Analysis) -> list[Part]:
         """Gives the analysis as each of the instruments reads it."""

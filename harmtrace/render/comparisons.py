@@ -44,7 +44,8 @@ def comparison_words(a: Song, b: Song, comparison: Comparison) -> str:
     words = f"Similarity {min(comparison.score, 0.999) if comparison.score < 1 else comparison.score:.3f}"
     if not (comparison.a_bars and comparison.b_bars):
         return words
-    shift = shift_words(comparison.transposition) + " semitones" * bool(comparison.transposition)
+    unit = {0: "", 1: " semitone"}.get(abs(comparison.transposition), " semitones")
+    shift = shift_words(comparison.transposition) + unit
     return f"{words}: {_quoted(a, *comparison.a_bars)} against {_quoted(b, *comparison.b_bars)}, {shift}"
 
 

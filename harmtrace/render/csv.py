@@ -9,7 +9,7 @@ COLUMNS = (
     *("id", "title", "index", "bar", "beat", "onset", "beats", "seconds", "end_seconds", "section"),
     *("symbol", "label", "key", "numeral", "also", "function", "own_function", "rule", "device", "devices"),
     *("scale", "guide_tones", "degree", "class", "bass", "inversion", "preparation", "transformation"),
-    *("target", "confidence", "status", "pinned"),
+    *("target", "confidence", "status", "pinned", "cadence", "pivot_key", "pivot_numeral", "borrowed_from"),
 )
 
 

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from harmtrace.analysis import Analysis
+from harmtrace.analysis import Analysis, AnnotatedChord
+from harmtrace.analysis.surroundings import InSong
 from harmtrace.errors import HarmTraceError
 from harmtrace.keys import spelled
-from harmtrace.music import Chord, Key
+from harmtrace.music import Chord, Event, Key
 from harmtrace.music.spelling import spelt_by_key
 
 # Each instrument is written so many semitones above its sound, octaves aside.
@@ -68,13 +69,20 @@ def _moved(analysis: Analysis, semitones: int) -> Analysis:
         tonic = (key.tonic.pc + semitones) % 12
         return spelled(tonic, key.mode, areas.get(key, []), None, key.own_scale)
 
+    def transposed(chord: AnnotatedChord, event: Event) -> AnnotatedChord:
+        if (pivot := chord.pivot) and (scale := chord.chord_scale):
+            chord = evolve(
+                chord, in_song=InSong(chord.cadence, pivot._replace(key=moved(pivot.key)), scale.name)
+            )
+        return evolve(chord, chord=event.chord, key=keys[chord.key])
+
     known = {analysis.key, *analysis.node_keys, *(guess.key for guess in analysis.keys)}
     keys = {key: moved(key) for key in known.union(chord.key for chord in analysis.chords)}
     return evolve(
         analysis,
         song=song,
         key=keys[analysis.key],
-        chords=tuple(evolve(chord, chord=event.chord, key=keys[chord.key]) for chord, event in pairs),
+        chords=tuple(transposed(*pair) for pair in pairs),
         implied=tuple(
             evolve(c, chord=c.chord.transpose(semitones), key=keys[c.key]) for c in analysis.implied
         ),

@@ -1,7 +1,9 @@
 """Chord symbols as a reader sees them: on a lead sheet, as Nashville numbers, and with real accidentals."""
 
 import re
+from collections.abc import Iterable
 
+from harmtrace.analysis.outline import bass_in_words
 from harmtrace.music import Chord, Key, NoChord, Pitch
 
 # Only this may follow the flat of a root or a numeral, so that "arabic" or "Abschluss" keeps its b.
@@ -23,6 +25,12 @@ def engraved(text: str) -> str:
 def engraved_prose(text: str) -> str:
     """Engraves only the numerals in a sentence, because its other words may have a "b" in them."""
     return _BEFORE_NUMERAL.sub(lambda sign: sign[0].translate(_SIGNS), text)
+
+
+def numeral_row(numerals: Iterable[str]) -> str:
+    """Writes numerals one after another, with commas between them where one has its bass in words."""
+    words = list(map(bass_in_words, numerals))
+    return (", " if any(" " in word for word in words) else " ").join(words)
 
 
 def lead_sheet(chord: Chord | NoChord) -> str:

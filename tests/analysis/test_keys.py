@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import harmtrace as ht
 from harmtrace.keys import KeyFinder
-from harmtrace.render.remarks import key_words
+from harmtrace.render.sheet.remarks import key_words
 from tests.analysis.songs import BLUE_BOSSA, any_songs
 
 

@@ -123,7 +123,7 @@ def test_pointing_at_a_chord_lights_its_target(visit):
     page.until(lambda: page.texts(f"{CHORDS}.lit .ht-symbol") == ["D7"])
     assert page.texts(f"{CHORDS}.target .ht-symbol") == ["G7"]
     assert page.one(f"{CHORDS}.target").value_of_css_property("outline-style") == "solid"
-    assert "It resolves to G7." in page.texts("aside")[0]
+    assert "It resolves to G7 in bar 4." in page.texts("aside")[0]
 
 
 def test_bars_are_even_and_beats_take_their_room(visit):

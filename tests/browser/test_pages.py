@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+import harmtrace as ht
+from harmtrace.render.symbols import engraved
 from tests.analysis.standards import ALL_THE_THINGS
 
 HOSTILE = "</script><img src=x onerror=alert(1)>\"'&amp;"
@@ -159,3 +161,22 @@ def test_each_measure_has_an_interval_and_a_curve(visit):
     page = visit("evaluate", "songs.jsonl", "--measure", "csas", "--measure", "tpsd")
     expect(page.locator(".ht-interval")).to_have_count(2)
     expect(page.locator(".ht-plot polyline")).to_have_text(["csas", "tpsd"])
+
+
+def test_the_tree_folds_to_a_depth_by_its_list_and_by_the_keyboard(visit):
+    page = visit("analyse", ALL_THE_THINGS)
+    bright, forks = page.locator(f"{CHORDS}:not(.folded)"), page.locator(".tree .node:visible")
+    whole, all_forks = ht.analyse(ALL_THE_THINGS), forks.count()
+    page.get_by_label("Depth").select_option("0")
+    expect(bright).to_have_count(1)
+    assert 0 < forks.count() < all_forks
+    page.locator(".tree .chord").first.focus()
+    for key in "+++-":
+        page.keyboard.press(key)
+    expect(page.get_by_label("Depth")).to_have_value("2")
+    left = [engraved(chord.chord.symbol) for chord in whole.reduced(2).chords]
+    assert set(bright.locator(".ht-symbol b").all_inner_texts()) == set(left)
+    assert len(left) <= bright.count() < len(whole.chords)
+    page.get_by_label("Depth").select_option("all")
+    expect(bright).to_have_count(len(whole.chords))
+    expect(forks).to_have_count(all_forks)

@@ -144,14 +144,20 @@ def test_brackets_and_arrows(chart, brackets, arrows):
     ("chart", "key", "names"),
     [
         ("C | Dm7 G7 | C | Dm7 Db7 | C", "C", []),
-        ("C | Fm7 Bb7 | C", "C", ["backdoor"]),
-        ("C A7 | Dm7 G7 | C", "C", ["turnaround"]),
+        ("C | Fm7 Bb7 | C", "C", ["backdoor from C minor"]),
         ("Cm Cm/B | Cm/Bb G7 | Cm", "Cm", ["line cliché"]),
         ("Dm7 Eb7 | Abmaj7 B7 | Emaj7 G7 | Cmaj7", "C", ["Coltrane changes"]),
     ],
 )
 def test_only_the_devices_that_no_mark_shows_are_named(chart, key, names):
-    assert marks(chart, "device", key) == names
+    assert [name for name in marks(chart, "device", key) if name != "turnaround"] == names
+
+
+def test_a_turnaround_and_a_chain_of_dominants_are_each_named_once():
+    assert marks("C A7 | Dm7 G7 | C", "device") == ["turnaround"]
+    assert (
+        marks("C | C | E7 | A7 | D7 | G7 | C | C | C | F | C | C", "device").count("extended dominant") == 1
+    )
 
 
 def test_a_rule_of_ones_own_is_named_and_explained_in_every_medium():
@@ -163,12 +169,13 @@ def test_the_legend_has_the_marks_that_are_used():
     def words(chart):
         return [entry.words for entry in legend(sheets(ht.analyse(chart, "C"), Options())[0])]
 
-    assert words("C | F | G7 | C") == ["a dominant resolves"]
+    assert words("C | F | G7 | C") == ["a dominant resolves", "an authentic cadence"]
     assert words("C;3 Dm7;1 Db7;4 C;8") == [
         "ii-V with a tritone substitute",
         "a tritone substitute resolves",
         "one more beat",
         "the same chord again",
+        "an authentic cadence",
     ]
 
 

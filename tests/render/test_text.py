@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import harmtrace as ht
 from harmtrace.analysis import best_readings
 from harmtrace.render import text
+from harmtrace.render.comparisons import comparison_words
 from harmtrace.render.sheet.sheet import Options
 from harmtrace.render.symbols import lead_sheet
 from harmtrace.render.terminal import Pen
@@ -74,3 +75,10 @@ def test_text_needs_no_templates():
     modules = ", ".join(f"harmtrace.render.text.{each.name}" for each in pkgutil.iter_modules(text.__path__))
     code = f"import sys, {modules}; assert 'jinja2' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize(("semitones", "words"), [(1, "up 1 semitone"), (-2, "down 2 semitones")])
+def test_a_transposition_is_counted_in_good_english(semitones, words):
+    [song] = ht.read(standards.LADY_BIRD)
+    moved = song.transpose(semitones)
+    assert comparison_words(song, moved, ht.compare(song, moved)).endswith(words)

@@ -72,6 +72,15 @@ def analyse(
             help="Show other readings too.",
         ),
     ],
+    depth: Annotated[
+        int | None,
+        click.option(
+            "--depth",
+            type=click.IntRange(0),
+            metavar="N",
+            help="Give the tune's skeleton: the tree down to this depth, and the chords that are left.",
+        ),
+    ],
     nashville: Annotated[
         bool, click.option("--nashville", is_flag=True, help="Write chords as Nashville numbers.")
     ],
@@ -122,13 +131,15 @@ def analyse(
         )
     if alternatives and instruments:
         raise click.BadParameter("a part holds only the best reading", param_hint="--alternatives")
+    if alternatives and depth is not None:
+        raise click.BadParameter("a skeleton holds only the best reading", param_hint="--alternatives")
     if paper and shown != "pdf":
         raise click.BadParameter("only a PDF has a size of paper", param_hint="--paper")
     if shown in BINARIES and not output and sys.stdout.isatty():
         raise click.BadParameter(f"{shown} is not for a terminal: name a file", param_hint="-o")
     usage("--pin", lambda: [pins_in(text) for text in pin])
     read = partial(best_readings, count=1 + alternatives, key=choice, model=model, pins=pin)
-    job = Job(read, options, instruments, paper or "a4", pen_for(output), jobs)
+    job = Job(read, depth, options, instruments, paper or "a4", pen_for(output), jobs)
     with Inputs(from_, output, force, notation, choice) as inputs:
         songs = selection.among(inputs, sources)
         if shown in BINARIES:

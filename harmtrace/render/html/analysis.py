@@ -2,22 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from harmtrace.analysis import Analysis, AnnotatedChord
-from harmtrace.generic import Node, summary
-from harmtrace.model import Function, name_of
+from harmtrace.analysis.reduction import fork_levels
+from harmtrace.model import Function
 from harmtrace.music import Chord, Song
 from harmtrace.music.voicing import voicing
-from harmtrace.render.html.page import chord_name, display_title
+from harmtrace.render.html.page import display_title
 from harmtrace.render.html.sheet import ChordData, SheetView, sheet_view
 from harmtrace.render.parts import Part
-from harmtrace.render.sheet.marks import overruled
-from harmtrace.render.sheet.sheet import PLAIN, LeadSheet, Options, sheets
+from harmtrace.render.sheet.explanations import Explanations, Term
+from harmtrace.render.sheet.sheet import PLAIN, Options, sheets
 from harmtrace.render.svg.picture import picture
 from harmtrace.render.svg.tree import tree_blocks, tree_glossary, tree_legend
 from harmtrace.render.symbols import engraved
@@ -40,14 +40,7 @@ class TreeView(NamedTuple):
     legend: str
     model: str
     glossary: list[tuple[str, str]]
-
-
-class TermView(NamedTuple):
-    """A rule's name and explanation. `rule` is the name of its class."""
-
-    name: str
-    words: str
-    rule: str
+    deepest: int  # the depth at which nothing is folded
 
 
 class ArticleView(NamedTuple):
@@ -56,7 +49,7 @@ class ArticleView(NamedTuple):
     title: str
     sheets: list[SheetView]
     tree: TreeView | None
-    terms: list[TermView]
+    terms: list[Term]
 
 
 def analysis_pieces(titles: Sequence[str], articles: Iterable[Article]) -> Iterator[str]:
@@ -88,25 +81,25 @@ def article_view(part: Analysis | Part, options: Options = PLAIN) -> ArticleView
     analysis, label, sounds = Part.of(part)
     title = display_title(analysis.song)
     *blank, sheet = sheets(analysis, options, label)
-    rules = _rules(analysis, sheet)
+    explanations = Explanations(analysis)
+    terms = explanations.chord_terms()
     data = [
         ChordData(
-            rules=" ".join(rule.__name__ for rule in rules[at]),
-            words=_explanation(at, analysis, sheet.goals),
-            target="" if (goal := sheet.goals.get(at, chord.target)) is None else str(goal),
+            rules=" ".join(dict.fromkeys(term.key for term in terms[at])),
+            words=explanations.of_chord(at),
+            target="" if (goal := explanations.relations[at].goal) is None else str(goal),
             notes=_midi_notes(chord, sounds + analysis.song.capo),
         )
         for at, chord in enumerate(analysis.chords)
     ]
-    used = set(chain.from_iterable(rules))
+    used = set(chain.from_iterable(terms))
     if options.tree:
-        used |= {type(place.node) for place in analysis.places if not place.is_leaf}
-    terms = (TermView(name_of(rule), summary(rule), rule.__name__) for rule in used)
+        used |= {explanations.term(place) for place in analysis.places if not place.is_leaf}
     return ArticleView(
         title,
         [*map(sheet_view, blank), sheet_view(sheet, data)],
-        _tree_view(analysis, title) if options.tree else None,
-        sorted(terms, key=lambda term: (term.name.lower(), term)),
+        _tree_view(explanations, title) if options.tree else None,
+        sorted(used, key=lambda term: (term.name.lower(), term)),
     )
 
 
@@ -120,41 +113,13 @@ def _links(titles: Sequence[str]) -> list[str]:
     return links
 
 
-def _tree_view(analysis: Analysis, title: str) -> TreeView:
-    pictures = [picture([block], _TREE_WIDTH, 0, [title]) for block in tree_blocks(analysis, _TREE_WIDTH)]
-    return TreeView(pictures, tree_legend(analysis), analysis.model, tree_glossary(analysis))
-
-
-def _rules(analysis: Analysis, sheet: LeadSheet) -> list[list[type[Node]]]:
-    """Lists for each chord the devices that it is in and the rules that give it its role, outermost first."""
-    unsaid, rules = overruled(analysis), [list[type[Node]]() for _ in analysis.chords]
-    for played, place in zip(analysis.leaves, analysis.leaf_places, strict=True):
-        for at in played:
-            rules[at] += [type(above.node) for above in place.context() if above not in unsaid]
-    for device in sheet.devices:
-        for at in range(device.first, device.last + 1):
-            rules[at].append(device.rule)
-    return [list(dict.fromkeys(of_chord))[::-1] for of_chord in rules]
+def _tree_view(explanations: Explanations, title: str) -> TreeView:
+    analysis, blocks = explanations.analysis, tree_blocks(explanations, _TREE_WIDTH)
+    pictures = [picture([block], _TREE_WIDTH, 0, [title]) for block in blocks]
+    deepest = max(fork_levels(analysis).values(), default=0)
+    return TreeView(pictures, tree_legend(analysis), analysis.model, tree_glossary(explanations), deepest)
 
 
 def _midi_notes(chord: AnnotatedChord, semitones: int) -> str:
     sound = chord.chord.transpose(semitones)
     return " ".join(map(str, voicing(sound))) if isinstance(sound, Chord) else ""
-
-
-def _explanation(at: int, analysis: Analysis, goals: Mapping[int, int]) -> str:
-    chord = analysis.chords[at]
-    name, key = chord_name(chord.chord), engraved(chord.key.name)
-    if chord.status == "skipped":
-        return f"{name} keeps its time, and has no function."
-    if chord.status == "deleted":
-        return f"{name} has no function here in {key}, and is left out."
-    function = analysis.function(chord.shown_function)
-    role = f", with {function.name} function" if function else ", and has no function"
-    role += f". It is also {engraved(chord.also)}" if chord.also else ""
-    words = f"{name} is {engraved(chord.shown_numeral)} in {key}{role}."
-    if (goal := goals.get(at, chord.target)) is not None:
-        verb = "resolves to" if at in goals else "leads to" if goal > at else "belongs with"
-        where = " at the top" if at in goals and goal <= at else ""
-        words += f" It {verb} {chord_name(analysis.chords[goal].chord)}{where}."
-    return words + (f" Its scale is {engraved(chord.scale)}." if chord.scale else "")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from harmtrace.render.html.page import report_page
-from harmtrace.render.symbols import engraved
+from harmtrace.render.symbols import engraved, numeral_row
 from harmtrace.render.templates import macro
 from harmtrace.render.text.find import bar_range, song_name, total_words
 from harmtrace.retrieval import Match, Matches
@@ -52,5 +52,5 @@ def _tune(matches: list[Match]) -> TuneView:
 
 
 def _match(match: Match) -> MatchView:
-    chords, numerals = " ".join(match.symbols), " ".join(match.numerals)
+    chords, numerals = " ".join(match.symbols), numeral_row(match.numerals)
     return MatchView(bar_range(match, "–"), match.section or "", match.key.name, chords, numerals)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from harmtrace.render.sheet.sheet import REPEAT, LeadSheet, Note
+from harmtrace.render.sheet.explanations import with_article
+from harmtrace.render.sheet.sheet import REPEAT, LeadSheet, Note, cadence_mark
 
 
 class LegendEntry(NamedTuple):
@@ -25,6 +26,7 @@ _SPANS = (
 # Without a sample, an entry shows the first such note on the sheet.
 _NOTES: dict[Note, LegendEntry] = {
     "also": LegendEntry("written", "the chord's second role", "="),
+    "pivot": LegendEntry("written", "is a pivot chord's numeral in its other key"),
     "scale": LegendEntry("written", "is a scale to play over the chord"),
     "guide tones": LegendEntry("written", "guide tones: the third and any seventh"),
 }
@@ -54,6 +56,10 @@ def legend(sheet: LeadSheet) -> Iterator[LegendEntry]:
         LegendEntry("doubt", "the key is doubtful", "?"): any(role.doubtful for role in roles),
     }
     yield from (entry for entry, used in entries.items() if used)
+    if over := next((cell.role for cell in cells if cell.role and " over " in cell.numeral), None):
+        yield LegendEntry("written", "has that degree of the key in the bass", f"over {over.bass}")
+    for kind in sorted({role.cadence for role in roles if role.cadence}):
+        yield LegendEntry("written", f"{with_article(kind)} cadence", cadence_mark(kind))
     for note, entry in _NOTES.items():
         if lines := next((cell.notes[note] for cell in cells if note in cell.notes), None):
             yield entry._replace(sample=entry.sample or " ".join(lines))

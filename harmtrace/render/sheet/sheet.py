@@ -1,27 +1,28 @@
 """All that a lead sheet says, in systems that follow the form. Text, SVG and HTML each draw this."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from types import MappingProxyType
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from attrs import Factory, define, frozen
 
 from harmtrace.analysis import Analysis, AnnotatedChord, Device
+from harmtrace.analysis.outline import bass_in_words, numeral_for_reader
 from harmtrace.formats.sources import INLINE
 from harmtrace.model import Function
 from harmtrace.music import Key, Song
 from harmtrace.music.sections import Heading, headings
-from harmtrace.render.remarks import capo_words, glossary, key_words, remarks
 from harmtrace.render.sheet.bars import SheetBar, Slot, bars_of
-from harmtrace.render.sheet.marks import ChordMarks, marks_of, overruled
+from harmtrace.render.sheet.explanations import device_term
+from harmtrace.render.sheet.marks import ChordMarks, marks_of
+from harmtrace.render.sheet.remarks import capo_words, glossary, key_words, remarks
 from harmtrace.render.symbols import lead_sheet, nashville
 
 BARS_A_SYSTEM = 4
 ONE_PAGE = 40  # bars: a tune of 32 with its intro or tag
 REPEAT = "%"
 
-Note = Literal["also", "scale", "guide tones"]
-NOTES: tuple[Note, ...] = ("also", "scale", "guide tones")
+Note = Literal["also", "pivot", "cadence", "scale", "guide tones"]
+NOTES: tuple[Note, ...] = ("also", "pivot", "cadence", "scale", "guide tones")
 
 
 class Options(NamedTuple):
@@ -70,7 +71,7 @@ class ChordCell:
         """Gives what is written under the chord, which is nothing where it is only held."""
         if not self.role or self.slot.held:
             return ""
-        return "left out" if self.left_out else self.role.shown_numeral
+        return "left out" if self.left_out else numeral_for_reader(self.role)
 
     @property
     def function(self) -> str | None:
@@ -157,12 +158,11 @@ class LeadSheet(NamedTuple):
     repairs: Sequence[str] = ()
     remarks: Sequence[str] = ()
     devices: Sequence[Device] = ()  # those that it names
-    goals: Mapping[int, int] = MappingProxyType({})  # the chord at the end of each arrow
 
     @property
     def glossary(self) -> list[tuple[str, str]]:
         """Explains the devices that the sheet names."""
-        return glossary(device.rule for device in self.devices)
+        return glossary(map(device_term, self.devices))
 
     @property
     def bar_count(self) -> int:
@@ -224,7 +224,7 @@ def _analysed(analysis: Analysis, options: Options, label: str) -> LeadSheet:
     for span in _spans(marks, cells):
         for cell in cells[span.first : span.last + 1]:
             cell.spans.append(span)
-    goals, used = {arrow.first: arrow.last for arrow in marks.arrows}, {cell.function for cell in cells}
+    used = {cell.function for cell in cells}
     return LeadSheet(
         title_of(song),
         label,
@@ -234,14 +234,19 @@ def _analysed(analysis: Analysis, options: Options, label: str) -> LeadSheet:
         facts=" ".join([key_words(analysis), *capo_words(analysis)]),
         functions=[function for function in analysis.functions if function.symbol in used],
         repairs=analysis.repairs(),
-        remarks=list(remarks(analysis, overruled(analysis))),
+        remarks=list(remarks(analysis)),
         devices=marks.devices,
-        goals=goals,
     )
 
 
 def _notes(chord: AnnotatedChord, options: Options, crowded: bool) -> dict[Note, list[str]]:
-    notes: dict[Note, list[str]] = {"also": [f"= {chord.also}"]} if chord.also else {}
+    notes: dict[Note, list[str]] = {}
+    if chord.also:
+        notes["also"] = [f"= {bass_in_words(chord.also)}"]
+    if pivot := chord.pivot:
+        notes["pivot"] = [f"{pivot.key.plain.symbol}: {pivot.numeral}"]
+    if chord.cadence:
+        notes["cadence"] = [cadence_mark(chord.cadence)]
     if options.scales and (scale := chord.scale):
         root, *words = scale.split()
         # A chord that has its bar to itself has room for the scale on one line.
@@ -250,6 +255,11 @@ def _notes(chord: AnnotatedChord, options: Options, crowded: bool) -> dict[Note,
     if options.guide_tones and chord.guide_tones:
         notes["guide tones"] = [" ".join(map(str, chord.guide_tones))]
     return notes
+
+
+def cadence_mark(kind: str) -> str:
+    """Abbreviates a kind of cadence as harmony classes do, so that a half cadence is "HC"."""
+    return f"{kind[:1].upper()}C"
 
 
 def _spans(marks: ChordMarks, cells: Sequence[ChordCell]) -> Iterator[CellSpan]:
@@ -262,7 +272,10 @@ def _spans(marks: ChordMarks, cells: Sequence[ChordCell]) -> Iterator[CellSpan]:
             "arrow", last[five], first[goal] if goal > five else len(cells), five, dashed, "", goal <= five
         )
     for device in marks.devices:
-        yield CellSpan("device", first[device.first], first[device.last], device.first, name=device.name)
+        source = f" from {device.source.name}" if device.source and device.source != device.key else ""
+        yield CellSpan(
+            "device", first[device.first], first[device.last], device.first, name=device.name + source
+        )
 
 
 def _systems(song: Song, names: Sequence[str]) -> Iterator[SheetSystem]:

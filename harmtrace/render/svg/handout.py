@@ -7,6 +7,7 @@ from functools import partial
 
 from harmtrace.analysis import Analysis
 from harmtrace.render.parts import Part
+from harmtrace.render.sheet.explanations import Explanations
 from harmtrace.render.sheet.sheet import ONE_PAGE, PLAIN, LeadSheet, Options, sheets, title_of
 from harmtrace.render.svg.picture import Block, definitions, heading, picture, with_notes
 from harmtrace.render.svg.sheet import sheet_blocks
@@ -27,7 +28,7 @@ def analysis_svg(analysis: Analysis, width: int = WIDTH) -> str:
     room, key, title = width - 2 * _MARGIN, engraved(analysis.key.name), title_of(analysis.song)
     repairs = {"left out": analysis.deleted, "implied": analysis.inserted * bool(analysis.tokens)}
     facts = [key] * bool(title) + [f"{analysis.model} model"] + [f"{n} {w}" for w, n in repairs.items() if n]
-    blocks = [heading(title or key, "", ", ".join(facts), room), *tree_blocks(analysis, room)]
+    blocks = [heading(title or key, "", ", ".join(facts), room), *tree_blocks(Explanations(analysis), room)]
     return str(picture(blocks, room, _MARGIN, [_name(analysis)]))
 
 
@@ -62,7 +63,10 @@ def _name(analysis: Analysis) -> str:
 
 def _tree(analysis: Analysis, title: str, label: str, room: float) -> Iterator[Block]:
     yield heading(title, label, tree_legend(analysis), room)
-    yield from with_notes(list(tree_blocks(analysis, room)), definitions(tree_glossary(analysis), room))
+    explanations = Explanations(analysis)
+    yield from with_notes(
+        list(tree_blocks(explanations, room)), definitions(tree_glossary(explanations), room)
+    )
 
 
 def _room(scale: float) -> float:

@@ -10,13 +10,18 @@ from markupsafe import Markup, escape
 from harmtrace.render.symbols import engraved
 from harmtrace.render.terminal import inert
 
-_NUMERAL = re.compile(r"(sub)?([b#]?[IViv]+)([^/?]*)(.*)")
+_NUMERAL = re.compile(r"(sub)?([b#]?[IViv]+)([^/? ]*)(.*?)( over [b#]?\d)?(\??)")
 _SYMBOL = re.compile(r"([(&]?(?:[A-G][b#]*|[b#]?[1-7])(?:m(?!aj))?)(.*?)((?:/[A-G][b#]*|/[b#]?[1-7])?)")
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _SMALL = 0.72
 _PROSE = 0.96  # A whole line is narrower than the sum of the widths below, which are rounded up.
 # These widths are in ems, as in DejaVu Sans, the widest font that a reader is likely to get.
-_WIDTHS = {" ijlI.,:'′!|": 0.32, "ftr/()-♭♯°": 0.48, "mwMW%@…": 1.0, "ABCDGHKNOQRUVXZ&#+<=>": 0.8}
+_WIDTHS = {
+    " \N{NO-BREAK SPACE}ijlI.,:'′!|": 0.32,
+    "ftr/()-♭♯°": 0.48,
+    "mwMW%@…": 1.0,
+    "ABCDGHKNOQRUVXZ&#+<=>": 0.8,
+}
 _EMS = {character: ems for characters, ems in _WIDTHS.items() for character in characters}
 
 
@@ -78,13 +83,16 @@ def numeral(text: str, size: float) -> TextLabel:
     """Makes a label of a Roman numeral, with its figures raised."""
     if not (match := _NUMERAL.fullmatch(text)):
         return words(text, size)
-    sub, degree, figures, goal = match.groups("")
+    sub, degree, figures, goal, bass, doubt = match.groups("")
     raised = [TextRun(figures.replace("°", "o"), _SMALL, 0.36)]
     if figures == "64":
         raised = [TextRun("6", 0.6, 0.42), TextRun("4", 0.6, -0.1, back=0.36)]
-    return TextLabel(
-        (TextRun(sub, _SMALL), TextRun(engraved(degree)), *raised, TextRun(engraved(goal))), size
+    after = (
+        TextRun(engraved(goal)),
+        TextRun(engraved(bass).replace(" ", "\N{NO-BREAK SPACE}", 1), _SMALL),
+        TextRun(doubt),
     )
+    return TextLabel((TextRun(sub, _SMALL), TextRun(engraved(degree)), *raised, *after), size)
 
 
 @lru_cache(maxsize=1024)

@@ -181,7 +181,7 @@ def _system(system: SheetSystem, sheet: LeadSheet, room: float) -> Block:
     top, note_rows = y + _ARROW * (2 if sheet.blank else 1), system.note_rows()
     foot = top + _CHORD + (_TO_WRITE_IN if sheet.blank else _BRACKET + _NUMERAL + _NOTE * len(note_rows))
     view = SheetSystemView(
-        section=_section(name, inferred, 0, 0 if name_above else top + 2) if system.heading else None,
+        section=section_box(name, inferred, 0, 0 if name_above else top + 2) if system.heading else None,
         devices=devices,
         bar_lines=_bar_lines(system, edges, top, foot),
         bar_number=words(str(system.bars[0].whole.number), 9).at(_GUTTER - 5, foot + 12, "end"),
@@ -243,7 +243,8 @@ def _signature(figures: tuple[int, int], x: float, top: float) -> list[Markup]:
     ]
 
 
-def _section(name: TextLabel, inferred: bool, x: float, y: float) -> SectionView:
+def section_box(name: TextLabel, inferred: bool, x: float, y: float) -> SectionView:
+    """Puts the name of a section in a box, whose top left corner is given."""
     width, height = max(name.width + 7, name.size + 5), name.size + 5
     box = f"M{x + 0.5:.1f} {y + 0.5}h{width:.1f}v{height}h{-width:.1f}z"
     return SectionView(name.at(x + 0.5 + width / 2, y + height - 3.5), box, inferred)
@@ -279,7 +280,7 @@ def _device_line(span: CellSpan, boxes: Mapping[int, _Box], edges: list[float], 
     first, last = boxes.get(span.first), boxes.get(span.last)
     start = first.text_left if first else edges[0]
     end = min(last.text_left + 28, last.right) if last else edges[-1]
-    name = words(span.name if first else f"({span.name})", SMALL_PRINT, room)
+    name = words(engraved(span.name if first else f"({span.name})"), SMALL_PRINT, room)
     left = min(start, room - name.width)
     return _DeviceLine(left, max(end, left + name.width + 6), name, start, end)
 
@@ -335,5 +336,5 @@ def _sample(entry: Function | LegendEntry, x: float) -> Colour | MarkView | Sect
         case "bracket":
             return _bracket(x + 5, x + 13, [], 10, entry.dashed)
         case "section":
-            return _section(_sample_label(entry).scaled(0.85), entry.dashed, x, 0)
+            return section_box(_sample_label(entry).scaled(0.85), entry.dashed, x, 0)
     return _sample_label(entry).at(x, 11, "start")

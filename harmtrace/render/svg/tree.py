@@ -1,20 +1,23 @@
 """The picture of a tree over its chords, with a block for each system."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from harmtrace.analysis import Analysis
-from harmtrace.generic import Place, summary
-from harmtrace.model import name_of
-from harmtrace.render.remarks import glossary
-from harmtrace.render.sheet.marks import overruled
+from harmtrace.analysis.outline import numeral_for_reader
+from harmtrace.analysis.reduction import chord_levels, fork_levels
+from harmtrace.analysis.sections import bar_spans
+from harmtrace.generic import Place
+from harmtrace.render.sheet.explanations import Explanations
+from harmtrace.render.sheet.remarks import glossary
 from harmtrace.render.svg.labels import words
 from harmtrace.render.svg.picture import BandView, Block, Colour, colour_of
+from harmtrace.render.svg.sheet import SectionView, section_box
 from harmtrace.render.svg.tree_layout import Branch, ChordColumn, Fork, systems
-from harmtrace.render.symbols import engraved, engraved_prose
+from harmtrace.render.symbols import engraved
 from harmtrace.render.templates import macro
 
 _GUTTER, _LEVEL, _BEAM, _CORNER = 22, 25, 17, 6
@@ -23,10 +26,18 @@ _FUNCTION, _NUMERAL, _STAFF, _SYMBOL, _BAND, _SYSTEM = 12, 31, 39, 57, 68, 98
 
 
 class RulesView(NamedTuple):
-    """The rules of one fork or chord, outermost first: their class names, and a line that explains each."""
+    """The rules of one fork or chord, outermost first: their class names, and the lines that explain them."""
 
     classes: str
     explanations: list[str]
+
+
+class FoldView(NamedTuple):
+    """The depths from which a fork is shown, and is open. Between them it is drawn as a `triangle`."""
+
+    shown: int
+    opened: int
+    triangle: str
 
 
 class ForkView(NamedTuple):
@@ -38,7 +49,9 @@ class ForkView(NamedTuple):
     rules: RulesView
     edges: str
     loose_ends: str  # where it goes on in another system
+    section: SectionView | None
     labels: list[Markup]
+    folds: FoldView
 
 
 class ColumnView(NamedTuple):
@@ -46,6 +59,7 @@ class ColumnView(NamedTuple):
 
     chord: int
     kind: str
+    depth: int | None  # the least at which it is left in the skeleton, if it is in the tree
     in_tree: bool
     colour: Colour | None
     rules: RulesView
@@ -68,21 +82,24 @@ class TreeSystemView(NamedTuple):
     chords: list[ColumnView]
 
 
-def tree_blocks(analysis: Analysis, room: float) -> Iterator[Block]:
-    """Draws the tree so wide, with a block for each system."""
-    unsaid, bars = overruled(analysis), analysis.song.chord_bars()
+def tree_blocks(explanations: Explanations, room: float) -> Iterator[Block]:
+    """Draws the tree of the explained analysis so wide, with a block for each system."""
+    analysis = explanations.analysis
+    bars, levels = bar_spans(analysis), fork_levels(analysis)
+    leaves = zip(analysis.leaf_places, chord_levels(analysis, levels), strict=True)
+    levels |= dict(leaves)
     for system in systems(analysis, room - _GUTTER - 1):
         columns = system.columns
         starts = [next(run).left for _, run in groupby(columns, lambda column: column.bar)]
         view = TreeSystemView(
             left=_GUTTER,
             top=_LEVEL * max((fork.level for fork in system.forks), default=0),
-            forks=[_fork(fork, analysis, bars, unsaid) for fork in system.forks],
+            forks=[_fork(fork, explanations, bars, _folds(fork, columns, levels)) for fork in system.forks],
             bar_lines="".join(f"M{x:.1f} {_STAFF}v25" for x in (*starts, columns[-1].right)),
             bar_number=words(str(columns[0].bar), 9).at(-4, _SYMBOL - 2, "end"),
             bands=list(_bands(columns, analysis)),
             chords=[
-                _column(column, before, analysis, unsaid)
+                _column(column, before, explanations, levels)
                 for column, before in zip(columns, [None, *columns], strict=False)
             ],
         )
@@ -95,7 +112,11 @@ def tree_legend(analysis: Analysis) -> str:
     sentences = {
         "Each fork joins what lies below it into one idea, and names it.": True,
         "One with a dotted end goes on in another line, and gives its bars.": True,
+        "A boxed name is a section.": bool(analysis.section_names),
         "A line after a numeral holds it, and % is a bar in which no chord starts.": True,
+        'After "over" comes the degree of the key that is in the bass.': any(
+            " over " in numeral_for_reader(chord) for chord in analysis.chords
+        ),
         **{f"{each.symbol} is {each.name}.": each.symbol in functions for each in analysis.functions},
         "A chord in brackets is implied, and not played.": bool(analysis.inserted),
         "A chord that is struck out is played, and left out of the tree.": bool(analysis.deleted),
@@ -104,10 +125,9 @@ def tree_legend(analysis: Analysis) -> str:
     return " ".join(sentence for sentence, applies in sentences.items() if applies)
 
 
-def tree_glossary(analysis: Analysis) -> list[tuple[str, str]]:
+def tree_glossary(explanations: Explanations) -> list[tuple[str, str]]:
     """Explains the names that the forks show."""
-    forks = (place for place in analysis.places if len(place.children) > 1)
-    return glossary(type(place.node) for place in forks)
+    return glossary(explanations.term(p) for p in explanations.analysis.places if len(p.children) > 1)
 
 
 def _bands(columns: Sequence[ChordColumn], analysis: Analysis) -> Iterator[BandView]:
@@ -121,7 +141,9 @@ def _bands(columns: Sequence[ChordColumn], analysis: Analysis) -> Iterator[BandV
         yield BandView(key == analysis.key, left + 1, _BAND, room - 2, 15, placed)
 
 
-def _fork(fork: Fork, analysis: Analysis, bars: Sequence[int], unsaid: Container[Place]) -> ForkView:
+def _fork(
+    fork: Fork, explanations: Explanations, bars: Sequence[tuple[int, int] | None], folds: FoldView
+) -> ForkView:
     branch, beam, edges = fork.branch, _BEAM - _LEVEL * fork.level, ""
     for child in fork.below:
         foot = -_LEVEL * child.level + (2 if child.level or child.branch.marked else _FUNCTION + 4)
@@ -133,24 +155,41 @@ def _fork(fork: Fork, analysis: Analysis, bars: Sequence[int], unsaid: Container
     loose_ends = f"M{fork.below[0].x:.1f} {beam}h-22" * fork.resumes
     loose_ends += f"M{fork.below[-1].x:.1f} {beam}h22" * fork.continues
     # The pieces of a fork that is cut are told from others of its name by their bars.
-    extent = f"{bars[branch.first]}-{bars[branch.last]}" if loose_ends else ""
-    colour, labels = colour_of(analysis.functions, branch.function), _fork_labels(fork, beam - 4, extent)
-    return ForkView(branch.first, branch.last, colour, _rules(branch, unsaid), edges, loose_ends, labels)
+    span = bars[branch.chain[0].number]
+    extent = f"{span[0]}-{span[1]}" if span and loose_ends else ""
+    name = "" if branch.columns else explanations.term(branch.chain[-1]).name
+    colour = colour_of(explanations.analysis.functions, branch.function)
+    section, labels = _fork_labels(fork, beam - 4, name, extent)
+    rules = _rules(branch, explanations)
+    return ForkView(branch.first, branch.last, colour, rules, edges, loose_ends, section, labels, folds)
 
 
-def _fork_labels(fork: Fork, y: float, extent: str) -> list[Markup]:
-    """Places the fork's name, with its function before it and its bars after it where there is room."""
+def _folds(fork: Fork, columns: Sequence[ChordColumn], levels: Mapping[Place, int]) -> FoldView:
+    branch, y = fork.branch, _BEAM - _LEVEL * fork.level
+    shown = levels[parent] if (parent := branch.chain[0].parent) else 0
+    if branch.columns:
+        return FoldView(shown, shown, "")
+    below = [column for column in columns if branch.first <= column.index <= branch.last]
+    triangle = f"M{fork.x:.1f} {y}L{below[0].left + 4:.0f} 0H{below[-1].right - 4:.0f}z"
+    return FoldView(shown, levels[branch.chain[-1]], triangle)
+
+
+def _fork_labels(fork: Fork, y: float, text: str, extent: str) -> tuple[SectionView | None, list[Markup]]:
+    """Places the fork's section and name, with its function and its bars where there is room."""
     branch, room, gap = fork.branch, fork.right - fork.left - 4, 4
-    name = words(name_of(type(branch.chain[-1].node)), 10)
+    section = words(branch.section, 10, room * (0.5 if text else 1) - 8, bold=True)
+    boxed = max(section.width + 7, 15) + gap * bool(text) if branch.section else 0
+    room -= boxed
+    name = words(text, 10)
     if name.width > room:
-        name = words(name.runs[0].text, 8.5, room)
+        name = words(text, 8.5, room)
     function, bars = words(branch.function or "", 10, bold=True), words(extent, 9)
     after = bars.width + gap if extent and name.width + gap + bars.width <= room else 0
     function_fits = function.width + gap + name.width + after <= room
-    before = function.width + gap if branch.marked and function_fits else 0
+    before = function.width + gap if text and branch.marked and function_fits else 0
     width = before + name.width + after
-    left = max(fork.left + 2, min(fork.x - width / 2, fork.right - 2 - width))
-    return [
+    left = boxed + max(fork.left + 2, min(fork.x - (boxed + width) / 2, fork.right - 2 - boxed - width))
+    return section_box(section, False, left - boxed, y - 12) if branch.section else None, [
         function.at(left + before - gap, y, "end") if before else Markup(),
         name.at(left + before + name.width / 2, y),
         bars.at(left + width - bars.width, y, "start") if after else Markup(),
@@ -158,7 +197,7 @@ def _fork_labels(fork: Fork, y: float, extent: str) -> list[Markup]:
 
 
 def _column(
-    column: ChordColumn, before: ChordColumn | None, analysis: Analysis, unsaid: Container[Place]
+    column: ChordColumn, before: ChordColumn | None, explanations: Explanations, levels: Mapping[Place, int]
 ) -> ColumnView:
     branch, x, numeral, symbol = column.branch, column.x, column.numeral, column.symbol
     function = branch.function if branch and branch.marked and column is branch.columns[0] else None
@@ -170,9 +209,10 @@ def _column(
     return ColumnView(
         chord=column.index,
         kind=column.kind,
+        depth=levels[branch.chain[-1]] if branch else None,
         in_tree=bool(branch),
-        colour=colour_of(analysis.functions, column.chord.shown_function),
-        rules=_rules(branch, unsaid) if branch else RulesView("", []),
+        colour=colour_of(explanations.analysis.functions, column.chord.shown_function),
+        rules=_rules(branch, explanations) if branch else RulesView("", []),
         function=words(function or "", 10, bold=True).at(x, _FUNCTION + 1),
         numeral=numeral.at(x, _NUMERAL),
         extender=extender,
@@ -181,7 +221,6 @@ def _column(
     )
 
 
-def _rules(branch: Branch, unsaid: Container[Place]) -> RulesView:
-    rules = [type(place.node) for place in branch.chain if not place.is_leaf and place not in unsaid]
-    lines = [": ".join(filter(None, (name_of(rule), engraved_prose(summary(rule))))) for rule in rules]
-    return RulesView(" ".join(rule.__name__ for rule in rules), lines)
+def _rules(branch: Branch, explanations: Explanations) -> RulesView:
+    places = (place for place in branch.chain if not place.is_leaf and place not in explanations.unsaid)
+    return RulesView(" ".join(place.cls.__name__ for place in places), explanations.of_branch(branch.chain))

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from math import ceil
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
 from harmtrace.analysis import Analysis, AnnotatedChord
+from harmtrace.analysis.outline import numeral_for_reader, section_name
 from harmtrace.generic import Place
 from harmtrace.render.sheet.bars import bars_of
 from harmtrace.render.svg import labels
@@ -17,6 +18,7 @@ from harmtrace.render.symbols import engraved, lead_sheet
 
 _NARROWEST, _PADDING = 54, 14
 _MOST_STRETCH = 1.7
+_MOST_HELD = 3  # bars: more than so many in a row share one column, which counts them
 
 
 @define(eq=False)
@@ -29,6 +31,7 @@ class ChordColumn:
     kind: str  # a chord's status, "inserted" or "held"
     branch: Branch | None = None  # the leaf that it belongs to
     depth: float = 0  # how many branches a break before it would cut, if it starts a leaf
+    held_bars: int = 1  # how many it stands for, if it is held
     system: int = 0
     left: float = 0
     right: float = 0
@@ -37,7 +40,7 @@ class ChordColumn:
     def numeral(self) -> TextLabel:
         """Gives the label that stands where the chord's numeral goes."""
         text = {"deleted": "left out", "held": ""}.get(
-            self.kind, self.chord.shown_numeral + "?" * self.chord.doubtful
+            self.kind, numeral_for_reader(self.chord) + "?" * self.chord.doubtful
         )
         return labels.words(text, 9.5) if self.kind == "deleted" else labels.numeral(text, 15)
 
@@ -46,6 +49,8 @@ class ChordColumn:
         """Gives the label of the chord's symbol."""
         if self.kind == "inserted":
             return labels.words(f"({engraved(lead_sheet(self.chord.chord))})", 12)
+        if self.held_bars > 1:
+            return labels.words(f"+{self.held_bars} bars", 11)
         return labels.symbol("%" if self.kind == "held" else lead_sheet(self.chord.chord), 14)
 
     @property
@@ -62,6 +67,7 @@ class Branch:
     depth: int
     function: str | None  # set by its rules, or else by the nearest rule above
     marked: bool  # whether its function is set here, and so is written
+    section: str  # the name of the one that it stands for, if any
     below: list[Branch] = Factory(list)
     columns: list[ChordColumn] = Factory(list)
     first: int = 0
@@ -93,7 +99,7 @@ class TreeSystem:
 
 def systems(analysis: Analysis, width: float) -> list[TreeSystem]:
     """Lays a tree out in lines of this width."""
-    branches = list(_branches(analysis.places))
+    branches = list(_branches(analysis))
     columns = _columns(analysis, branches)
     found = [TreeSystem(row) for row in _rows(columns, width)]
     for fork in _forks(branches):
@@ -101,10 +107,10 @@ def systems(analysis: Analysis, width: float) -> list[TreeSystem]:
     return found
 
 
-def _branches(places: Sequence[Place]) -> Iterator[Branch]:
+def _branches(analysis: Analysis) -> Iterator[Branch]:
     """Yields the branches from left to right, each before its children."""
     ending: dict[Place | None, Branch] = {}
-    for place in places:
+    for place in analysis.places:
         if place.parent is None or len(place.parent.children) > 1:
             chain, parent = place.chain(), ending.get(place.parent)
             function = next(
@@ -112,7 +118,9 @@ def _branches(places: Sequence[Place]) -> Iterator[Branch]:
             )
             depth, inherited = (parent.depth + 1, parent.function) if parent else (0, None)
             inherited = None if getattr(chain[-1].node, "function", None) == "" else inherited
-            ending[chain[-1]] = branch = Branch(chain, depth, function or inherited, bool(function))
+            ending[chain[-1]] = branch = Branch(
+                chain, depth, function or inherited, bool(function), section_name(analysis, chain)
+            )
             if parent:
                 parent.below.append(branch)
             yield branch
@@ -154,10 +162,16 @@ def _columns(analysis: Analysis, branches: Sequence[Branch]) -> list[ChordColumn
             columns.append(played[at])
     for column in waiting:
         column.bar = columns[-1].bar
-    columns += waiting
+    columns = [*_with_long_holds_counted(columns), *waiting]
     for following, column in pairwise(reversed(columns)):
         column.depth = column.depth or int(following.depth) + 0.5
     return columns
+
+
+def _with_long_holds_counted(columns: Sequence[ChordColumn]) -> Iterator[ChordColumn]:
+    for held, group in groupby(columns, lambda column: column.kind == "held"):
+        run = list(group)
+        yield from [evolve(run[0], held_bars=len(run))] if held and len(run) > _MOST_HELD else run
 
 
 def _rows(columns: list[ChordColumn], width: float) -> Iterator[list[ChordColumn]]:
@@ -199,6 +213,9 @@ def _forks(branches: Sequence[Branch]) -> Iterator[Fork]:
             head = branch.columns[0]
             branch.first, branch.last = head.index, branch.columns[-1].index
             tops[branch] = Fork(branch, head.system, 0, head.x, head.left, head.right)
+            if branch.section:  # a section of one chord needs a fork to bear its name
+                tops[branch] = Fork(branch, head.system, 1, head.x, head.left, head.right, [tops[branch]])
+                yield tops[branch]
         elif below:
             branch.first, branch.last = below[0].branch.first, below[-1].branch.last
         for system, group in groupby(below, lambda fork: fork.system):

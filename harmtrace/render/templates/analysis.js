@@ -77,16 +77,67 @@ function light(part) {
 
 function explain(part) {
   if (!part) return explanation.replaceChildren(hint);
-  const [first, last] = span(part).map((at) => chords[at]);
-  const name = (chord) => chord?.querySelector(".ht-symbol b").textContent;
-  const words = document.createElement("p");
-  words.textContent = first === last ? first?.dataset.words : `From ${name(first)} to ${name(last)}.`;
-  if (part.classList.contains("inserted")) words.textContent = "This chord is implied, but not played.";
+  const element = (tag, ...content) => {
+    const made = document.createElement(tag);
+    made.append(...content);
+    return made;
+  };
+  const first = chords[part.dataset.first];
+  if (part.matches(".node")) {
+    // Its tooltip has its bars and key, and then a line for each rule.
+    const [words, ...lines] = part.querySelector("title").textContent.split("\n");
+    const terms = lines.reverse().map((line) => line.split(/: (.*)/));
+    const rules = terms.map(([name, meaning]) => element("div", element("dt", name), element("dd", meaning ?? "")));
+    return explanation.replaceChildren(element("p", words), element("dl", ...rules));
+  }
+  const words = part.matches(".inserted") ? "This chord is implied, but not played." : first?.dataset.words;
   const names = (part.matches(".chord.parsed") ? first : part).dataset.rule.split(" ").reverse();
   const glossary = new Map(all(article, "[data-name]").map((entry) => [entry.dataset.name, entry]));
-  const rules = document.createElement("dl");
-  rules.append(...[...new Set(names)].flatMap((rule) => glossary.get(rule)?.cloneNode(true) ?? []));
-  explanation.replaceChildren(words, rules);
+  const rules = [...new Set(names)].flatMap((rule) => glossary.get(rule)?.cloneNode(true) ?? []);
+  explanation.replaceChildren(element("p", words ?? ""), element("dl", ...rules));
+}
+
+// A fork that lies too deep becomes a triangle, and of its chords only the main one stays bright.
+function fold() {
+  const depth = article.querySelector(".depth select").selectedIndex;
+  const focused = document.activeElement.closest(".tree [data-first]");
+  for (const node of all(article, ".tree .node")) {
+    const [shown, opened, outline] = node.dataset.fold.split(",");
+    if (!node.querySelector(".triangle")) {
+      const triangle = node.appendChild(document.createElementNS(node.namespaceURI, "path"));
+      triangle.setAttribute("class", "triangle");
+      triangle.setAttribute("d", outline);
+    }
+    node.classList.toggle("hidden", depth < shown);
+    node.classList.toggle("folded", depth < opened);
+  }
+  for (const chord of all(article, ".tree [data-depth]")) {
+    chord.classList.toggle("folded", depth < chord.dataset.depth);
+    if (chord.matches(".parsed")) chords[chord.dataset.first].classList.toggle("folded", depth < chord.dataset.depth);
+  }
+  all(article, ".tree svg").forEach(crop);
+  select(null);
+  // The tree's tab stop must be something that can still be seen.
+  const current = article.querySelector('.tree [tabindex="0"]');
+  if (!current.matches(".hidden")) return;
+  const next = article.querySelector(`.tree .chord[data-first="${current.dataset.first}"]`);
+  [current.tabIndex, next.tabIndex] = [-1, 0];
+  if (focused) next.focus();
+}
+
+// A system gives up the room above its highest fork that is still shown.
+function crop(picture) {
+  const whole = (picture.dataset.whole ??= picture.getAttribute("height"));
+  const top = Math.max(picture.lastElementChild.getBBox().y - 4, 0);
+  picture.setAttribute("viewBox", `0 ${top} ${picture.getAttribute("width")} ${whole - top}`);
+  picture.setAttribute("height", whole - top);
+}
+
+function deepen(step) {
+  const choice = article.querySelector(".depth select");
+  if (!choice?.options[choice.selectedIndex + step]) return;
+  choice.selectedIndex += step;
+  fold();
 }
 
 // The sheet and the tree are one tab stop each, and the arrow keys move inside them.
@@ -98,7 +149,9 @@ function move(event) {
   const region = event.target.closest(".ht-sheet, .tree");
   if (!region || event.altKey || event.ctrlKey || event.metaKey) return;
   if (event.key === "Enter") return play(slots.indexOf(chords[event.target.dataset.first ?? 0]));
-  const group = all(region, "[data-first]");
+  const step = { "-": -1, "+": 1, "=": 1 }[event.key];
+  if (step) return deepen(step);
+  const group = all(region, "[data-first]:not(.hidden)");
   const at = group.indexOf(event.target);
   const next = group[{ ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: group.length - 1 }[event.key]];
   if (!next) return;
@@ -167,6 +220,7 @@ function point({ target }) {
 document.addEventListener("pointerover", point);
 document.addEventListener("focusin", point);
 document.addEventListener("keydown", move);
+document.addEventListener("change", ({ target }) => target.closest(".depth") && fold());
 addEventListener("hashchange", show);
 addEventListener("pagehide", stop);
 button.addEventListener("click", () => (playing ? stop() : play(0)));

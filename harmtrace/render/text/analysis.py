@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from harmtrace.analysis import Analysis, AnnotatedChord
+from harmtrace.analysis.outline import numeral_for_reader
 from harmtrace.formats.sources import INLINE
 from harmtrace.render.sheet.sheet import PLAIN, LeadSheet, Options, sheets
 from harmtrace.render.symbols import lead_sheet
 from harmtrace.render.terminal import Pen, inert, song_label
 from harmtrace.render.text.chart import chart_lines, legend_lines, wrapped
+from harmtrace.render.text.rows import counted
 from harmtrace.render.text.tree import tree_lines
 
 
@@ -27,7 +29,7 @@ def analysis_text(
     for sheet in sheets(analysis, options, part):
         blocks = _sheet(sheet, pen)
         if not sheet.blank:
-            blocks[0].append(_counts(analysis))
+            blocks[0].append(_made_with(analysis))
             blocks += [list(tree_lines(analysis, pen))] if options.tree else []
             blocks += [list(_alternative(nth, other, analysis)) for nth, other in enumerate(alternatives, 1)]
         pages.append("\n\n".join("\n".join(block) for block in blocks if block))
@@ -45,16 +47,15 @@ def _sheet(sheet: LeadSheet, pen: Pen) -> list[list[str]]:
     ]
 
 
-def _counts(analysis: Analysis) -> str:
-    counts = f"; {analysis.deleted} deleted, {analysis.inserted} inserted" * bool(
-        analysis.deleted + analysis.inserted
-    )
-    return f"Cost {analysis.cost} under the {inert(analysis.model)} model{counts}."
+def _made_with(analysis: Analysis) -> str:
+    repairs = {"left out": analysis.deleted, "implied": analysis.inserted}
+    counts = ", ".join(f"{counted(count, 'chord')} {words}" for words, count in repairs.items() if count)
+    return f"Read with the {inert(analysis.model)} model{counts and f': {counts}'}."
 
 
 def _alternative(number: int, other: Analysis, best: Analysis) -> Iterator[str]:
     """Lists the chords that another reading reads differently from the best one."""
-    yield f"Alternative {number}, cost {other.cost} (+{other.cost - best.cost})"
+    yield f"Alternative {number}"
     places = zip(best.song.chord_bars(), other.chords, best.chords, strict=True)
     for (differs, key), run in groupby(places, lambda p: (p[1].reading != p[2].reading, p[1].key)):
         if differs:
@@ -65,5 +66,9 @@ def _alternative(number: int, other: Analysis, best: Analysis) -> Iterator[str]:
 
 
 def _reading(chord: AnnotatedChord) -> str:
-    role = f"{chord.numeral} {chord.shown_function or '-'}" if chord.status == "parsed" else chord.status
+    role = (
+        f"{numeral_for_reader(chord)} {chord.shown_function or '-'}"
+        if chord.status == "parsed"
+        else chord.status
+    )
     return f"{lead_sheet(chord.chord)} = {role}"

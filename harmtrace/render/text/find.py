@@ -8,6 +8,7 @@ from functools import cache
 from operator import attrgetter
 
 from harmtrace.render.spreadsheet import csv_text
+from harmtrace.render.symbols import numeral_row
 from harmtrace.render.terminal import Pen, inert
 from harmtrace.render.text.rows import aligned, counted
 from harmtrace.retrieval import Match, Matches
@@ -21,7 +22,7 @@ def places_text(matches: Matches, pen: Pen) -> str:
         title, id = (song_name(match), match.title and match.id) if match.position != before else ("", "")
         chords = " ".join(match.symbols)
         place = [bar_range(match), match.section or "", key_name(match.key)]
-        rows.append([title, *place, chords, " ".join(match.numerals), id or ""])
+        rows.append([title, *place, chords, numeral_row(match.numerals), id or ""])
         before = match.position
     heads = ["tune", "bars", "section", "key", "chords", "numerals", "id" * any(row[-1] for row in rows)]
     total = f"{inert(matches.pattern)}: {total_words(matches)}"

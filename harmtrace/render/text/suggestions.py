@@ -6,6 +6,7 @@ from itertools import groupby
 
 from harmtrace.compose import Suggestion
 from harmtrace.music import Song
+from harmtrace.render.symbols import numeral_row
 from harmtrace.render.terminal import Pen, inert
 from harmtrace.render.text.chart import WIDTH
 
@@ -23,7 +24,7 @@ def suggestions_text(song: Song, suggestions: Sequence[Suggestion], pen: Pen) ->
         for together in zip(*(by_gap[at] for at in run), strict=True):
             chords = " ".join(each.chord.symbol for each in together).ljust(8 * len(run) - 1) + " "
             roles = ", ".join(
-                f"{' '.join(str(each.numeral) for each in in_key)} in {key.name}"
+                f"{numeral_row(str(each.numeral) for each in in_key)} in {key.name}"
                 for key, in_key in groupby(together, lambda each: each.key)
             )
             lines.append(

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import count, groupby
 
 from harmtrace.analysis import Analysis, TreeNode
+from harmtrace.analysis.outline import both_numerals, new_key, section_name
+from harmtrace.analysis.sections import bar_spans
 from harmtrace.generic import Place
 from harmtrace.model import JAZZ, PAPER, POP
 from harmtrace.render.sheet.marks import overruled
@@ -20,7 +22,7 @@ _PHRASE = 4  # bars: a node that covers so many says which
 
 def tree_lines(analysis: Analysis, pen: Pen) -> Iterator[str]:
     """Yields a line for each branch, indented under its parent."""
-    nodes, bars = analysis.nodes(), analysis.song.chord_bars()
+    nodes, bars = analysis.nodes(), bar_spans(analysis)
     unsaid = overruled(analysis)
     numbers, later = count(1), deque([("", analysis.places[0])])
     while later:
@@ -29,15 +31,19 @@ def tree_lines(analysis: Analysis, pen: Pen) -> Iterator[str]:
         while pending:
             branch, trunk, place, depth = pending.pop()
             chain = place.chain()
-            function, rules = _function(analysis, chain), _rules([p for p in chain if p not in unsaid], nodes)
-            children, words = chain[-1].children, _bars(nodes[place.number], bars)
+            function, rules = (
+                _function(analysis, chain),
+                _rules(analysis, [p for p in chain if p not in unsaid], nodes),
+            )
+            section = section_name(analysis, chain)
+            children, words = chain[-1].children, _bars(bars[place.number], 1 if section else _PHRASE)
             if depth >= _DEEPEST and place.stop - place.start > _FEW:
                 later.append((f"[{next(numbers)}] ", place))
                 children, words = [], f"{words}  see {later[-1][0]}".strip()
             elif chain[-1].is_leaf:
-                words = _leaf(analysis, chain[-1].start)
+                words = "  ".join(filter(None, (_leaf(analysis, chain[-1].start), section and words)))
             style = terminal_colour(analysis.function(function)) or "none"
-            head = inert("  ".join(filter(None, (function, rules))))
+            head = inert("  ".join(filter(None, (section and f"[{section}]", function, rules))))
             if len(f"{branch}{head}  {words}") <= WIDTH:
                 chords = pen(words, "dim" if children else "bold")
                 yield pen(branch, "dim") + "  ".join(filter(None, (pen(head, style), chords)))
@@ -58,10 +64,10 @@ def _function(analysis: Analysis, chain: list[Place]) -> str | None:
     return next(filter(None, (getattr(place.node, "function", None) for place in reversed(chain))), None)
 
 
-def _rules(chain: list[Place], nodes: Sequence[TreeNode]) -> str:
+def _rules(analysis: Analysis, chain: list[Place], nodes: Sequence[TreeNode]) -> str:
     def name(place: Place) -> str:
         node, rule = nodes[place.number], type(place.node)
-        moves = f" to {node.key.name}" if place.main and place.main.opens_frame else ""
+        moves = f" to {key.name}" if (key := new_key(analysis, place)) else ""
         # Whoever wrote a rule will look for its class.
         class_name = "" if rule in JAZZ or rule in POP or rule in PAPER else f" ({node.rule})"
         return node.name + class_name + moves
@@ -69,14 +75,14 @@ def _rules(chain: list[Place], nodes: Sequence[TreeNode]) -> str:
     return " › ".join(word for word, _ in groupby(name(place) for place in chain if not place.is_leaf))
 
 
-def _bars(node: TreeNode, bars: Sequence[int]) -> str:
-    if node.first is None or node.last is None or bars[node.last] - bars[node.first] + 1 < _PHRASE:
+def _bars(span: tuple[int, int] | None, fewest: int) -> str:
+    if not span or span[1] - span[0] + 1 < fewest:
         return ""
-    return f"bars {bars[node.first]}-{bars[node.last]}"
+    return f"bar {span[0]}" if span[0] == span[1] else f"bars {span[0]}-{span[1]}"
 
 
 def _leaf(analysis: Analysis, leaf: int) -> str:
     role = analysis.leaf_chords[leaf]
     played = groupby(lead_sheet(analysis.chords[at].chord) for at in analysis.leaves[leaf])
     chords = " ".join(name for name, _ in played) or f"({lead_sheet(role.chord)} is implied)"
-    return f"{role.shown_numeral}{f' = {role.also}' if role.also else ''}  {chords}"
+    return f"{both_numerals(role)}  {chords}"

@@ -1,12 +1,12 @@
 """What a reader should be told beside the chart: its key, what leads nowhere, and what is unsure."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from harmtrace.analysis import Analysis
-from harmtrace.generic import Node, Place, summary
 from harmtrace.keys import number_of
-from harmtrace.model import name_of
+from harmtrace.render.sheet.explanations import Term
+from harmtrace.render.sheet.marks import overruled, unresolved
 from harmtrace.render.symbols import lead_sheet
 
 _SURE = 0.6
@@ -36,18 +36,10 @@ def capo_words(analysis: Analysis) -> list[str]:
     return [f"With the capo on fret {capo} it sounds in {analysis.key.transpose(capo).name}."] if capo else []
 
 
-def remarks(analysis: Analysis, overruled: Container[Place]) -> Iterator[str]:
-    """Yields sentences on dominants that do not resolve, chords without a function, and doubtful keys.
-
-    The `overruled` nodes are dominants that do resolve, although the tree says otherwise.
-    """
+def remarks(analysis: Analysis) -> Iterator[str]:
+    """Yields sentences on dominants that do not resolve, chords without a function, and doubtful keys."""
     bars, chords = analysis.song.chord_bars(), analysis.chords
-    hanging = [
-        played[0]
-        for place in analysis.places
-        if getattr(place.node, "unresolved", False) and place.head is not None
-        if (played := analysis.leaves[place.head]) and place not in overruled
-    ]
+    hanging = [played[0] for played in unresolved(analysis, overruled(analysis))]
     aimless = [played[0] for played in analysis.leaves if played and not chords[played[0]].shown_function]
     for words, places in (
         ("A dominant that does not resolve", hanging),
@@ -63,11 +55,11 @@ def remarks(analysis: Analysis, overruled: Container[Place]) -> Iterator[str]:
         yield f"The key is doubtful in {_bar_runs({*unsure}.union(*held))}."
 
 
-def glossary(rules: Iterable[type[Node]]) -> list[tuple[str, str]]:
-    """Lists the rules' names in alphabetical order, each with the summaries of its rules' docstrings."""
+def glossary(terms: Iterable[Term]) -> list[tuple[str, str]]:
+    """Lists the terms' names in alphabetical order, each with all its meanings."""
     words: dict[str, dict[str, None]] = {}
-    for rule in dict.fromkeys(rules):
-        words.setdefault(name_of(rule), {})[summary(rule)] = None
+    for term in terms:
+        words.setdefault(term.name, {})[term.words] = None
     return [(name, " ".join(filter(None, words[name]))) for name in sorted(words, key=str.lower)]
 
 
