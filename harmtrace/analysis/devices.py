@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from harmtrace.analysis.annotated_chord import AnnotatedChord
-from harmtrace.analysis.form import phrases_of
+from harmtrace.analysis.node_names import plain_name
+from harmtrace.analysis.turnarounds import TURNAROUND, turnarounds
 from harmtrace.generic import Node, Place, memoised
 from harmtrace.model import Dom, Turnaround, devices_of, name_of
 from harmtrace.model.categories import wider_name_of
@@ -16,10 +16,6 @@ from harmtrace.music import Key
 
 if TYPE_CHECKING:
     from harmtrace.analysis.result import Analysis
-
-
-TURNAROUND = name_of(Turnaround)
-_EXCERPT = 3  # phrases
 
 
 @attrs.frozen
@@ -62,16 +58,9 @@ def _of_rules(analysis: Analysis) -> Iterator[Device]:
             chords = [at for leaf in leaves if leaf is not None for at in analysis.leaves[leaf]]
             if chords and None not in leaves and _stands_where_it_should(rule, place, analysis):
                 key, mode = analysis.key_of(place), getattr(rule, "borrowed_from", None)
-                yield Device(
-                    name,
-                    rule,
-                    chords[0],
-                    chords[-1],
-                    key,
-                    place.number,
-                    general,
-                    mode and mode.key(key.tonic),
-                )
+                name = name if general or rule is not place.cls else plain_name(place, analysis.leaf_chords)
+                source = mode and mode.key(key.tonic)
+                yield Device(name, rule, chords[0], chords[-1], key, place.number, general, source)
 
 
 @memoised
@@ -92,33 +81,8 @@ def _stands_where_it_should(rule: type[Node], place: Place, analysis: Analysis) 
 
 
 def _turnarounds(analysis: Analysis) -> Iterator[Device]:
-    """Gives the way from I or iii to the dominant at the end of each section, where that leads to the next.
-
-    It takes two bars, or four if it has four chords or more. An excerpt of a few phrases may also end on
-    the tonic that its turnaround leads to.
-    """
-    chords, leaves = analysis.chords, analysis.leaves
-    leaf_of = {at: leaf for leaf, held in enumerate(leaves) for at in held}
-    phrases = phrases_of(analysis.song)
-    for phrase in (phrase for phrase in phrases if phrase.ends_section):
-        heard = [leaves[leaf] for leaf in dict.fromkeys(leaf_of[at] for at in phrase.chords if at in leaf_of)]
-        if len(phrases) <= _EXCERPT and heard and chords[heard[-1][0]].at_rest:
-            heard.pop()
-        if not heard or chords[heard[-1][-1]].own_function != Dom.function:
-            continue
-        starts = [at for at, leaf in enumerate(heard) if _opens_turnaround(chords[leaf[0]])]
-        for start in reversed(starts):
-            run = heard[start:]
-            if len(run) >= 4 or (len(run) == 3 and run[0][-1] in phrase.close):
-                place = analysis.leaf_places[leaf_of[run[-1][-1]]]
-                first = next(at for at in run[0] if at in phrase.chords)
-                key = chords[first].key
-                yield Device(TURNAROUND, Turnaround, first, run[-1][-1], key, (place.parent or place).number)
-                break
-
-
-def _opens_turnaround(chord: AnnotatedChord) -> bool:
-    return chord.degree == 0 or (chord.degree == 4 and chord.chord_class == "min")
+    for first, last, place in turnarounds(analysis):
+        yield Device(TURNAROUND, Turnaround, first, last, analysis.chords[first].key, place.number)
 
 
 def _resolved(device: Device, analysis: Analysis) -> Device:

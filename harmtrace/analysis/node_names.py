@@ -14,16 +14,20 @@ _SECONDARY = "secondary "
 
 
 def node_name(place: Place, leaf_chords: Sequence[AnnotatedChord]) -> str:
-    """Names a node. A ii-V of the tonic is not secondary, and a cadence must reach its tonic at once."""
-    name = name_of(place.cls)
-    if len(place.children) < 2:
-        return name
+    """Names a node. A cadence or a return is one only if it reaches its tonic at once."""
     if comes_to_tonic(place, leaf_chords):
         last = place.children[-1]
         opening, tonic = leaf_chords[last.start], leaf_chords[place.head or 0]
         at_once = opening.key == tonic.key and (opening.degree == tonic.degree or _is_tonic(opening))
-        return name if at_once or last.named_by(place.cls) else DELAYED_TONIC
-    if name.startswith(_SECONDARY) and (first := place.children[0].head) is not None:
+        if not (at_once or last.named_by(place.cls)):
+            return DELAYED_TONIC
+    return plain_name(place, leaf_chords)
+
+
+def plain_name(place: Place, leaf_chords: Sequence[AnnotatedChord]) -> str:
+    """Gives the name of a node's rule, without "secondary" where its chords serve the tonic."""
+    name = name_of(place.cls)
+    if name.startswith(_SECONDARY) and place.children[1:] and (first := place.children[0].head) is not None:
         return name if _is_applied(leaf_chords[first]) else name.removeprefix(_SECONDARY)
     return name
 

@@ -20,6 +20,7 @@ from harmtrace.analysis.lazy import Lazy, value_of
 from harmtrace.analysis.made_by import MadeBy, model_named
 from harmtrace.analysis.node_names import node_name
 from harmtrace.analysis.sections import SectionNode, chord_spans, section_nodes
+from harmtrace.analysis.turnarounds import TURNAROUND, turnarounds
 from harmtrace.display import Displayed
 from harmtrace.errors import HarmTraceError
 from harmtrace.generic import Derivation, Node, Place, locate, to_forest, to_nltk
@@ -171,10 +172,12 @@ class Analysis(Displayed):
     def node_rows(self) -> Iterator[_NodeRow]:
         """Gives the fields of each of the `nodes` up to `parent`, which need no typed tree."""
         heads: dict[int | None, int] = {leaf: chords[0] for leaf, chords in enumerate(self.leaves) if chords}
-        names = self._stored_names
+        names = dict(enumerate(self._stored_names)) or {
+            each.place.number: TURNAROUND for each in turnarounds(self) if not each.place.chain()[-1].is_leaf
+        }
         for place, span in zip(self.places, chord_spans(self), strict=True):
             first, last = span or (None, None)
-            name = names[place.number] if names else node_name(place, self.leaf_chords)
+            name = names.get(place.number) or node_name(place, self.leaf_chords)
             above = place.parent.number if place.parent else None
             yield place.cls.__name__, name, first, last, heads.get(place.head), self.key_of(place), above
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from harmtrace.analysis.devices import TURNAROUND, Device, devices
+from harmtrace.analysis.devices import Device, devices
 from harmtrace.analysis.json import chord_data
+from harmtrace.analysis.turnarounds import TURNAROUND
 from harmtrace.music.metre import TOLERANCE
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from random import Random
 from typing import cast
 
 from harmtrace.analysis import analyse, home_key
-from harmtrace.analysis.devices import TURNAROUND
+from harmtrace.analysis.turnarounds import TURNAROUND
 from harmtrace.compose.devices import DevicesLike, wished_devices
 from harmtrace.compose.forms import FormSection, Phrase, form_named, parts_of
 from harmtrace.compose.idioms import repertoire_of

@@ -74,7 +74,7 @@ __all__ = [
     "Suspension", "PassingDiminished", "PassingMinor", "BorrowedFifth", "TriadDominant", "MinorCliche",
     "MajorCliche", "MinorDescent", "LeadingToneChord", "RisingDiminished", "AuxiliaryDiminished",
     "PassingSeven", "ExtendedDominant", "ChromaticTwoFive", "MinorFourFlatSeven", "SecondaryBackdoor",
-    "BackdoorToThree", "DorianVamp", "Parallel", "ParallelChord", "ParallelRow", "ConstantStructure",
+    "DorianVamp", "Parallel", "ParallelChord", "ParallelRow", "ConstantStructure",
     # Those that `pop` adds
     "TriadFive", "AxisLoop", "DoublePlagal", "AndalusianDescent", "LydianTwo", "FlatThree",
 ]  # fmt: skip

@@ -62,7 +62,7 @@ def aims(roles: Sequence[Role], targets: Sequence[int | None]) -> list[Aim | Non
                 found[at] = _in_key(role.region.mode, tone_below)
         elif kind == _FIVE:
             found[at] = _aim_of_dominant(role, roles[at + 1 : at + 5], at > 0 and _is_two(roles[at - 1]))
-        elif kind == _BACKDOOR and isinstance(role.quality, Dom7):
+        elif kind == _BACKDOOR:
             found[at] = Aim((role.degree + 2) % 12, False)
         elif (
             isinstance(role.quality, Dim)
@@ -99,7 +99,9 @@ def _aim_of_dominant(role: Role, following: Sequence[Role], after_its_two: bool)
 
 def _arrival(role: Role, coming: Sequence[Role], degree: int) -> Role | None:
     """Gives the chord on a degree if it comes next, or after only its ii or its auxiliary chord."""
-    for other in coming[: 1 if isinstance(role.quality, Dim) else 2]:
+    # A diminished chord passes, and bVII7 before iii is a backdoor, so those cannot wait for a goal.
+    can_wait = not isinstance(role.quality, Dim) and (role.degree, degree) != (10, 9)
+    for other in coming[: 1 + can_wait]:
         if other.region.tonic != role.region.tonic:
             break
         if other.degree == degree and not isinstance(other.quality, Dim):

@@ -301,7 +301,7 @@ class DomFromMajor(Dom[Minor], cost=4):
 
 
 class Secondary(Prepared[X, C], cost=2):
-    """A chord other than the tonic is set up by its own V7, a fifth above it.
+    """A chord is set up by its own V7, a fifth above it.
 
     Spec 13.
     """

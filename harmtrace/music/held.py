@@ -54,17 +54,18 @@ class Held(NamedTuple):
 
 def _walking(events: Sequence[Event]) -> list[int]:
     """Finds the chords whose bass only passes, as in G G/A G/B. By itself, G/A would be a sus chord on A."""
-    chords = [event.chord for event in events]
     return [
         at
-        for at, chord in enumerate(chords[1:-1], 1)
-        if isinstance(chord, Chord) and chord.bass_semitones and sounding(chord) != chord
-        if all(
-            isinstance(other, Chord) and other.root == chord.root and other != chord
-            for other in chords[at - 1 : at + 2 : 2]
-        )
-        if chords[at - 1] != chords[at + 1]
+        for at, event in enumerate(events[1:-1], 1)
+        if isinstance(chord := event.chord, Chord) and chord.bass_semitones and sounding(chord) != chord
+        if _walks(events[at - 1].chord, chord, events[at + 1].chord)
     ]
+
+
+def _walks(*chords: object) -> bool:
+    """Tells whether these are one chord over as many different basses."""
+    sounds = [chord for chord in chords if isinstance(chord, Chord)]
+    return len({(c.root, c.intervals) for c in sounds}) == 1 and len({c.bass for c in sounds}) == len(chords)
 
 
 def _joined(events: Sequence[Event]) -> Event:

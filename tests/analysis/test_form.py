@@ -71,7 +71,7 @@ def test_a_turnaround_closes_a_section_and_starts_on_its_tonic():
     [
         ("C | C#dim7 | Dm7 | G7 | C", "passing diminished", "C#dim7 Dm7"),
         ("C | F | C#dim7 | Dm7 | G7 | C", "diminished dominant", "C#dim7 Dm7"),
-        ("Cmaj7 | Fm7 Bb7 | Em7 A7 | Dm7 G7 | Cmaj7", "backdoor", "Fm7 Bb7 Em7"),
+        ("Cmaj7 | Cm7 F7 | Gmaj7 | Dm7 G7 | Cmaj7", "backdoor", "F7 Gmaj7"),
         ("Cmaj7 | Abmaj7 | G7 | Cmaj7", "modal interchange", "Abmaj7"),
         ("C | A7 | D7 | G7 | C", "extended dominant", "A7 D7 G7"),
     ],

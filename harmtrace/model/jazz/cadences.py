@@ -219,7 +219,7 @@ class TwoAfterSix(Supertonic[M], cost=1, settled=True):
 
 
 class SixTwoFive(TwoFiveCadence[M], cost=0, settled=True, span=4):
-    """vi or VI7, ii and V go round the circle of fifths to the tonic, perhaps after iii."""
+    """vi or VI7, ii and V go round the circle of fifths, perhaps after iii."""
 
     example = "C A7 Dm7 G7 C"
     name, kind = "vi-ii-V", "turnaround"

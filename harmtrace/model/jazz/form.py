@@ -32,7 +32,7 @@ class Tail(InMode, Harmony, Generic[M], span=7):
 
 
 class Tune(Piece[M], cost=0):
-    """A tune comes to rest on its tonic. A long one does so section by section."""
+    """A tune is heard in its home key, section by section."""
 
     example = "C G7 C"
     device = False
@@ -53,7 +53,7 @@ class RepeatEnding(Ending[M], cost=0):
 
 
 class Turnaround(Tail[M], cost=1, span=5):
-    """The last chords of the tune lead back to its first."""
+    """The last chords of a section lead round to the next one, or back to the top."""
 
     example = "Dm7 | G7 | C | Em7b5 A7"
     device, kind = False, "turnaround"  # as a device it also takes in its I or iii, and may close any section
@@ -116,7 +116,7 @@ class Modulation(Section[M], Generic[M, X, N], cost=17, depth=1):
 
 
 class KeyArea(Area[M], cost=0, settled=True):
-    """A cadence makes a new tonic, and the chords around it are counted from there."""
+    """The chords settle on a new tonic, and are counted from there."""
 
     example = "C | C | F#m7 | B7 | Emaj7 | Emaj7 | Dm7 G7 | C"
     device = False
@@ -136,7 +136,7 @@ class BareArea(Area[M], cost=24):
 
 
 class OpenArea(Area[M], cost=36):
-    """A key is only pointed to, and its tonic is not reached."""
+    """The chords point to a key, and do not come to rest in it."""
 
     example = "Dm7 G7 | Dm7 G7 | Ebm7 Ab7 | Ebm7 Ab7"
     device = False
@@ -158,7 +158,7 @@ class ColtraneChanges(Dom[Major], cost=8, span=7):
 
 
 class Departure(Section[M], cost=4):
-    """The music goes on to chords that have no function in the key."""
+    """The music goes on to another key, or to chords with no function in this one."""
 
     example = "C | C | G7 | F#maj7 | C | C"
     device = False
@@ -173,7 +173,7 @@ class Departure(Section[M], cost=4):
 
 
 class Return(Ton[M], cost=11):
-    """The tonic comes back without a cadence."""
+    """The tonic comes back after chords from outside the key."""
 
     example = "C | F#m7 B7 | C"
     device = False

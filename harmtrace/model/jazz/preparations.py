@@ -3,10 +3,10 @@
 from typing import Generic
 
 from harmtrace.model.categories import Harmony, Inverted, Leaf, Prepared, Substituted
-from harmtrace.model.paper import Secondary, SubFromMinor, TritoneSub, TwoFive
+from harmtrace.model.paper import Secondary, TritoneSub, TwoFive
 from harmtrace.model.vocabulary import (
     Augmented, C, Dim, Dom7, Fifth, Maj, MajorLine, MajorSeventh, Min, MinorLine, Semitone, Sus, Sus7,
-    III, VIIb, Minor, VI, VII, Fourth, MinorOverSixth, MinorSeventh, Quality, Triad, X,
+    VI, VII, Fourth, MinorOverSixth, MinorSeventh, Quality, Triad, X,
 )  # fmt: skip
 
 DOWN_A_FIFTH, DOWN_A_SEMITONE = 5, 11  # in semitones up
@@ -142,17 +142,6 @@ class SecondaryBackdoor(Prepared[X, Maj], cost=8):
 
     way: MinorFourFlatSeven[X]
     goal: Leaf[X, Maj]
-
-
-class BackdoorToThree(Prepared[III, Min], cost=10):
-    """iv and bVII7 promise the tonic, and iii takes its place."""
-
-    example = "C | Fm7 Bb7 | Em7 A7 | Dm7 G7 | C"
-    name, preparation, borrowed_from = "backdoor", "backdoor", Minor
-
-    four: SubFromMinor
-    seven: Leaf[VIIb, Dom7]
-    goal: Leaf[III, Min]
 
 
 class PassingMinor(Prepared[X, Min], cost=12):
