@@ -17,7 +17,7 @@ from harmtrace._ext.chain import likeliest, surprises, totals
 from harmtrace.keys.repeats import Twin, pooled, twins
 from harmtrace.keys.weights import KEYS, SCALE, Weights, no_scores, weights_of
 from harmtrace.model.key_features.given_home import given_home_features
-from harmtrace.model.key_features.hits import Hits
+from harmtrace.model.key_features.hits import FeatureHits
 from harmtrace.model.key_features.home import home_features
 from harmtrace.model.key_features.local import local_features
 from harmtrace.model.key_features.spans import Span, spans_of
@@ -102,11 +102,11 @@ class KeyFinder:
         """This is how much the chords' evidence counts beside the home key. Repeated evidence counts less."""
         return 1 - _REPEATED * self._repetitiveness
 
-    def local_hits(self) -> Hits:
+    def local_hits(self) -> FeatureHits:
         """Gives the features that speak for a key at each span."""
         return local_features(self.spans, (self.style + 1) / 2)
 
-    def given_home_hits(self, homes: Sequence[tuple[int, float]]) -> Hits:
+    def given_home_hits(self, homes: Sequence[tuple[int, float]]) -> FeatureHits:
         """Gives the features that the likely home keys add, from their numbers and chances."""
         return given_home_features(self.spans, homes, (self.style + 1) / 2, self._repetitiveness)
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from harmtrace._ext.chain import scores
-from harmtrace.model.key_features.hits import Feature, Hits, name_of
+from harmtrace.model.key_features.hits import Feature, FeatureHits, name_of
 from harmtrace.model.key_weights import KeyWeights, shipped
 
 SCALE = 100
@@ -32,7 +32,7 @@ class Table:
         for row in rows.values():
             self._weights.fromlist(row)
 
-    def scores(self, hits: Hits, style: float, before: "array[int]", share: float = 1) -> "array[int]":
+    def scores(self, hits: FeatureHits, style: float, before: "array[int]", share: float = 1) -> "array[int]":
         """Gives scores by position and key, added to a `share` of those `before`.
 
         `style` runs from -1 for pop to 1 for jazz.

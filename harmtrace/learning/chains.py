@@ -11,7 +11,7 @@ from scipy import optimize, sparse
 
 from harmtrace._ext.chain import expect
 from harmtrace.keys.weights import KEYS, SCALE
-from harmtrace.model.key_features.hits import Hits, name_of
+from harmtrace.model.key_features.hits import FeatureHits, name_of
 from harmtrace.music.hypermetre import EDGE
 
 Array = NDArray[np.float64]
@@ -24,7 +24,7 @@ _CHANGES = 2 * KEYS + EDGE + 1  # parameters: the moves, then the strengths
 class Chain(NamedTuple):
     """One song's positions with their features and labels. A chain of one position is a home key."""
 
-    hits: Hits
+    hits: FeatureHits
     style: float
     strengths: Sequence[int]  # of each position
     label: Array  # by position and key, how likely the label is if that key is right

@@ -5,8 +5,8 @@ from functools import cache
 from itertools import islice, takewhile
 from math import sqrt
 
-from harmtrace.model.key_features.hits import Hits
-from harmtrace.model.key_features.spans import Cadence, Span, cadences_in
+from harmtrace.model.key_features.hits import FeatureHits
+from harmtrace.model.key_features.spans import CadencePlace, Span, cadences_in
 from harmtrace.music import Key
 from harmtrace.music.hypermetre import UNIT
 from harmtrace.music.kinds import MAJOR_SEVENTH, MAJOR_TRIAD, SEVENTH, THIRDLESS
@@ -45,12 +45,12 @@ BELIEFS = {
 
 def given_home_features(
     spans: Sequence[Span], homes: Sequence[tuple[int, float]], jazziness: float, repetitiveness: float
-) -> Hits:
+) -> FeatureHits:
     """Gives the features, for the numbers of the likeliest home keys with their chances, the best first.
 
     In a repetitive song the home key is less sure, so each likely one pulls, and no single chord decides.
     """
-    hits, home = Hits(), homes[0][0]
+    hits, home = FeatureHits(), homes[0][0]
     if repetitiveness < 1:
         cadences = cadences_in(spans)
         _add_each_chord(hits, spans, home, jazziness)
@@ -67,7 +67,7 @@ def given_home_features(
     return hits
 
 
-def _add_each_chord(hits: Hits, spans: Sequence[Span], home: int, jazziness: float) -> None:
+def _add_each_chord(hits: FeatureHits, spans: Sequence[Span], home: int, jazziness: float) -> None:
     count, tonic, minor, foreign = len(spans), home % 12, home >= 12, _foreign(home)
     hits.add(0, ("starts at home {}", minor), tonic)
     for at, feature in ((0, _OPENING), (count - 1, _CLOSING)):
@@ -84,7 +84,7 @@ def _add_each_chord(hits: Hits, spans: Sequence[Span], home: int, jazziness: flo
 
 
 def _add_cadences(
-    hits: Hits, spans: Sequence[Span], cadences: Sequence[Cadence], home: int, jazziness: float
+    hits: FeatureHits, spans: Sequence[Span], cadences: Sequence[CadencePlace], home: int, jazziness: float
 ) -> None:
     """A whole cadence on a foreign chord makes a key, and any cadence's key may take in the IV after it."""
     for chords, goal in cadences:
@@ -99,7 +99,7 @@ def _add_cadences(
 
 
 def _add_sequences(
-    hits: Hits, spans: Sequence[Span], cadences: Sequence[Cadence], home: int, jazziness: float
+    hits: FeatureHits, spans: Sequence[Span], cadences: Sequence[CadencePlace], home: int, jazziness: float
 ) -> None:
     """Cadences on several foreign chords in a row each make a key, as in Giant Steps."""
     for run in _in_a_row(cadences):
@@ -111,7 +111,7 @@ def _add_sequences(
                 hits.add(before, (_IN_SEQUENCE, spans[before].family.sign), home % 12, jazziness)
 
 
-def _add_turnaround(hits: Hits, spans: Sequence[Span], home: int, jazziness: float) -> None:
+def _add_turnaround(hits: FeatureHits, spans: Sequence[Span], home: int, jazziness: float) -> None:
     """The last chords of a tune may make a cadence on its first."""
     count = len(spans)
     for chords, goal in cadences_in([*spans[-2:], spans[0]] if count > 2 else ()):
@@ -120,7 +120,7 @@ def _add_turnaround(hits: Hits, spans: Sequence[Span], home: int, jazziness: flo
                 hits.add(at, ("{} chords lead back to the top", len(chords)), home % 12, jazziness)
 
 
-def _add_long_chords(hits: Hits, spans: Sequence[Span], home: int) -> None:
+def _add_long_chords(hits: FeatureHits, spans: Sequence[Span], home: int) -> None:
     """A chord that is held for many bars is a tonic, unless the home key or its parallel has it elsewhere."""
     remote = _foreign(home) & _foreign((home + 12) % 24)
     for at, span in enumerate(spans):
@@ -132,7 +132,7 @@ def _add_long_chords(hits: Hits, spans: Sequence[Span], home: int) -> None:
             hits.add(at, (_LONG_HELD, span.family.sign), span.root)
 
 
-def _add_runs(hits: Hits, spans: Sequence[Span], home: int) -> None:
+def _add_runs(hits: FeatureHits, spans: Sequence[Span], home: int) -> None:
     """A key needs no cadence where a phrase starts on its tonic, and stays among its chords."""
     foreign, stop = _foreign(home), 0
     for first, tonic in enumerate(spans):
@@ -155,9 +155,9 @@ def _within_key(spans: Sequence[Span], first: int) -> list[Span]:
     return list(takewhile(lambda span: span.triad not in outside, islice(spans, first, None)))
 
 
-def _in_a_row(cadences: Sequence[Cadence]) -> list[list[Cadence]]:
+def _in_a_row(cadences: Sequence[CadencePlace]) -> list[list[CadencePlace]]:
     """Groups the cadences that follow one another at once."""
-    runs: list[list[Cadence]] = []
+    runs: list[list[CadencePlace]] = []
     for cadence in cadences:
         if not runs or runs[-1][-1].chords.stop != cadence.chords.start:
             runs.append([])

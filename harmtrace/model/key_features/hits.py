@@ -16,7 +16,7 @@ def name_of(feature: Feature) -> str:
 
 
 @attrs.define(eq=False, repr=False)
-class Hits:
+class FeatureHits:
     """Where features occur. Each hit has a position, a feature, a root to count from, and a strength."""
 
     positions: list[int] = attrs.Factory(list)
@@ -43,11 +43,11 @@ class Hits:
         if factor != 1:
             self.strengths = [strength * factor for strength in self.strengths]
 
-    def between(self, start: int, stop: int) -> "Hits":
+    def between(self, start: int, stop: int) -> "FeatureHits":
         """Gives those at some of the positions, which are then counted from the first."""
         kept = [start <= position < stop for position in self.positions]
         positions = [position - start for position in compress(self.positions, kept)]
-        return Hits(
+        return FeatureHits(
             positions,
             list(compress(self.features, kept)),
             list(compress(self.roots, kept)),

@@ -8,7 +8,7 @@ from itertools import pairwise
 from math import sqrt
 from operator import attrgetter
 
-from harmtrace.model.key_features.hits import Feature, Hits
+from harmtrace.model.key_features.hits import Feature, FeatureHits
 from harmtrace.model.key_features.spans import Span, cadences_in
 from harmtrace.model.relations import is_dominant
 from harmtrace.model.vocabulary import Major, Minor
@@ -27,7 +27,7 @@ _OPENS_FRAGMENT = "a triad opens a fragment {}"
 BELIEFS = {_OPENS_FRAGMENT: 170}
 
 
-def home_features(spans: list[Span]) -> Hits:
+def home_features(spans: list[Span]) -> FeatureHits:
     """Gives the features of a whole song, all at position 0."""
     found: Features = defaultdict(float)
     if spans:
@@ -37,7 +37,7 @@ def home_features(spans: list[Span]) -> Hits:
         if first.seventh == "none" and first.triad in ("maj", "min") and _is_fragment(spans):
             found[(_OPENS_FRAGMENT, spans[0].family.sign), spans[0].root] = 1
     # The first few beats of a chord say more than the next few.
-    return Hits(
+    return FeatureHits(
         [0] * len(found),
         [name for name, _ in found],
         [root for _, root in found],

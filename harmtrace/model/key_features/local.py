@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import repeat
 from typing import TypeVar
 
-from harmtrace.model.key_features.hits import Feature, Hits
+from harmtrace.model.key_features.hits import Feature, FeatureHits
 from harmtrace.model.key_features.spans import Span, cadences_in
 from harmtrace.music import Chord
 from harmtrace.music.hypermetre import EDGE, SECTION, UNIT
@@ -17,9 +17,9 @@ _PARTS = {2: ("short start", "short end"), 3: ("start", "middle", "end")}
 T = TypeVar("T")
 
 
-def local_features(spans: Sequence[Span], jazziness: float) -> Hits:
+def local_features(spans: Sequence[Span], jazziness: float) -> FeatureHits:
     """Gives the features of each span. In pop, which loops in any order, its neighbours say little."""
-    hits, count = Hits(), len(spans)
+    hits, count = FeatureHits(), len(spans)
     roots, lengths = [span.root for span in spans], [span.length for span in spans]
     kinds, families = [span.kind.sign for span in spans], [span.family.sign for span in spans]
     came, goes = ([(a - b) % 12 for a, b in zip(_turned(roots, by), roots, strict=True)] for by in (-1, 1))

@@ -31,7 +31,7 @@ class Span:
     bars: float  # how long it lasts as it is written
 
 
-class Cadence(NamedTuple):
+class CadencePlace(NamedTuple):
     """The places of the spans that make a cadence, and the last of those spans."""
 
     chords: range
@@ -68,14 +68,14 @@ def _heard(written: Chord) -> tuple[int, Kind, Family, int, int | None, Chord]:
     return chord.root.pc, kind, kind.family, triad, triad if firm else None, chord
 
 
-def cadences_in(spans: Sequence[Span]) -> list[Cadence]:
+def cadences_in(spans: Sequence[Span]) -> list[CadencePlace]:
     """Gives each ii-V-I, and each V-I that rests. V may be a substitute, and ii a IV."""
     found = []
     for at in [at for at, span in enumerate(spans[:-1]) if span.kind is SEVENTH]:
         goal, before = spans[at + 1], spans[at - 1]
         if (spans[at].root - goal.root) % 12 in (1, 7) and goal.family.can_rest:
             if at and (before.root - goal.root) % 12 in (2, 5) and before.kind is not SEVENTH:
-                found.append(Cadence(range(at - 1, at + 2), goal))
+                found.append(CadencePlace(range(at - 1, at + 2), goal))
             elif goal.kind.at_rest:
-                found.append(Cadence(range(at, at + 2), goal))
+                found.append(CadencePlace(range(at, at + 2), goal))
     return found
