@@ -11,11 +11,10 @@ from harmtrace.analysis.lazy import Lazy, value_of
 from harmtrace.analysis.surroundings import InSong, Pivot
 from harmtrace.model import Ton
 from harmtrace.model.chord_scales import chord_scale
-from harmtrace.model.numerals import bass_degree
+from harmtrace.model.numerals import as_named, bass_degree
 from harmtrace.model.roles import Preparation
 from harmtrace.music import Chord, ChordClass, Key, NoChord, Pitch
 from harmtrace.music.chord_scales import ChordScale, guide_tones
-from harmtrace.music.kinds import sounding
 
 DOUBTFUL = 0.6
 _PLAIN = re.compile(r"[b#]?[IViv]+[^/6]*")  # and so neither applied nor figured already
@@ -97,9 +96,7 @@ class AnnotatedChord:
     def shown_numeral(self) -> str:
         """This is the numeral with the degree of its bass, such as "I/3"."""
         bass, numeral = self.bass, self.numeral or ""
-        as_written = isinstance(self.chord, Chord) and (
-            "sus" not in numeral or sounding(self.chord) == self.chord
-        )
+        as_written = isinstance(self.chord, Chord) and as_named(self.chord, numeral) == self.chord
         return f"{numeral}/{bass}" if bass and as_written and _PLAIN.fullmatch(numeral) else numeral
 
     @property

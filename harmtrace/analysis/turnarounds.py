@@ -51,7 +51,7 @@ def _start(chords: Sequence[AnnotatedChord], heard: Sequence[int], phrase: Phras
     runs = [list(run) for _, run in groupby(heard, lambda at: (chords[at].key, chords[at].degree))]
     for roots, run in enumerate(reversed(runs), 1):
         chord = chords[run[0]]
-        opens = chord.degree == 0 or (chord.degree == 4 and chord.chord_class == "min")
+        opens = (chord.degree, chord.chord_class) in Turnaround.opens_on
         if chord.key != dominant.key:
             break
         if opens and (roots >= 4 or (roots == 3 and run[-1] in phrase.close)):

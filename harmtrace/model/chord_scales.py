@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from harmtrace.model.categories import Dom
-from harmtrace.model.numerals import Numeral
+from harmtrace.model.numerals import Numeral, as_named
 from harmtrace.model.paper import TritoneSub
 from harmtrace.music import Chord, Key
 from harmtrace.music.chord_scales import (
     TONES, ChordScale, Tones, key_tones, mode_of_key, nearest_scale, written_tones,
 )  # fmt: skip
-from harmtrace.music.kinds import MAJOR_TRIAD, MINOR_SEVENTH, SEVENTH, kind_of, sounding
+from harmtrace.music.kinds import MAJOR_TRIAD, MINOR_SEVENTH, SEVENTH, kind_of
 
 
 def aims_at_minor(numeral: str) -> bool:
@@ -32,8 +32,7 @@ def chord_scale(
 
     `hint` names the scale to expect where the chords around it say more than its role does.
     """
-    if not numerals or "sus" in numerals[0]:  # or else its bass only passes
-        chord = sounding(chord)
+    chord = as_named(chord, "".join(numerals[:1]))
     if hint in TONES and (hinted := nearest_scale(chord, TONES[hint])).name == hint:
         return hinted
     in_key, is_seventh = key_tones(key, chord.root), chord.chord_class == "dom7"

@@ -181,6 +181,11 @@ def plain_numeral(chord: Chord, degree: int, template: str = Quality.numeral) ->
     )
 
 
+def as_named(chord: Chord, numeral: str) -> Chord:
+    """Gives the chord that a numeral names. G/A is a sus chord on A, unless its bass only passes."""
+    return sounding(chord) if not numeral or "sus" in numeral else chord
+
+
 def bass_degree(chord: Chord, degree: int) -> str | None:
     """Writes the bass of a chord as a degree of the key, or gives None if the bass is the root."""
     return _BASSES[(degree + chord.bass_semitones) % 12] if chord.bass_semitones else None

@@ -176,6 +176,8 @@ class Question:
             kept &= table["sections"].mapped(partial(_is_called, wanted=self._section))[places.section]
         if self._at:
             first, last = (places.arrival, places.last) if "end" in self._at else (places.first, places.held)
+            if "end" in self._at and isinstance(self._wanted, Wanted):
+                first = np.maximum(first - 1, places.first)  # a device may resolve into the next section
             before = np.append(
                 0, np.cumsum(table["boundaries"].values >> BOUNDARIES.index(self._at) & 1, dtype=np.intp)
             )

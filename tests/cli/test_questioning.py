@@ -27,7 +27,7 @@ def test_a_match_says_where_it_is(run):
     assert [match[name] for name in ("id", "title", "bars", "key")] == ["a", "Tune", [2, 3], "C:maj"]
     assert match["chords"] == ["F:min7", "Bb:7", "C:maj7"]
     lines = run("find", "backdoor", "songs.jsonl").out.splitlines()
-    assert " ".join(lines[1].split()) == "Tune 2 C major Fm7 Bb7 iv7 bVII7 a"
+    assert " ".join(lines[1].split()) == "Tune 2-3 C major Fm7 Bb7 Cmaj7 iv7 bVII7 Imaj7 a"
     assert lines[-1] == "backdoor: 3 matches in 2 of 2 songs"
 
 

@@ -97,7 +97,7 @@ def test_a_rule_finds_less_than_its_name_and_a_category_finds_its_nodes():
 
 def test_a_rule_of_your_own():
     chords, mine = "Cmaj7 | B7 G7 | Cmaj7", JAZZ + SideStep
-    assert texts(SideStep, chords, model=mine) == texts("side step", chords, model=mine) == ["B7 G7"]
+    assert texts(SideStep, chords, model=mine) == texts("side step", chords, model=mine) == ["B7 G7 Cmaj7"]
     with pytest.raises(ht.HarmTraceError, match=r"JAZZ \+ SideStep"):
         texts(SideStep, chords)
 
@@ -142,7 +142,7 @@ def test_a_chord_held_into_a_section_starts_it(held):
         ("ii W", "'W' is no numeral"),
         ("Dm7 G7", "use `search`"),
         ("borrowed", "may be any of.*borrowed tonic"),
-        ("vamp", "The devices are: .*backdoor"),
+        ("groove", "The devices are: .*backdoor"),
         ("(" * 9 + "I" + ")" * 9, "nest"),
         ("I " * 300, "at most 500"),
         ("-", "neither numerals nor a device"),
