@@ -76,5 +76,5 @@ __all__ = [
     "PassingSeven", "ExtendedDominant", "ChromaticTwoFive", "MinorFourFlatSeven", "SecondaryBackdoor",
     "DorianVamp", "Parallel", "ParallelChord", "ParallelRow", "ConstantStructure",
     # Those that `pop` adds
-    "TriadFive", "AxisLoop", "DoublePlagal", "AndalusianDescent", "LydianTwo", "FlatThree",
+    "TriadFive", "SixFourToTriad", "AxisLoop", "DoublePlagal", "AndalusianDescent", "LydianTwo", "FlatThree",
 ]  # fmt: skip

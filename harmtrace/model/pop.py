@@ -9,7 +9,9 @@ from harmtrace.model import jazz
 from harmtrace.model.categories import Dom, Leaf, Sub, Ton
 from harmtrace.model.costs import read_costs
 from harmtrace.model.jazz.preparations import NOT_DOWN_A_FIFTH
-from harmtrace.model.vocabulary import II, VI, Dom7, I, IIIb, Lydian, M, Maj, Major, Min, Minor, Triad, V
+from harmtrace.model.vocabulary import (
+    II, VI, Dom7, I, IIIb, Lydian, M, Maj, Major, Min, Minor, MinorSixFour, SixFour, Triad, V,
+)  # fmt: skip
 
 
 class TriadFive(Dom[M], cost=5):
@@ -21,6 +23,16 @@ class TriadFive(Dom[M], cost=5):
     name = "dominant"
 
     chord: Leaf[V, Triad]
+
+
+class SixFourToTriad(Dom[M], cost=0, settled=True):
+    """The tonic chord with its fifth in the bass is heard as a dominant, and resolves to a plain V."""
+
+    example = "C F C/G G C"
+    name, preparation, numerals = "cadential six-four", "six-four", {"six_four": "{roman}64"}
+
+    six_four: Leaf[I, SixFour] | Leaf[I, MinorSixFour]
+    five: TriadFive[M]
 
 
 class AxisLoop(Ton[Major], cost=8):

@@ -12,6 +12,7 @@ from harmtrace.analysis.sections import bar_spans, chord_spans
 from harmtrace.generic import Node, Place, memoised, summary
 from harmtrace.model import Dom, Sub, Ton, name_of
 from harmtrace.model.numerals import Numeral
+from harmtrace.music.scales import MINOR
 from harmtrace.render.sheet.marks import RootRun, marks_of, overruled, promised_root, root_runs, unresolved
 from harmtrace.render.symbols import engraved, engraved_prose, lead_sheet
 
@@ -144,7 +145,7 @@ class Explanations:
         if not (getattr(place.cls, "preparation", None) and len(place.children) > 1 and place.head == leaf):
             return False
         first, goal = (self.analysis.leaf_chords[at or 0] for at in (place.children[0].head, leaf))
-        return not (first.chord_class == "min" and goal.shown_function == Dom.function)
+        return not (first.chord_class == MINOR and goal.shown_function == Dom.function)
 
     # Nodes
 
