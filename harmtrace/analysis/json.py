@@ -157,12 +157,11 @@ def _check_agreement(data: AnalysisData, song: Song, places: Sequence[Place]) ->
 
 def _annotated_chord(data: ChordData, event: Event) -> AnnotatedChord:
     pivot = Pivot(Key.parse(other["key"]), other["numeral"]) if (other := data["pivot"]) else None
-    scale = data["scale"].partition(" ")[2] if data["scale"] else None
     return AnnotatedChord(
         event.chord, event.beats, Key.parse(data["key"]), data["status"],
         data["function"], _preparation(data["preparation"]), data["transformation"], data["target"],
         data["numeral"], data["also"], data["own_function"], data["confidence"], data["pinned"],
-        InSong(data["cadence"], pivot, scale),
+        InSong(data["cadence"], pivot, data["scale"]),
     )  # fmt: skip
 
 

@@ -166,17 +166,13 @@ def _chords_left(
         # A cadence or a pivot is lost where the chord moves, or where the one before it is gone.
         stays = head == first and (not chords or chords[-1].chord == old[first - 1].chord)
         chord = attrs.evolve(old[head], beats=beats)
-        chords.append(chord if stays else attrs.evolve(chord, in_song=InSong(scale=_scale_name(chord))))
+        chords.append(chord if stays else attrs.evolve(chord, in_song=InSong(scale=chord.scale)))
     for at, chord in enumerate(chords):
         if chord.target is not None:
             chords[at] = attrs.evolve(
                 chord, target=None if moved[chord.target] == at else moved[chord.target]
             )
     return chords, events, moved
-
-
-def _scale_name(chord: AnnotatedChord) -> str | None:
-    return scale.name if (scale := chord.chord_scale) else None
 
 
 def _song(song: Song, events: Sequence[Event]) -> Song:

@@ -11,7 +11,7 @@ from harmtrace.music import Chord, Key
 from harmtrace.music.chord_scales import (
     TONES, ChordScale, Tones, key_tones, mode_of_key, nearest_scale, written_tones,
 )  # fmt: skip
-from harmtrace.music.kinds import MAJOR_TRIAD, MINOR_SEVENTH, SEVENTH, kind_of
+from harmtrace.music.kinds import MAJOR_TRIAD, MINOR_SEVENTH, SEVENTH, kind_of, sounding
 
 
 def aims_at_minor(numeral: str) -> bool:
@@ -30,11 +30,13 @@ def chord_scale(
 ) -> ChordScale:
     """Gives the scale to play over a chord. Its role suggests the notes, and written tensions overrule it.
 
-    `hint` names the scale to expect where the chords around it say more than its role does.
+    `hint`, such as "D dorian", is the scale to expect where the chords around it say more than its role does.
     """
+    if hint and (tones := TONES.get(hint.partition(" ")[2])):
+        for each in (chord, sounding(chord)):
+            if str(hinted := nearest_scale(each, tones)) == hint:
+                return hinted
     chord = as_named(chord, "".join(numerals[:1]))
-    if hint in TONES and (hinted := nearest_scale(chord, TONES[hint])).name == hint:
-        return hinted
     in_key, is_seventh = key_tones(key, chord.root), chord.chord_class == "dom7"
     if is_seventh and transformation == TritoneSub.transformation:
         return nearest_scale(chord, TONES["lydian dominant"])
@@ -60,10 +62,12 @@ def scale_hints(chords: Sequence[tuple[Chord, Key]]) -> list[str | None]:
         following = later if later and later.root.pc != chord.root.pc else following
         kind, degree, later = kind_of(chord), (chord.root.pc - key.tonic.pc) % 12, chord
         if kind is SEVENTH and following and kind_of(following) is SEVENTH and not key.is_minor:
-            hints.append("mixolydian" if (following.root.pc - chord.root.pc) % 12 == 5 else None)
+            hints.append(
+                f"{chord.root} mixolydian" if (following.root.pc - chord.root.pc) % 12 == 5 else None
+            )
         else:
             is_modal = kind is MINOR_SEVENTH and degree == 0 and key.is_minor and not key.own_scale
-            hints.append("dorian" if is_modal and key not in darkened else None)
+            hints.append(f"{chord.root} dorian" if is_modal and key not in darkened else None)
     return hints[::-1]
 
 

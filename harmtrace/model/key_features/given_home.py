@@ -9,10 +9,10 @@ from harmtrace.model.key_features.hits import FeatureHits
 from harmtrace.model.key_features.spans import CadencePlace, Span, cadences_in
 from harmtrace.music import Key
 from harmtrace.music.hypermetre import UNIT
-from harmtrace.music.kinds import MAJOR_SEVENTH, MAJOR_TRIAD, SEVENTH, THIRDLESS
+from harmtrace.music.kinds import MAJOR_TRIAD, SEVENTH, THIRDLESS
 from harmtrace.music.scales import MAJOR, MINOR
 
-_HELD, _HELD_AT_REST = 6, 4  # bars
+_HELD = 6  # bars
 _BORROWED = (MAJOR_TRIAD, THIRDLESS, SEVENTH)
 _LEAST_RUN = 4  # units
 _PULL_CHORDS = 32  # a pull's weight is that of so many chords
@@ -24,6 +24,7 @@ _FOREIGN_CADENCE = "a ii-V-I that rests on a foreign {}"
 _FOUR_AFTER_CADENCE = "IV after a cadence on {}"
 _OPENING = "the home tonic opens the song {}"
 _PARALLEL_RUN = "a run of the parallel key's chords, from its tonic {}"
+_WALKING = "the bass walks down from a foreign {}"
 _CLOSING = "the home tonic closes the song {}"
 _WHOLE_SONG = "a share of the song is at home {}"
 _RUN = "a run of a foreign key's chords, from its tonic {}"
@@ -36,6 +37,7 @@ BELIEFS = {
     _FOUR_AFTER_CADENCE: 150,
     _OPENING: 500,
     _CLOSING: 500,
+    _WALKING: 800,
     _WHOLE_SONG: 500,
     _RUN: 300,
     _PARALLEL_RUN: 300,
@@ -57,8 +59,8 @@ def given_home_features(
         _add_cadences(hits, spans, cadences, home, jazziness)
         _add_sequences(hits, spans, cadences, home, jazziness)
         _add_turnaround(hits, spans, home, jazziness)
+        _add_long_chords(hits, spans, home)
         hits.scale(1 - repetitiveness)
-    _add_long_chords(hits, spans, home)
     _add_runs(hits, spans, home)
     for key, chance in homes:
         if repetitiveness and chance > _UNLIKELY:
@@ -121,15 +123,13 @@ def _add_turnaround(hits: FeatureHits, spans: Sequence[Span], home: int, jazzine
 
 
 def _add_long_chords(hits: FeatureHits, spans: Sequence[Span], home: int) -> None:
-    """A chord that is held for many bars is a tonic, unless the home key or its parallel has it elsewhere."""
+    """A chord that is long, or over a walking bass, is a tonic, unless home or its parallel has it."""
     remote = _foreign(home) & _foreign((home + 12) % 24)
     for at, span in enumerate(spans):
-        if (
-            span.bars >= (_HELD_AT_REST if span.kind is MAJOR_SEVENTH else _HELD)
-            and span.tonic_of is not None
-            and (span.tonic_of == home or span.triad in remote)
-        ):
+        if span.bars >= _HELD and (span.tonic_of == home or span.tonic_of in remote):
             hits.add(at, (_LONG_HELD, span.family.sign), span.root)
+        if span.walks and span.triad in remote:
+            hits.add(at, (_WALKING, span.family.sign), span.root)
 
 
 def _add_runs(hits: FeatureHits, spans: Sequence[Span], home: int) -> None:

@@ -8,7 +8,7 @@ import attrs
 
 from harmtrace.music import Chord, Song
 from harmtrace.music.hypermetre import Hypermetre
-from harmtrace.music.kinds import MAJOR_SEVENTH, MAJOR_TRIAD, SEVENTH, Family, Kind, kind_of, sounding
+from harmtrace.music.kinds import SEVENTH, Family, Kind, kind_of, sounding
 
 _INSTANT = 1e-6
 
@@ -29,6 +29,7 @@ class Span:
     end: float
     length: float
     bars: float  # how long it lasts as it is written
+    walks: bool = False  # whether its bass steps down to the major seventh, which no dominant has
 
 
 class CadencePlace(NamedTuple):
@@ -41,19 +42,17 @@ class CadencePlace(NamedTuple):
 def spans_of(song: Song, metre: Hypermetre) -> list[Span]:
     """Gives a song's spans, in which silence takes no time."""
     spans: list[Span] = []
-    (times, strengths), time, last, kind = metre, 0.0, None, None
+    (times, strengths), time, last = metre, 0.0, None
     for at, event in enumerate(song.chords):
         if isinstance(event.chord, Chord):
             sound = _heard(event.chord)
             start, length = time, times[at + 1] - times[at]
             bars = event.beats / song.beats_per_bar
             time += length if length > _INSTANT else _INSTANT
-            if last and last.root == sound[0] and sound[1] is kind:
-                if kind is MAJOR_TRIAD and event.chord.bass_semitones == 11:
-                    last.kind = MAJOR_SEVENTH  # the bass shows that it is no dominant
+            if last and last.root == sound[0] and last.kind is sound[1]:
+                last.walks |= event.chord.bass_semitones == 11
                 last.end, last.length, last.bars = time, time - last.start, last.bars + bars
             else:
-                kind = sound[1]
                 spans.append(last := Span(*sound, at, strengths[at], start, time, time - start, bars))
     return spans
 
