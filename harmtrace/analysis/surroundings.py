@@ -32,7 +32,10 @@ class InSong(NamedTuple):
     scale: str | None = None  # the name of the scale to expect, where its key and its numeral do not say
 
 
-class Heard(NamedTuple):
+_NOTHING = InSong()
+
+
+class HeardChord(NamedTuple):
     """What the tree says of a chord that it holds."""
 
     chord: Chord
@@ -54,17 +57,20 @@ class Surroundings:
 
     def of(self, index: int) -> InSong:
         """Gives what the surroundings say of the chord at this index."""
-        cadences, pivots, scales = self._found
-        return InSong(cadences.get(index), pivots.get(index), scales.get(index))
+        return self._found.get(index, _NOTHING)
 
     @cached_property
-    def _found(self) -> tuple[dict[int, str], dict[int, Pivot], dict[int, str]]:
-        heard = {index: Heard(*said) for index, said in self.heard.items()}
+    def _found(self) -> dict[int, InSong]:
+        heard = {index: HeardChord(*said) for index, said in self.heard.items()}
         hints = scale_hints([(each.chord, each.key) for each in heard.values()])
         scales = {index: hint for index, hint in zip(heard, hints, strict=True) if hint}
-        return self._cadences(heard), self._pivots(heard), scales
+        cadences, pivots = self._cadences(heard), self._pivots(heard)
+        return {
+            at: InSong(cadences.get(at), pivots.get(at), scales.get(at))
+            for at in {*cadences, *pivots, *scales}
+        }
 
-    def _cadences(self, heard: dict[int, Heard]) -> dict[int, str]:
+    def _cadences(self, heard: dict[int, HeardChord]) -> dict[int, str]:
         """A phrase closes on the last tonic that a cadence reaches in its last two bars, or else on V."""
         kinds: dict[int, str] = {}
         for place in locate(self._tree):
@@ -79,7 +85,7 @@ class Surroundings:
                 found[at] = kinds[at]
         return found
 
-    def _pivots(self, heard: dict[int, Heard]) -> dict[int, Pivot]:
+    def _pivots(self, heard: dict[int, HeardChord]) -> dict[int, Pivot]:
         """The pivot is the first chord of the new key, or else the last of the old, if it lies in both."""
         found = {}
         for last, first in pairwise(heard):
@@ -92,7 +98,7 @@ class Surroundings:
         return found
 
 
-def _closes(kind: str, goal: Heard, is_last: bool) -> bool:
+def _closes(kind: str, goal: HeardChord, is_last: bool) -> bool:
     """A half cadence stops on V itself. A deceptive one avoids the tonic, and any other must reach it."""
     if kind == _HALF:
         return is_last and goal.degree == 7 and goal.function == Dom.function

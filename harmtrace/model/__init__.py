@@ -73,7 +73,7 @@ __all__ = [
     "BluesTwoFive", "SeventhTonic", "SeventhFour", "Repetition", "RisingTwoFive", "TritoneTwoFive",
     "Suspension", "PassingDiminished", "PassingMinor", "BorrowedFifth", "TriadDominant", "MinorCliche",
     "MajorCliche", "MinorDescent", "LeadingToneChord", "RisingDiminished", "AuxiliaryDiminished",
-    "PassingSeven", "ExtendedDominant", "ChromaticTwoFive", "MinorFourFlatSeven", "SecondaryBackdoor",
+    "PassingStep", "ExtendedDominant", "ChromaticTwoFive", "MinorFourFlatSeven", "SecondaryBackdoor",
     "DorianVamp", "Parallel", "ParallelChord", "ParallelRow", "ConstantStructure",
     # Those that `pop` adds
     "TriadFive", "SixFourToTriad", "AxisLoop", "DoublePlagal", "AndalusianDescent", "LydianTwo", "FlatThree",

@@ -6,7 +6,7 @@ from harmtrace.model.categories import Harmony, Inverted, Leaf, Prepared, Substi
 from harmtrace.model.paper import Secondary, TritoneSub, TwoFive
 from harmtrace.model.vocabulary import (
     Augmented, C, Dim, Dom7, Fifth, Maj, MajorLine, MajorSeventh, Min, MinorLine, Semitone, Sus, Sus7,
-    VI, VII, Fourth, MinorOverSixth, MinorSeventh, Quality, Triad, X,
+    Fourth, MinorOverSixth, MinorSeventh, Quality, Tone, Triad, X,
 )  # fmt: skip
 
 DOWN_A_FIFTH, DOWN_A_SEMITONE = 5, 11  # in semitones up
@@ -96,14 +96,20 @@ class AuxiliaryDiminished(Inverted[X, Maj], cost=8):
     goal: Leaf[X, Maj]
 
 
-class PassingSeven(Prepared[VI, Min], cost=8):
-    """A minor chord on vii passes from the tonic down to vi."""
+class PassingStep(Prepared[X, Min], cost=14):
+    """A minor chord passes down the scale, from the chord a semitone above it to the one a tone below."""
 
     example = "C Bm | Am7 | Dm7 G7 | C"
     name, preparation = "passing chord", "passing"
 
-    passing: Leaf[VII, Min]
-    goal: Prepared[VI, Min]
+    # A rule of `Prepared` that named a degree would have to be compiled again for each key.
+    passing: Leaf[Tone[X], Min]
+    goal: Prepared[X, Min]
+
+    @classmethod
+    def may_start(cls, preceding: type[Quality], step: int, quality: type[Quality]) -> bool:
+        """It passes only where the chord before it lies a semitone higher."""
+        return step == DOWN_A_SEMITONE
 
 
 class ExtendedDominant(Secondary[X, Dom7], cost=3, settled=True):
