@@ -78,7 +78,7 @@ def transaction(
     with (
         TURNS,
         _explained(),
-        closing(sqlite3.connect(address, seconds, isolation_level=None, uri=True)) as sql,
+        closing(sqlite3.connect(address, timeout=seconds, isolation_level=None, uri=True)) as sql,
     ):
         sql.executescript(
             f"PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON; PRAGMA secure_delete = {durable:d};"
