@@ -17,7 +17,7 @@ _LIBRARIES = ("harmtrace", "builtins", "typing", "types", "abc")
 _DERIVED = {
     "__module__", "__dict__", "__weakref__", "__firstlineno__", "__static_attributes__", "__match_args__",
     "__annotations__", "__annotate_func__", "__annotations_cache__",
-    "__attrs_attrs__", "__attrs_props__", "__attrs_own_setattr__",
+    "__attrs_attrs__", "__attrs_props__", "__attrs_own_setattr__", "__replace__",
 }  # fmt: skip
 
 
