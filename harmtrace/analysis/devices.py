@@ -120,7 +120,7 @@ def _asked_for(place: Place, rule: type[Node], analysis: Analysis) -> Iterator[i
 
 
 def _of_named_rule(place: Place, rule: type[Node], analysis: Analysis) -> Iterator[int | None]:
-    """Does the same for a part whose rule is named. A part that could be any rule gives its head."""
+    """Gives the leaves that a part's named rule asks for, or only the head where any rule would do."""
     while len(place.children) == 1 and (named := place.children[0].named_by(rule)):
         place, rule = place.children[0], named
     if len(place.children) > 1:

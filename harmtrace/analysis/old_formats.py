@@ -5,7 +5,7 @@ from keyword import iskeyword
 from typing import Any, cast
 
 from harmtrace.analysis.schema import AnalysisData
-from harmtrace.generic import Node, Place, TreeError, fields, fold, locate, memoised
+from harmtrace.generic import Node, Place, TreeError, data_parts, fields, fold, locate, memoised
 from harmtrace.model import Degree, Harmony, Leaf, Mode, Model, Quality
 from harmtrace.music import Key
 
@@ -48,7 +48,7 @@ def unchecked_tree(data: AnalysisData, model: Model) -> Node:
                 return None
         raise TreeError(f"{value!r:.60} is no part of a tree")
 
-    tree = cast(Node, fold(data["tree"], decode, _parts))
+    tree = cast(Node, fold(data["tree"], decode, data_parts))
     for place in locate(tree):
         match place.is_leaf and place.node:
             case False | Leaf(degree=Degree(), quality=Quality()):
@@ -66,15 +66,6 @@ def stored_node_keys(data: AnalysisData, places: Sequence[Place]) -> tuple[Key, 
     for chords in reversed(data["leaves"]):
         keys.append(data["chords"][chords[0]]["key"] if chords else keys[-1])
     return tuple(map(Key.parse, (data["key"], *(keys[-1 - (place.head or 0)] for place in places[1:]))))
-
-
-def _parts(value: object) -> list[object]:
-    match value:
-        case {"fields": dict(given)}:
-            return list(given.values())
-        case list():
-            return value
-    return []
 
 
 def _is_name(text: str) -> bool:

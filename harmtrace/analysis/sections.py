@@ -7,14 +7,13 @@ from collections import defaultdict
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
+from harmtrace.analysis.form import CLOSE
 from harmtrace.music import Song
 from harmtrace.music.metre import NEAR
 from harmtrace.music.sections import sections_of
 
 if TYPE_CHECKING:
     from harmtrace.analysis.result import Analysis
-
-_REACH = 2  # bars: a cadence or a turnaround may take a node so far across the edge of its section
 
 
 class SectionNode(NamedTuple):
@@ -64,9 +63,9 @@ def section_nodes(analysis: Analysis) -> list[SectionNode]:
             first, last = max(first, starts[begin]), min(last, ends[stop - 1])
             fits += [
                 (abs(start - first) + abs(end - last), node, number)
-                for start in range(first - _REACH, min(first + _REACH, last) + 1)
+                for start in range(first - CLOSE, min(first + CLOSE, last) + 1)
                 for node, end in starting[start]
-                if abs(end - last) <= _REACH and end >= first
+                if abs(end - last) <= CLOSE and end >= first
             ]
     nodes, taken = dict[int, int](), set[int]()
     for _, node, number in sorted(fits):

@@ -29,7 +29,7 @@ class InSong(NamedTuple):
 
     cadence: str | None = None
     pivot: Pivot | None = None
-    scale: str | None = None  # the name of the scale to expect, where its key and its numeral do not say
+    scale: str | None = None  # such as "D dorian", where its key and its numeral do not decide the scale
 
 
 _NOTHING = InSong()
@@ -49,7 +49,7 @@ class HeardChord(NamedTuple):
 
 
 class Surroundings:
-    """Works these out for all of a song's chords, when the first is asked for."""
+    """This finds a song's cadences, pivots and expected scales, all at once and only when asked."""
 
     def __init__(self, song: Song, tree: Node | Derivation, leaves: Sequence[Sequence[int]]) -> None:
         self._song, self._tree, self._leaves = song, tree, leaves

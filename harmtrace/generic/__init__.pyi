@@ -3,6 +3,7 @@ from .compile.symbols import fits as fits
 from .compile.validate import MAX_SPAN as MAX_SPAN
 from .derive.bigrams import bigrams as bigrams
 from .derive.check import check as check
+from .derive.codec import data_parts as data_parts
 from .derive.codec import from_data as from_data
 from .derive.codec import located_data as located_data
 from .derive.codec import to_data as to_data

@@ -12,6 +12,7 @@ from itertools import groupby
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from harmtrace.analysis import Analysis, AnnotatedChord
+from harmtrace.analysis.form import CLOSE, PHRASE
 from harmtrace.generic import Node
 from harmtrace.model import name_of
 from harmtrace.music import NoChord, Song
@@ -26,7 +27,6 @@ Boundary = Literal["phrase-start", "phrase-end", "section-start", "section-end"]
 BOUNDARIES: tuple[str, ...] = get_args(Boundary)
 
 _SILENCE = NoChord().harte
-_PHRASE, _CADENCE = 4, 2  # bars; a section's cadence often leaves its last bar to a turnaround
 
 
 class StepLabel(NamedTuple):
@@ -142,10 +142,10 @@ def _form(song: Song, bars: Sequence[int]) -> tuple[list[int], list[str], list[i
     opens, closes = [0] * (len(metre.starts) + 2), [0] * (len(metre.starts) + 2)
     phrase_start, phrase_end, section_start, section_end = (1 << at for at in range(len(BOUNDARIES)))
     for _, first, last in sections:
-        for bar in range(first, last + 1, _PHRASE):
+        for bar in range(first, last + 1, PHRASE):
             opens[bar] = phrase_start | section_start * (bar == first)
-            closes[min(bar + _PHRASE - 1, last)] = phrase_end
-        for bar in range(max(last - _CADENCE + 1, first), last + 1):
+            closes[min(bar + PHRASE - 1, last)] = phrase_end
+        for bar in range(max(last - CLOSE + 1, first), last + 1):
             closes[bar] = phrase_end | section_end
     boundaries, names, firsts = [], [], []
     waiting, unopened = list(reversed(sections)), 1

@@ -139,7 +139,7 @@ def from_data(grammar: Grammar, data: object, start: object = None) -> Node:
                 return tuple(inner)
         return value
 
-    tree = check(grammar, written := cast(Node, fold(data, decode, _inner_data)), start)
+    tree = check(grammar, written := cast(Node, fold(data, decode, data_parts)), start)
     for given, found in zip(walk(written), walk(tree), strict=True):
         if origins_of(given) and hints_for(given) != hints_for(found):
             raise TreeError(f"{type(given).__name__} cannot count its children from what `from` says")
@@ -164,7 +164,8 @@ def _with_written_origins(grammar: Grammar, node: Node, names: object) -> Node:
     return with_origins(node, *[allowed[name] for name in names])
 
 
-def _inner_data(value: object) -> list[object]:
+def data_parts(value: object) -> list[object]:
+    """Gives the fields of a node, or the items of a list, in what `to_data` wrote. `fold` takes it."""
     match value:
         case {"fields": dict(given)}:
             return list(given.values())
