@@ -51,7 +51,7 @@ class Store:
 
     def delete(self, prefix: str) -> None:
         """Deletes the entries whose keys start with a prefix."""
-        self.sql.execute("DELETE FROM entries WHERE key >= ?1 AND key < ?1 || '~'", [prefix])
+        self.sql.execute("DELETE FROM entries WHERE key >= ? AND key < ?", [prefix, f"{prefix}~"])
 
 
 def checksum(name: str, data: bytes) -> int:

@@ -49,6 +49,7 @@ def run(monkeypatch, capsys, tmp_path):
     def run(*args):
         monkeypatch.setattr(sys, "argv", ["harmtrace", *map(str, args)])
         with warnings.catch_warnings(), pytest.raises(SystemExit) as exit:
+            warnings.simplefilter("ignore", DeprecationWarning)  # as Python does, outside pytest
             main()
         gc.unfreeze()
         out, err = capsys.readouterr()
