@@ -78,6 +78,44 @@ def likeliest(const int[::1] surprises not None):
     return found
 
 
+def pooled(const int[::1] surprises not None, list groups not None, list turns not None):
+    """Gives each position the mean of its group's surprises, with the least of those as the mean of their least.
+
+    A position's states are turned round their rings by `turns` against those of its group.
+    """
+    cdef Py_ssize_t positions = len(groups), p, state, group
+    cdef int turn
+    if len(surprises) != positions * STATES or len(turns) != positions:
+        raise ValueError("the sizes do not agree")
+    cdef array.array work = array.clone(DOUBLES, positions * (STATES + 2) + 1, True)
+    cdef array.array result = array.clone(INTS, len(surprises), False)
+    cdef double* sums  # by state, then the sum of the least, then the size
+    cdef double least
+    for p in range(positions):
+        group, turn, least = groups[p], turns[p], surprises[p * STATES]
+        if not (0 <= group < positions and 0 <= turn < SIZE):
+            raise ValueError("a group is out of range")
+        sums = work.data.as_doubles + group * (STATES + 2)
+        for state in range(STATES):
+            sums[state] += surprises[p * STATES + turned(state, turn)]
+            least = min(least, surprises[p * STATES + state])
+        sums[STATES] += least
+        sums[STATES + 1] += 1
+    for p in range(positions):
+        group, turn = groups[p], turns[p]
+        sums = work.data.as_doubles + group * (STATES + 2)
+        least = sums[0]
+        for state in range(STATES):
+            least = min(least, sums[state])
+        for state in range(STATES):
+            result.data.as_ints[p * STATES + turned(state, turn)] = <int>((sums[state] - least + sums[STATES]) / sums[STATES + 1])
+    return result
+
+
+cdef inline Py_ssize_t turned(Py_ssize_t state, int turn) noexcept:
+    return state // SIZE * SIZE + (state + turn) % SIZE
+
+
 def surprises(const int[::1] scored not None, list moves not None, list changes not None):
     """For each position and state, minus the log of its chance given the whole chain.
 

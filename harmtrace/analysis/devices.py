@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 import attrs
 
+from harmtrace.analysis.annotated_chord import AnnotatedChord
 from harmtrace.analysis.node_names import plain_name
-from harmtrace.analysis.turnarounds import TURNAROUND, turnarounds
+from harmtrace.analysis.turnarounds import turnarounds
 from harmtrace.generic import Node, Place, memoised
-from harmtrace.model import Dom, Turnaround, devices_of, name_of
+from harmtrace.model import Dom, Major, Minor, Ton, devices_of, name_of
 from harmtrace.model.categories import wider_name_of
 from harmtrace.music import Key
 
@@ -52,8 +53,11 @@ def devices(analysis: Analysis) -> list[Device]:
 
 
 def _of_rules(analysis: Analysis) -> Iterator[Device]:
+    across_nodes = set(map(name_of, analysis.turnaround_rules))
     for place in analysis.places:
         for rule, name, general in _named_in(place.cls):
+            if name in across_nodes:
+                continue
             leaves = list(_asked_for(place, rule, analysis))
             chords = [at for leaf in leaves if leaf is not None for at in analysis.leaves[leaf]]
             if chords and None not in leaves and _stands_where_it_should(rule, place, analysis):
@@ -68,7 +72,7 @@ def _named_in(rule: type[Node]) -> list[tuple[type[Node], str, bool]]:
     """Gives each rule that names a node of this one, with the name, and whether that is a wider name."""
     named = [(each, name_of(each), False) for each in devices_of(rule)]
     wider = wider_name_of(rule)
-    return [*named, (rule, wider, True)] if wider and wider != TURNAROUND else named
+    return [*named, (rule, wider, True)] if wider else named
 
 
 def _stands_where_it_should(rule: type[Node], place: Place, analysis: Analysis) -> bool:
@@ -81,8 +85,8 @@ def _stands_where_it_should(rule: type[Node], place: Place, analysis: Analysis) 
 
 
 def _turnarounds(analysis: Analysis) -> Iterator[Device]:
-    for first, last, place in turnarounds(analysis):
-        yield Device(TURNAROUND, Turnaround, first, last, analysis.chords[first].key, place.number)
+    for rule, first, last, place in turnarounds(analysis):
+        yield Device(name_of(rule), rule, first, last, analysis.chords[first].key, place.number)
 
 
 def _resolved(device: Device, analysis: Analysis) -> Device:
@@ -91,9 +95,19 @@ def _resolved(device: Device, analysis: Analysis) -> Device:
     if last.own_function == Dom.function and after < len(analysis.chords):
         following = analysis.chords[after]
         is_target = last.target is not None and following.chord == analysis.chords[last.target].chord
-        if is_target or (following.at_rest and following.key == last.key and "/" not in (last.numeral or "")):
+        if is_target or (following.key == last.key and _is_plain(last) and _may_be_tonic(following)):
             return attrs.evolve(device, last=after)
     return device
+
+
+def _is_plain(chord: AnnotatedChord) -> bool:
+    return "/" not in (chord.numeral or "")
+
+
+def _may_be_tonic(chord: AnnotatedChord) -> bool:
+    """Tells whether a chord is the tonic, or one that stands in for it, as iii does."""
+    usual = (Minor if chord.key.is_minor else Major).functions.get(chord.degree or 0)
+    return chord.at_rest or (usual == Ton.function and _is_plain(chord))
 
 
 def _within(inner: Device, others: Sequence[Device]) -> bool:

@@ -16,8 +16,8 @@ from harmtrace.analysis.home import Home, KeyLike, as_key, default_model, find_h
 from harmtrace.generic import MAX_SPAN, Context, Derivation, Forest, Node, Setting, Timing
 from harmtrace.keys import KEYS, KeyFinder, KeyGuess, number_of
 from harmtrace.model import Major, Minor, Mode, Model, ModelLike, load_model
+from harmtrace.model.conditions import Bans
 from harmtrace.model.key_weights import KeyWeights
-from harmtrace.model.model import Bans
 from harmtrace.model.roles import SEMITONES
 from harmtrace.music import Song
 from harmtrace.music.held import Held
@@ -214,7 +214,9 @@ class Hearing:
         home, spans = number_of(self.home.key), self.finder.spans
         claims = [(at, key) for at, span in enumerate(spans) if (key := span.tonic_of) is not None]
         claims += [
-            (at, home // 12 * 12 + (home + up) % 12) for group in self.finder.twins for at, up in group if up
+            (at, home // 12 * 12 + (home + up) % 12)
+            for at, up in enumerate(self.finder.twins.semitones)
+            if up
         ]
         found: dict[int, set[int]] = {}
         for at, key in claims:

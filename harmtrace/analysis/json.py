@@ -122,7 +122,7 @@ def from_json(kind: type[Analysis], text: str | bytes, given: ModelLike) -> Anal
     said = annotate(Held.apart(song), key, model, tree, leaves, spellings_in(chords, key), None, node_keys)
     return kind(
         song, data["model"], key, data["key_source"], tree, data["cost"], data["tokens"], data["deleted"],
-        leaves, chords, said.implied, said.node_keys, model.functions,
+        leaves, chords, said.implied, said.node_keys, model.functions, model.turnarounds,
         tuple(KeyGuess(Key.parse(guess["key"]), guess["confidence"]) for guess in data["keys"]),
         data["centred"], data["version"], made_by=MadeBy(model),
         probabilities=[node["probability"] for node in data["nodes"]],

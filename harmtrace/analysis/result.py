@@ -20,12 +20,12 @@ from harmtrace.analysis.lazy import Lazy, value_of
 from harmtrace.analysis.made_by import MadeBy, model_named
 from harmtrace.analysis.node_names import node_name
 from harmtrace.analysis.sections import SectionNode, chord_spans, section_nodes
-from harmtrace.analysis.turnarounds import TURNAROUND, turnarounds
+from harmtrace.analysis.turnarounds import turnarounds
 from harmtrace.display import Displayed
 from harmtrace.errors import HarmTraceError
 from harmtrace.generic import Derivation, Node, Place, locate, to_forest, to_nltk
 from harmtrace.keys import KeyGuess
-from harmtrace.model import Function, ModelLike
+from harmtrace.model import Function, Harmony, ModelLike, name_of
 from harmtrace.music import Key, Song
 
 VERSION: Final = 2
@@ -88,6 +88,7 @@ class Analysis(Displayed):
     implied: tuple[AnnotatedChord, ...]  # for each leaf that was inserted
     node_keys: tuple[Key, ...]  # for each node, in pre-order
     functions: tuple[Function, ...] = attrs.field(eq=False)
+    turnaround_rules: tuple[type[Harmony], ...] = attrs.field(eq=False)
     keys: tuple[KeyGuess, ...] = ()  # the likeliest home keys, best first; none where the key was given
     centred: bool = False  # whether its key is only the chord that the others circle
     version: Literal[1, 2] = VERSION  # of the format that it was stored in
@@ -173,7 +174,9 @@ class Analysis(Displayed):
         """Gives the fields of each of the `nodes` up to `parent`, which need no typed tree."""
         heads: dict[int | None, int] = {leaf: chords[0] for leaf, chords in enumerate(self.leaves) if chords}
         names = dict(enumerate(self._stored_names)) or {
-            each.place.number: TURNAROUND for each in turnarounds(self) if not each.place.chain()[-1].is_leaf
+            each.place.number: name_of(each.rule)
+            for each in turnarounds(self)
+            if not each.place.chain()[-1].is_leaf
         }
         for place, span in zip(self.places, chord_spans(self), strict=True):
             first, last = span or (None, None)

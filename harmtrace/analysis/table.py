@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from harmtrace.analysis.devices import Device, devices
 from harmtrace.analysis.json import chord_data
-from harmtrace.analysis.turnarounds import TURNAROUND
 from harmtrace.music.metre import TOLERANCE
 
 if TYPE_CHECKING:
@@ -57,7 +56,9 @@ def _rules(analysis: Analysis) -> dict[int, str]:
 def _devices(analysis: Analysis) -> list[list[Device]]:
     """Gives, for each chord, the devices that span it, from the lowest in the tree upwards."""
     found: list[list[Device]] = [[] for _ in analysis.chords]
-    for device in sorted(devices(analysis), key=lambda device: (device.name == TURNAROUND, -device.node)):
+    for device in sorted(
+        devices(analysis), key=lambda device: (device.rule in analysis.turnaround_rules, -device.node)
+    ):
         for at in range(device.first, device.last + 1):
             found[at].append(device)
     return found

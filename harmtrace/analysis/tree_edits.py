@@ -91,6 +91,7 @@ def with_tree(before: Analysis, tree: Node, given: ModelLike) -> Analysis:
         implied=said.implied,
         node_keys=said.node_keys,
         functions=model.functions,
+        turnaround_rules=model.turnarounds,
         made_by=MadeBy(model),
         probabilities=(),
         stored_names=(),

@@ -29,6 +29,6 @@ def analysis_of(tree: Derivation, hearing: Hearing, masks: Masks) -> Analysis:
     return Analysis(
         held.written, model.name, home.key, home.source, tree, tree.cost,
         len(hearing.tokens), len(tree.deleted),
-        *said, model.functions, home.guesses, home.centred,
+        *said, model.functions, model.turnarounds, home.guesses, home.centred,
         made_by=MadeBy(model, chances), probabilities=Lazy(chances.of_nodes),
     )  # fmt: skip

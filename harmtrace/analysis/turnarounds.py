@@ -9,51 +9,56 @@ from typing import TYPE_CHECKING, NamedTuple
 from harmtrace.analysis.annotated_chord import AnnotatedChord
 from harmtrace.analysis.form import Phrase, phrases_of
 from harmtrace.generic import Place
-from harmtrace.model import Dom, Turnaround, name_of
+from harmtrace.model import DEGREES, Dom, Harmony
+from harmtrace.music import Chord
 
 if TYPE_CHECKING:
     from harmtrace.analysis.result import Analysis
 
-TURNAROUND = name_of(Turnaround)
 _EXCERPT = 3  # phrases
 
 
 class TurnaroundPlace(NamedTuple):
-    """The indices of a turnaround's first and last chord, and the highest node that holds its way back."""
+    """A turnaround's rule, its first and last chord, and the highest node that holds its way back."""
 
+    rule: type[Harmony]
     first: int
     last: int
     place: Place
 
 
 def turnarounds(analysis: Analysis) -> Iterator[TurnaroundPlace]:
-    """Gives the way from I or iii to the dominant that ends each section.
+    """Gives the way to the dominant that ends each section, from a chord that some rule `opens_on`.
 
     An excerpt of a few phrases may also end on the tonic that its turnaround leads to.
     """
     leaf_of = {at: leaf for leaf, held in enumerate(analysis.leaves) for at in held}
-    phrases = phrases_of(analysis.song)
+    phrases = phrases_of(analysis.song) if analysis.turnaround_rules else []
     for phrase in (phrase for phrase in phrases if phrase.ends_section):
         heard = [at for at in phrase.chords if at in leaf_of]
         while len(phrases) <= _EXCERPT and heard and analysis.chords[heard[-1]].at_rest:
             heard.pop()
-        if (first := _start(analysis.chords, heard, phrase)) is not None:
+        for rule in analysis.turnaround_rules:
+            if (first := _start(rule, analysis.chords, heard, phrase)) is None:
+                continue
             place = analysis.leaf_places[leaf_of[heard[-1]]]
             while (above := place.parent) and above.stop == place.stop and above.start >= leaf_of[first]:
                 place = above
-            yield TurnaroundPlace(first, heard[-1], place)
+            yield TurnaroundPlace(rule, first, heard[-1], place)
 
 
-def _start(chords: Sequence[AnnotatedChord], heard: Sequence[int], phrase: Phrase) -> int | None:
+def _start(
+    rule: type[Harmony], chords: Sequence[AnnotatedChord], heard: Sequence[int], phrase: Phrase
+) -> int | None:
     """A turnaround has three roots in the last two bars of its phrase, or four in all of that."""
     if not heard or (dominant := chords[heard[-1]]).own_function != Dom.function:
         return None
     runs = [list(run) for _, run in groupby(heard, lambda at: (chords[at].key, chords[at].degree))]
     for roots, run in enumerate(reversed(runs), 1):
-        chord = chords[run[0]]
-        opens = (chord.degree, chord.chord_class) in Turnaround.opens_on
-        if chord.key != dominant.key:
+        chord, degree = chords[run[0]].chord, chords[run[0]].degree or 0
+        if chords[run[0]].key != dominant.key or not isinstance(chord, Chord):
             break
+        opens = any(each is DEGREES[degree] and kind.hears(chord, degree) for each, kind in rule.opens_on)
         if opens and (roots >= 4 or (roots == 3 and run[-1] in phrase.close)):
             return run[0]
     return None

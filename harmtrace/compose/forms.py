@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from harmtrace.errors import HarmTraceError, expect_count
 
-Role = Literal["closed", "open", "bridge", "blues"]
+Role = Literal["closed", "open", "bridge", "blues", "open blues"]
 
 MAX_BARS = 256
 FORMS = {"AABA": 32, "ABAC": 32, "blues": 12}  # with their usual bars
@@ -37,6 +37,7 @@ _PLANS: dict[tuple[Role, int], tuple[str, ...]] = {
     ("closed", 2): ("D1 T1",),
     ("closed", 1): ("D.5 T.5",),
     ("blues", 12): ("T4 F2 T2 V2 T2", "T1 F1 T2 F2 T2 V2 T2", "T1 F1 T2 F2 T2 V2 T2", "T4 F2 T2 V1 F1 T2"),
+    ("open blues", 12): ("T4 F2 T2 V2 T1 D1", "T1 F1 T2 F2 T2 V2 T1 D1", "T4 F2 T2 V1 F1 T1 D1"),
 }  # fmt: skip
 # Where a major and a minor tune go, in semitones above home, and whether that key is minor.
 OTHER_KEYS = {
@@ -77,8 +78,8 @@ def form_named(form: object) -> str | None:
     return found
 
 
-def parts_of(form: str | None, bars: int | None) -> list[FormSection]:
-    """Gives the sections of a piece with this form and so many bars."""
+def parts_of(form: str | None, bars: int | None, turns: bool = False) -> list[FormSection]:
+    """Gives the sections of a piece with this form and so many bars. A blues that `turns` ends on V."""
     bars = FORMS.get(form or "", _FREE) if bars is None else bars
     expect_count("bars", bars, MAX_BARS)
     if form is None:
@@ -87,7 +88,7 @@ def parts_of(form: str | None, bars: int | None) -> list[FormSection]:
     if bars % unit or bars < least:
         raise HarmTraceError(f"{form} needs {least}, {least + unit}, {least + 2 * unit} ... bars, not {bars}")
     if form == "blues":
-        return [FormSection("A", [Phrase("A", "blues", unit)])] * (bars // unit)
+        return [FormSection("A", [Phrase("A", "open blues" if turns else "blues", unit)])] * (bars // unit)
     roles: dict[str, Role] = {"A": "open", "B": "bridge", form[-1]: "closed"}
     return [_part(name, roles[name], bars // unit) for name in form]
 

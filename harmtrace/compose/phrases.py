@@ -53,7 +53,7 @@ class Composer:
             cells = plan_for(phrase.role, phrase.bars - round(given / BEATS), away, self.random)
             # A phrase that stops on the dominant is heard with the tonic that it asks for.
             goal = [PlanCell("T", 2, False)] * (cells[-1].letter != "T")
-            if filled := self._filled(opening, [*cells, *goal], phrase.role == "blues"):
+            if filled := self._filled(opening, [*cells, *goal], phrase.role.endswith("blues")):
                 analysis = self._elaborated(filled, given, [*cells, *goal], devices)
                 found += [analysis.song] if analysis else []
             if len(found) == (_DRAFTS if devices else 1):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import pickle
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from typing import Any, Self, TypeAlias, TypeVar, cast
 
 import attrs
@@ -31,6 +31,8 @@ Costs: TypeAlias = Mapping[type[Node], int] | Mapping[str, Any]  # by class, or 
 # Costs by name may also have these two keys.
 JOINS = "(joins)"  # holds what `JoinCosts.to_data` gave
 FREQUENCIES = "(frequencies)"  # maps the names of rules to their rarities
+
+_TOKENS_KEPT = 512
 
 
 @attrs.frozen
@@ -79,6 +81,11 @@ class Grammar(RuleSet):
     def chances(self) -> Callable[[Symbol], list[float]]:
         """Gives the chance that a random tree takes each of a symbol's productions."""
         return memoised(lambda symbol: chances(symbol, self.rarity))
+
+    @cached_property
+    def relations_of(self) -> Callable[[Node], Callable[[Node], tuple[int, int]]]:
+        """Gives, for a token, a function for its `relation` to another that remembers its results."""
+        return lru_cache(_TOKENS_KEPT)(lambda first: lru_cache(_TOKENS_KEPT)(partial(self.relation, first)))
 
     @cached_property
     def families(self) -> Families:

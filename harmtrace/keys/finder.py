@@ -13,8 +13,8 @@ from itertools import accumulate
 from math import exp, log
 from typing import NamedTuple
 
-from harmtrace._ext.chain import likeliest, surprises, totals
-from harmtrace.keys.repeats import Twin, pooled, twins
+from harmtrace._ext.chain import likeliest, pooled, surprises, totals
+from harmtrace.keys.repeats import Twins, twins
 from harmtrace.keys.weights import KEYS, SCALE, Weights, no_scores, weights_of
 from harmtrace.model.key_features.given_home import given_home_features
 from harmtrace.model.key_features.hits import FeatureHits
@@ -159,7 +159,7 @@ class KeyFinder:
             weights, hits = self._weights, self.given_home_hits(known)
             scores = weights.given_home.scores(hits, self.style, self.local_scores, self.discount)
             found = self._chain(scores, weights.changes_given_home.blended(self.style))
-            self._locals[known] = pooled(found, self.twins)
+            self._locals[known] = pooled(found, *self.twins)
         return self._locals[known]
 
     @property
@@ -168,8 +168,8 @@ class KeyFinder:
         return self._weights.calibration
 
     @cached_property
-    def twins(self) -> list[list[Twin]]:
-        """These are the groups of spans that have the same place in a passage that comes back."""
+    def twins(self) -> Twins:
+        """These are the spans that have the same place in a passage that comes back."""
         return twins(self.spans)
 
     def _chain(self, scores: array[int], changes: tuple[list[int], list[int]]) -> array[int]:

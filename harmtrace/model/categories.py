@@ -1,13 +1,12 @@
 """These are the categories that every model's rules belong to, and the names that rules give to things."""
 
 import re
-from collections.abc import Mapping
-from typing import Any, ClassVar, Generic
+from collections.abc import Iterable, Mapping
+from itertools import cycle
+from typing import Any, ClassVar, Generic, NamedTuple
+
 from harmtrace.generic import Node, fields, lineage, memoised
 from harmtrace.model.vocabulary import C, Degree, M, Mode, Quality, X
-from collections.abc import Iterable
-from itertools import cycle
-from typing import NamedTuple
 
 SPAN = 13  # the tokens in a phrase: enough to go round the circle of fifths and arrive
 WIDE = 64  # the tokens in a section
@@ -34,6 +33,8 @@ class Harmony(Node, abstract=True):
       and `colour` are those of the function.
     - `device` says whether it is worth pointing out, and is not inherited.
     - `kind` is a wider name that it shares with other devices, such as "turnaround".
+    - `opens_on` makes it a device that ends a section, as a turnaround is. It lists the chords that it may
+      start on, by degree and class. It runs from there to the section's last dominant, across any nodes.
     - `borrowed_from` is the mode that its chord comes from. Its `kind` is then "modal interchange".
     - `closes_as` is the kind of cadence on its head chord, such as "authentic", where that closes a phrase.
     - `leads_by` lists the only steps, in semitones up, by which its last root may move to the next.
@@ -47,6 +48,7 @@ class Harmony(Node, abstract=True):
     transformation: ClassVar[str | None] = None
     closes_as: ClassVar[str | None] = None
     kind: ClassVar[str | None] = None
+    opens_on: ClassVar[tuple[tuple[type[Degree], type[Quality]], ...]] = ()
     borrowed_from: ClassVar[type[Mode] | None] = None
     head: ClassVar[str | None] = None
     unresolved: ClassVar[bool] = False

@@ -23,15 +23,16 @@ from harmtrace.generic import (
     memoised,
 )
 from harmtrace.model import relations
-from harmtrace.model.categories import WIDE, AnyLeaf, Harmony, Leaf, devices_of, name_of, wider_name_of
+from harmtrace.model.categories import (
+    WIDE, AnyLeaf, Function, Harmony, Leaf, devices_of, functions_of, name_of, wider_name_of,
+)  # fmt: skip
+from harmtrace.model.conditions import Bans, Condition
 from harmtrace.model.costs import KEYS, shipped_joins
 from harmtrace.model.key_weights import KeyWeights
-from harmtrace.model.categories import Function, functions_of
+from harmtrace.model.roles import SEMITONES
 from harmtrace.model.validate import check_class, check_mode, check_rule
 from harmtrace.model.vocabulary import DEGREES, PAPER_CLASSES, Degree, Mode, Quality
 from harmtrace.music import Chord, Event, Key
-
-Bans = dict[type[Node], list[int]]
 
 _CHANGES_NAMED = 3  # the most added or removed rules that a model's name lists
 
@@ -178,31 +179,31 @@ class Model(Grammar):
         return found
 
     @cached_property
+    def turnarounds(self) -> tuple[type[Harmony], ...]:
+        """Gives the rules for devices that end a section, which are those that state `opens_on`."""
+        return tuple(rule for rule in self.rules if issubclass(rule, Harmony) and vars(rule).get("opens_on"))
+
+    @cached_property
     def modulations(self) -> list[type[Node]]:
         """Gives the rules that change key."""
         return self.derived(_modulations)
 
     def bans(self, leaves: Sequence[AnyLeaf]) -> tuple[Bans, Bans]:
         """Gives the tokens that each rule may not end on and start on, by `may_end` and `may_start`."""
-        closing, opening = Bans(), Bans()
-        for at, (leaf, following) in enumerate(pairwise(leaves)):
-            step = (DEGREES.index(type(following.degree)) - DEGREES.index(type(leaf.degree))) % 12
-            cannot_end, cannot_start = self._banned(type(leaf.quality), step, type(following.quality))
-            for rule in cannot_end:
-                closing.setdefault(rule, []).append(at)
-            for rule in cannot_start:
-                opening.setdefault(rule, []).append(at + 1)
-        return closing, opening
+        moves = [
+            (
+                type(leaf.quality),
+                (SEMITONES[type(after.degree)] - SEMITONES[type(leaf.degree)]) % 12,
+                type(after.quality),
+            )
+            for leaf, after in pairwise(leaves)
+        ]
+        closing, opening = self._conditions
+        return closing.failures(moves, 0), opening.failures(moves, 1)
 
     @cached_property
-    def _banned(self) -> Callable[[type[Quality], int, type[Quality]], tuple[list[type[Harmony]], ...]]:
-        rules = [rule for rule in self.rules if issubclass(rule, Harmony)]
-        return memoised(
-            lambda *chords: (
-                [rule for rule in rules if not rule.may_end(*chords)],
-                [rule for rule in rules if not rule.may_start(*chords)],
-            )
-        )
+    def _conditions(self) -> tuple[Condition, Condition]:
+        return Condition(self.rules, "may_end"), Condition(self.rules, "may_start")
 
     def key(self, key: Key | str) -> Key:
         """Gives the key for a name such as "E hijaz". Its mode must be one of the model's."""
@@ -260,11 +261,12 @@ class Model(Grammar):
         """
         key = self._parsed(key)
         tokens: list[Token] = []
+        hear, tonic = self._hear, key.tonic.pc
         absent = tuple(quality for quality in self.classes if not quality.occurs_in(events, key))
         for at, event in enumerate(events):
-            if not isinstance(event.chord, Chord):
+            if not isinstance(chord := event.chord, Chord):
                 continue
-            leaf, merged = self.leaf(event.chord, key, absent), None
+            leaf, merged = hear(chord, (chord.root.pc - tonic) % 12, absent), None
             if tokens:
                 before = tokens[-1].leaf
                 leaf, merged = _after(

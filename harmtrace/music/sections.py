@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -41,7 +42,8 @@ class Passage(NamedTuple):
     last: int
 
 
-def sections_of(song: Song) -> list[Passage]:
+@lru_cache(maxsize=2)  # cadences, turnarounds and the tree all ask for those of one song
+def sections_of(song: Song) -> Sequence[Passage]:
     """Cuts the whole song into its sections. Bars that stand under no heading get an empty name."""
     stop = len(song.bar_starts()) + 1
     names = {bar: heading.name for bar, heading in headings(song).items()} or {1 + _has_pickup(song): ""}

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from harmtrace._ext.chain import expect, likeliest, scores, surprises, totals
+from harmtrace._ext.chain import expect, likeliest, pooled, scores, surprises, totals
 
 
 @given(st.integers(0, 10**6), st.integers(-100, 100), st.floats(0, 1))
@@ -44,6 +44,19 @@ def test_totals_and_the_likeliest_states_equal_the_reference(seed, size):
     flat = array("i", [value for row in rows for value in row])
     assert totals(flat) == [sum(row[state] for row in rows) for state in range(24)]
     assert likeliest(flat) == [row.index(min(row)) for row in rows]
+
+
+@given(st.integers(0, 10**6), st.integers(0, 5))
+def test_pooled_surprises_equal_the_reference(seed, size):
+    random = Random(seed)
+    rows = np.reshape([random.randint(0, 900) for _ in range(24 * size)], (size, 2, 12))
+    groups, turns = ([random.randrange(limit) for _ in range(size)] for limit in (size, 12))
+    expected = []
+    for group, turn in zip(groups, turns, strict=True):
+        members = [np.roll(rows[at], -turns[at], 1) for at in range(size) if groups[at] == group]
+        total = sum(members) - sum(members).min() + sum(each.min() for each in members)
+        expected += np.roll(total // len(members), turn, 1).ravel().tolist()
+    assert list(pooled(array("i", rows.ravel().tolist()), groups, turns)) == expected
 
 
 @settings(max_examples=15)
@@ -89,6 +102,8 @@ def test_expected_counts_equal_a_sum_over_all_paths(seed, sizes):
 def test_numbers_out_of_range_are_refused():
     with pytest.raises(ValueError, match="hit"):
         scores(array("i", [0] * 48), 0, array("i", [0] * 24), [0], [1], [0], [1.0])
+    with pytest.raises(ValueError, match="group"):
+        pooled(array("i", [0] * 24), [1], [0])
     with pytest.raises(ValueError, match="sizes"):
         surprises(array("i", [0] * 24), [0] * 48, [0, 0])
     with pytest.raises(ValueError, match="sizes"):

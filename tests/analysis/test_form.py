@@ -5,6 +5,7 @@ from itertools import pairwise
 import pytest
 
 import harmtrace as ht
+from harmtrace.model import IV, JAZZ, PAPER, Dom, Dom7, Leaf, Maj, Major, V
 
 A = "Bb6 G7 | Cm7 F7 | Dm7 G7 | Cm7 F7 | Fm7 Bb7 | Eb7 Ab7 | Cm7 F7 | Bb6"
 RHYTHM = f"[A]\n{A}\n[A]\n{A}\n[B]\nD7 | D7 | G7 | G7 | C7 | C7 | F7 | F7\n[A]\n{A}"
@@ -103,3 +104,17 @@ def test_no_key_changes_inside_a_two_five(data):
         for two, five in pairwise(ht.analyse(song).chords):
             if (two.chord_class, five.chord_class) == ("min", "dom7") and "sus" not in five.numeral:
                 assert two.key == five.key or (five.chord.root.pc - two.chord.root.pc) % 12 != 5
+
+
+def test_a_model_has_only_the_turnarounds_that_its_rules_declare():
+    class WayRound(Dom[Major]):
+        opens_on = ((IV, Maj),)
+        chord: Leaf[V, Dom7]
+
+    song = "C | Am7 | Dm7 G7 | C | C | C A7 | F Dm7 | G7"
+    found = [
+        {d.name: (d.first, d.last) for d in ht.analyse(song, "C", model).devices()}
+        for model in (PAPER, JAZZ, JAZZ + WayRound)
+    ]
+    assert ["turnaround" in each for each in found] == [False, True, True]
+    assert found[2]["way round"] == (8, 10)

@@ -167,3 +167,9 @@ def test_midi_sounds_each_chord_for_its_length():
     assert (notes[0], set(notes[:5]), notes[5], set(notes[10:])) == (2, {2, 5, 9, 0}, 11, {0, 4, 7})
     assert len(notes) == sum(message.type == "note_off" for message in file)
     assert file.length == pytest.approx(6)
+
+
+def test_a_blues_with_a_turnaround_leads_back_to_its_top():
+    song = ht.generate("F", form="blues", devices="turnaround", seed=1)
+    [turnaround] = [each for each in ht.analyse(song).devices() if each.name == "turnaround"]
+    assert (song.chord_bars()[turnaround.first], turnaround.last) == (11, len(song.chords) - 1)

@@ -216,7 +216,7 @@ def _joins_of(grammar: Grammar, weights: JoinWeights, tokens: Sequence[Word], ti
     firsts = (token if isinstance(token, Node) else next(iter(token)) for token in tokens)
     codes = [numbers.setdefault(token, len(numbers)) for token in firsts]
     kinds = list(map(grammar.kind, numbers))
-    pairs = [[grammar.relation(first, second) for second in numbers] for first in numbers]
+    pairs = [list(map(grammar.relations_of(first), numbers)) for first in numbers]
     roles = timing.roles or [0] * len(tokens)
     try:
         return Joins(

@@ -56,8 +56,7 @@ class Turnaround(Tail[M], cost=1, span=5):
     """The last chords of a section lead round to the next one, or back to the top."""
 
     example = "Dm7 | G7 | C | Em7b5 A7"
-    device, kind = False, "turnaround"  # as a device it also takes in its I or iii, and may close any section
-    opens_on = ((0, "maj"), (0, "min"), (0, "dom7"), (4, "min"))  # by degree and class: I, i, I7 and iii
+    opens_on = ((I, Maj), (I, Min), (I, Dom7), (III, Min))
 
     back: Dom[M] | Section[M] | Sub[M]
 
