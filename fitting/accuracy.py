@@ -20,7 +20,7 @@ import attrs
 import harmtrace as ht
 from benchmarks.common import DATA, corpus
 from fitting.folds import FOLDS, KEY_LABELS, fold_file, fold_of, lacking
-from fitting.labels import RELIABLE, labelled
+from fitting.labels import FIRST_AREAS, MORE_AREAS, RELIABLE, key_areas, labelled
 from harmtrace import Analysis, Chord, Corpus, Event, NoChord, Song
 from harmtrace.analysis.evidence import hear
 from harmtrace.analysis.home import default_model
@@ -52,7 +52,13 @@ def analyse(song: Song, key: str | None = None) -> Analysis:
 @cache
 def with_local_keys() -> dict[str, list[Example]]:
     songs = labelled()
-    return {name: [each for each in examples_of(songs[name]) if each.keys] for name in ("jazz", "local-keys")}
+    first, more = key_areas(FIRST_AREAS), key_areas(MORE_AREAS)
+    return {
+        "the first standards": examples_of([song for song in songs["jazz"] if song.id in first]),
+        "more standards": examples_of([song for song in songs["jazz"] if song.id in more]),
+        "iReal pop songs": examples_of([song for song in songs["pop"] if song.id in more]),
+        "local-keys": examples_of(songs["local-keys"]),
+    }
 
 
 def labels() -> Iterator[str]:
@@ -139,9 +145,12 @@ def stability() -> Iterator[str]:
     for song in songs:
         chords, hearing = analyse(song).chords, hear(song, None, unseen_model(song))
         said = [chords[hearing.held.runs[span.first][0]] for span in hearing.finder.spans]
-        for twins in hearing.finder.twins:
+        by_first: dict[int, list[int]] = {}
+        for at, first in enumerate(hearing.finder.twins.firsts):
+            by_first.setdefault(first, []).append(at)
+        for twins in by_first.values():
             # Twins may differ in their sixths or tensions, and then their numerals differ too.
-            same = [said[at] for at, _ in twins if said[at].chord == said[twins[0].span].chord]
+            same = [said[at] for at in twins if said[at].chord == said[twins[0]].chord]
             groups += [{(chord.key, chord.numeral) for chord in same}] * (len(same) > 1)
     yield f"{fmean(len(group) > 1 for group in groups):.1%} of chords that come back are read differently"
 

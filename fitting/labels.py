@@ -19,6 +19,8 @@ from harmtrace.formats.json.writer import song_to_data
 from harmtrace.keys import number_of
 from harmtrace.music.titles import normalised_title
 
+# Both are model-labelled. Each names its charts by `id`, and lists the keys that are right in some bars.
+FIRST_AREAS, MORE_AREAS = DATA / "labels/key_areas.jsonl", Path(__file__).with_name("key_areas.jsonl")
 RELIABLE = {"jazz": {"ireal-jazz1460"}, "pop": {"billboard", "isophonics", "ireal-pop400"}}
 SIGNATURE_ONLY = {"bunks", "openewld"}
 MODE_UNRELIABLE = {"realbook"}
@@ -40,10 +42,13 @@ def is_tested(song: Song) -> bool:
 
 def labelled() -> dict[str, list[Song]]:
     """Gives the songs of each corpus, with their labels."""
-    areas = {label["id"]: label for label in map(json.loads, _lines("labels/key_areas.jsonl"))}
-    jazz, pop = (list(map(_with_home_keys, corpus(name))) for name in ("jazz", "pop"))
+    areas = key_areas(FIRST_AREAS) | key_areas(MORE_AREAS)
+    jazz, pop = (
+        [_with_areas(_with_home_keys(song), areas.get(song.id)) for song in corpus(name)]
+        for name in ("jazz", "pop")
+    )
     return {
-        "jazz": [_with_areas(song, areas[song.id]) if song.id in areas else song for song in jazz],
+        "jazz": jazz,
         "pop": pop,
         "treebank": corpus("treebank"),
         # Most of these are in pop.jsonl too, and a home key should count once.
@@ -51,8 +56,8 @@ def labelled() -> dict[str, list[Song]]:
     }
 
 
-def _lines(name: str) -> list[str]:
-    return (DATA / name).read_text("utf-8").splitlines()
+def key_areas(file: Path) -> dict[str | None, dict[str, Any]]:
+    return {label["id"]: label for label in map(json.loads, file.read_text("utf-8").splitlines())}
 
 
 def _with_home_keys(song: Song) -> Song:
@@ -73,8 +78,10 @@ def _allowed(key: Key, source: object) -> Iterator[Key]:
         yield Key(key.tonic, "min")
 
 
-def _with_areas(song: Song, label: dict[str, Any]) -> Song:
+def _with_areas(song: Song, label: dict[str, Any] | None) -> Song:
     """Model-labelled key areas go by bar. Where their home key is not the chart's, theirs counts."""
+    if not label:
+        return song
     by_bar = {bar: keys for first, last, keys in label["areas"] for bar in range(first, last + 1)}
     extra = {**song.extra, "keys": [by_bar.get(bar) or None for bar in song.chord_bars()]}
     if "home_keys" in extra or not song.key or number_of(song.key) != number_of(Key.parse(label["home"][0])):
