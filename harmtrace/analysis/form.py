@@ -11,7 +11,7 @@ from harmtrace.music.metre import TOLERANCE
 from harmtrace.music.sections import sections_of
 
 CLOSE = 2  # bars at the end of a phrase or a section, in which its cadence or its turnaround lies
-PHRASE, _PERIOD = 4, 8  # bars
+_PHRASE, _PERIOD = 4, 8  # bars
 
 
 class Phrase(NamedTuple):
@@ -22,8 +22,14 @@ class Phrase(NamedTuple):
     ends_section: bool  # or one of the eight-bar periods that a long section is made of
 
 
+def phrase_bars(first: int, last: int) -> list[range]:
+    """Cuts a section's bars into phrases of four. One or two bars that are left over lengthen the last."""
+    starts = [first, *range(first + _PHRASE, last + 1 - CLOSE, _PHRASE), last + 1]
+    return [range(start, stop) for start, stop in pairwise(starts)]
+
+
 def phrases_of(song: Song) -> list[Phrase]:
-    """Cuts each section into phrases of four bars. One or two bars that are left over lengthen the last."""
+    """Gives the phrases of all the song's sections."""
     onsets, lines, found = song.onsets(), [*song.bar_starts(), song.beats], []
 
     def sounding(first: int, stop: int) -> range:
@@ -33,7 +39,8 @@ def phrases_of(song: Song) -> list[Phrase]:
         )
 
     for _, first, last in sections_of(song) if song.chords else ():
-        for start, stop in pairwise([first, *range(first + PHRASE, last + 1 - CLOSE, PHRASE), last + 1]):
+        for bars in phrase_bars(first, last):
+            start, stop = bars.start, bars.stop
             ends_period = stop > last or (stop - first) % _PERIOD == (last + 1 - first) % _PERIOD == 0
             found.append(Phrase(sounding(start, stop), sounding(max(stop - CLOSE, start), stop), ends_period))
     return found

@@ -12,7 +12,7 @@ from itertools import groupby
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from harmtrace.analysis import Analysis, AnnotatedChord
-from harmtrace.analysis.form import CLOSE, PHRASE
+from harmtrace.analysis.form import CLOSE, phrase_bars
 from harmtrace.generic import Node
 from harmtrace.model import name_of
 from harmtrace.music import NoChord, Song
@@ -142,9 +142,9 @@ def _form(song: Song, bars: Sequence[int]) -> tuple[list[int], list[str], list[i
     opens, closes = [0] * (len(metre.starts) + 2), [0] * (len(metre.starts) + 2)
     phrase_start, phrase_end, section_start, section_end = (1 << at for at in range(len(BOUNDARIES)))
     for _, first, last in sections:
-        for bar in range(first, last + 1, PHRASE):
-            opens[bar] = phrase_start | section_start * (bar == first)
-            closes[min(bar + PHRASE - 1, last)] = phrase_end
+        for phrase in phrase_bars(first, last):
+            opens[phrase[0]] = phrase_start | section_start * (phrase[0] == first)
+            closes[phrase[-1]] = phrase_end
         for bar in range(max(last - CLOSE + 1, first), last + 1):
             closes[bar] = phrase_end | section_end
     boundaries, names, firsts = [], [], []

@@ -120,6 +120,12 @@ def test_sections_and_phrases(named):
         bars("I", section="coda")
 
 
+@pytest.mark.parametrize(("tag", "starts"), [("G | C", [1]), ("G | F | C", [1, 5])])
+def test_two_bars_that_are_left_over_start_no_phrase(tag, starts):
+    found = ht.find("I|V", tune(f"[A]\nC | F | Dm | Am | {tag}"), at="phrase-start")
+    assert [match.bars.first for match in found] == starts
+
+
 @pytest.mark.parametrize("held", ["C | C", "C | %"])
 def test_a_chord_held_into_a_section_starts_it(held):
     before, after = held.split(" | ")
