@@ -56,7 +56,6 @@ def with_local_keys() -> dict[str, list[Example]]:
     return {
         "the first standards": examples_of([song for song in songs["jazz"] if song.id in first]),
         "more standards": examples_of([song for song in songs["jazz"] if song.id in more]),
-        "iReal pop songs": examples_of([song for song in songs["pop"] if song.id in more]),
         "local-keys": examples_of(songs["local-keys"]),
     }
 

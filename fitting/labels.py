@@ -43,12 +43,9 @@ def is_tested(song: Song) -> bool:
 def labelled() -> dict[str, list[Song]]:
     """Gives the songs of each corpus, with their labels."""
     areas = key_areas(FIRST_AREAS) | key_areas(MORE_AREAS)
-    jazz, pop = (
-        [_with_areas(_with_home_keys(song), areas.get(song.id)) for song in corpus(name)]
-        for name in ("jazz", "pop")
-    )
+    jazz, pop = (list(map(_with_home_keys, corpus(name))) for name in ("jazz", "pop"))
     return {
-        "jazz": jazz,
+        "jazz": [_with_areas(song, areas[song.id]) if song.id in areas else song for song in jazz],
         "pop": pop,
         "treebank": corpus("treebank"),
         # Most of these are in pop.jsonl too, and a home key should count once.
@@ -78,10 +75,8 @@ def _allowed(key: Key, source: object) -> Iterator[Key]:
         yield Key(key.tonic, "min")
 
 
-def _with_areas(song: Song, label: dict[str, Any] | None) -> Song:
+def _with_areas(song: Song, label: dict[str, Any]) -> Song:
     """Model-labelled key areas go by bar. Where their home key is not the chart's, theirs counts."""
-    if not label:
-        return song
     by_bar = {bar: keys for first, last, keys in label["areas"] for bar in range(first, last + 1)}
     extra = {**song.extra, "keys": [by_bar.get(bar) or None for bar in song.chord_bars()]}
     if "home_keys" in extra or not song.key or number_of(song.key) != number_of(Key.parse(label["home"][0])):

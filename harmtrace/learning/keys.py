@@ -20,9 +20,8 @@ from harmtrace.music.held import Held
 _WRONG, _LOCALLY_WRONG = 0.003, 0.01
 _SECOND_CHOICE = 0.7  # the same for a key that is right but not the first
 _UNSURE = 0.3  # the weight of a song whose home key is one of several
-_WITH_MODES = 3.0  # the weight of a song whose local keys are labelled in full, against one with only tonics
 # How firmly each table is held near the present one: the weights that all songs share, and those of style.
-_FIRMNESS = {"home": (6.0, 12.0), "local": (80.0, 100.0), "given_home": (3.0, 30.0)}
+_FIRMNESS = {"home": (6.0, 12.0), "local": (80.0, 100.0), "given_home": (3.0, 3.0)}
 ROUNDS = 150  # at most, for each table
 _PIECE = 7  # chords
 _RARE = 0.003  # of the pieces: a feature that is in fewer gets no weights
@@ -53,13 +52,7 @@ class Heard:
             row[right or slice(None)] = _SECOND_CHOICE
             row[right[:1]] = 1
         strengths = [span.strength for span in finder.spans]
-        return Chain(
-            finder.local_hits(),
-            finder.style,
-            strengths,
-            label,
-            1 if self.example.only_tonics else _WITH_MODES,
-        )
+        return Chain(finder.local_hits(), finder.style, strengths, label)
 
     def given_home(self, weights: KeyWeights) -> Chain:
         """Gives the chain for what home adds to the other `weights`. An unlabelled home is estimated."""
