@@ -2,7 +2,7 @@
 
 import errno
 import os
-import shutil
+import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,7 +21,8 @@ def writing(path: Path) -> Iterator[IO[bytes]]:
         with _blaming(path), path.open("wb") if number is None else os.fdopen(os.dup(number), "wb") as stream:
             yield stream
         return
-    from tempfile import TemporaryFile  # slow to import
+    from shutil import copyfileobj  # both are slow to import
+    from tempfile import TemporaryFile
 
     # This file has no name, so even a killed process leaves nothing behind. It lies beside the target,
     # since the system's folder for temporary files may be held in memory.
@@ -29,7 +30,7 @@ def writing(path: Path) -> Iterator[IO[bytes]]:
         yield stream
         stream.seek(0)
         with replacing(path) as draft, draft.open("wb") as copy:
-            shutil.copyfileobj(stream, copy)
+            copyfileobj(stream, copy)
 
 
 @contextmanager
@@ -57,7 +58,7 @@ def writable(path: Path) -> Path:
 def keep_mode(target: Path, draft: Path) -> None:
     """Gives a draft the permissions of the file that it will replace."""
     if target.exists():
-        shutil.copymode(target, draft)
+        draft.chmod(stat.S_IMODE(target.stat().st_mode))
 
 
 def is_stream(path: Path) -> bool:

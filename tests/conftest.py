@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import HealthCheck, settings
 
-from harmtrace.cli import main
+from harmtrace.cli import app
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -50,7 +50,7 @@ def run(monkeypatch, capsys, tmp_path):
         monkeypatch.setattr(sys, "argv", ["harmtrace", *map(str, args)])
         with warnings.catch_warnings(), pytest.raises(SystemExit) as exit:
             warnings.simplefilter("ignore", DeprecationWarning)  # as Python does, outside pytest
-            main()
+            sys.exit(app.run() or 0)
         gc.unfreeze()
         out, err = capsys.readouterr()
         return SimpleNamespace(status=exit.value.code, out=out, err=err)

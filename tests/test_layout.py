@@ -30,10 +30,19 @@ def test_only_music_and_model_spell_out_the_vocabulary():
     assert spelt == []
 
 
+def imported_by(*arguments):
+    code = "import sys, harmtrace.cli as c; c.main(); print(*sys.modules)"
+    command = [sys.executable, "-c", code, *arguments]
+    return set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
+
+
+def test_searching_an_index_does_not_import_the_analyser(tmp_path):
+    harmtrace.retrieval.write_index(index := tmp_path / "songs.hti", ["C F G"])
+    imported = imported_by("search", "Dm7 G7 C", index)
+    assert "harmtrace.retrieval.index" in imported and "harmtrace.analysis" not in imported
+
+
 def test_analysing_a_few_chords_imports_nothing_heavy():
-    code = "import atexit, sys; atexit.register(lambda: print(*sys.modules)); "
-    code += "import harmtrace.cli as c; c.main()"
-    command = [sys.executable, "-c", code, "analyse", "Dm7 G7 C"]
-    imported = set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
+    imported = imported_by("analyse", "Dm7 G7 C")
     assert "harmtrace.generic" in imported
-    assert not imported & {"numpy", "pydantic", "scipy", "ftfy", "mido"}
+    assert not imported & {"numpy", "pydantic", "scipy", "ftfy", "mido", "rich"}

@@ -77,14 +77,15 @@ def app(context: click.Context, list_all: bool) -> None:
 
 
 def run() -> None:
-    """Runs the command line, and ends the process with its status."""
+    """Runs the command line, and raises `SystemExit` if it fails."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     warnings.showwarning = lambda message, *_, **__: complain(str(message), "warning")
     try:
         with unwinding():
-            sys.exit(app(prog_name="harmtrace", standalone_mode=False) or 0)
+            if status := app(prog_name="harmtrace", standalone_mode=False):
+                sys.exit(status)
     except click.ClickException as error:
         error.show(shown := io.StringIO())  # it may quote an argument, with its control codes
         print(*map(inert, shown.getvalue().splitlines()), sep="\n", file=sys.stderr)

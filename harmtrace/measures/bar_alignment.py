@@ -6,6 +6,7 @@ and costs little. A gap is a change of form: it skips whole bars, and costs what
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -51,24 +52,29 @@ class Grid:
         self.lines = [*starts, max(self.end, starts[-1] + song.beats_per_bar)] if starts else [0.0]
         if self.count > 1:
             self.lines[0] = min(self.lines[1] - song.beats_per_bar, 0)
-        self.sounds: dict[Sound, int] = {(): 0}
 
     def beats_at(self, bars: NDArray[np.float64]) -> NDArray[np.float64]:
         """Turns times in bars into times in beats. They may lie outside the song."""
         return np.interp(bars, np.arange(self.count + 1), self.lines, right=self.lines[-1])
 
-    def sample(self, bars: int, samples: int) -> Codes:
-        """Gives the codes of the sounds at evenly spaced times, for so many bars from each bar line."""
-        places = np.arange(self.count)[:, None] + np.arange(samples + 1) * (bars / samples)
+    def sample(self, lengths: Sequence[int], samples: int) -> tuple[list[Sound], dict[int, Codes]]:
+        """Listens at evenly spaced times, for each of some `lengths` in bars from each bar line.
+
+        It gives the different sounds, and for each length their numbers, by bar and time.
+        """
+        steps = np.array(lengths)[:, None, None] / samples
+        places = np.arange(self.count)[:, None] + np.arange(samples + 1) * steps
         times = self.beats_at(places).clip(0, self.end)
-        firsts = np.searchsorted(self.onsets, times[:, :-1] + TOLERANCE) - 1
-        stops = np.maximum(np.searchsorted(self.onsets, times[:, 1:] - TOLERANCE), firsts + 1)
+        firsts = np.searchsorted(self.onsets, times[..., :-1] + TOLERANCE) - 1
+        stops = np.maximum(np.searchsorted(self.onsets, times[..., 1:] - TOLERANCE), firsts + 1)
         stops[np.diff(times) < TOLERANCE] = 0
         stretches, which = np.unique(firsts * (len(self.onsets) + 1) + stops, return_inverse=True)
         chords = tuple([event.chord for event in self.song.chords])
         sounds = (chords[slice(*divmod(each, len(chords) + 1))] for each in stretches.tolist())
-        codes = [self.sounds.setdefault(tuple(dict.fromkeys(sound)), len(self.sounds)) for sound in sounds]
-        return np.array(codes, np.int32).take(which).reshape(firsts.shape)
+        numbers: dict[Sound, int] = {(): 0}
+        codes = [numbers.setdefault(tuple(dict.fromkeys(sound)), len(numbers)) for sound in sounds]
+        by_length = np.array(codes, np.int32).take(which).reshape(firsts.shape)
+        return list(numbers), dict(zip(lengths, by_length, strict=True))
 
 
 class BarAlignment:
@@ -81,11 +87,11 @@ class BarAlignment:
         self.grids = first, second = Grid(a), Grid(b)
         # Bars of one metre are compared beat by beat, and others quarter by quarter.
         self.samples = a.beats_per_bar if a.beats_per_bar == b.beats_per_bar else 4
-        self._codes = [
-            {bars: grid.sample(bars, self.samples) for bars in set(lengths)}
+        (sounds, codes), (its_sounds, its_codes) = (
+            grid.sample(sorted(set(lengths)), self.samples)
             for grid, lengths in zip(self.grids, zip(*paces, strict=True), strict=True)
-        ]
-        self._points = points_by_shift(list(first.sounds), list(second.sounds))
+        )
+        self._codes, self._points = (codes, its_codes), points_by_shift(sounds, its_sounds)
         self.pace, self.best = paces[0], Placing([], shifts[0])
         if first.count and second.count:
             self.pace, semitones = self._choose(shifts, paces)
@@ -94,16 +100,20 @@ class BarAlignment:
     def _choose(self, shifts: Sequence[int], paces: Sequence[Pace]) -> tuple[Pace, int]:
         totals: dict[tuple[Pace, int], float] = {}
         for pace in paces:
-            ends, weight = self._ends(pace), 1 if pace == (1, 1) else _OTHER_PACE
-            totals |= {
-                (pace, shift): weight * (self._fill(pace, shift, ends) - ends).max() for shift in shifts
-            }
+            weight = 1 if pace == (1, 1) else _OTHER_PACE
+            most = weight * EQUAL * self.samples * ceil(self._shorter_length(pace))
+            if most > max(totals.values(), default=0):  # or else even equal bars throughout could not win
+                ends = self._ends(pace)
+                for shift in shifts:
+                    totals[pace, shift] = weight * (self._fill(pace, shift, ends) - ends).max()
         return max(totals, key=totals.__getitem__)
 
     def gap(self, pace: Pace) -> int:
         """Gives the price of a gap, in points."""
-        shorter = min(grid.count / bars for grid, bars in zip(self.grids, pace, strict=True))
-        return round(EQUAL * self.samples * min(_GAP_BARS, _GAP_SHARE * shorter))
+        return round(EQUAL * self.samples * min(_GAP_BARS, _GAP_SHARE * self._shorter_length(pace)))
+
+    def _shorter_length(self, pace: Pace) -> float:
+        return min(grid.count / bars for grid, bars in zip(self.grids, pace, strict=True))
 
     def _ends(self, pace: Pace) -> Codes:
         """Charges half a gap to start or stop where the shorter song would stick out beyond the longer."""

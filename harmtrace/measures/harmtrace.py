@@ -2,13 +2,12 @@
 
 from functools import lru_cache
 from math import prod
-from typing import ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from harmtrace.analysis import Analysis, AnnotatedChord, analyse
 from harmtrace.keys import stated_key
 from harmtrace.measures.alignment import MAX_SETTING, Alignment
 from harmtrace.measures.beats import per_beat
@@ -18,6 +17,9 @@ from harmtrace.model import Model
 from harmtrace.music import Key, Song
 from harmtrace.music.kinds import CLASSES
 from harmtrace.music.pins import FIELD as PINS
+
+if TYPE_CHECKING:
+    from harmtrace.analysis import Analysis, AnnotatedChord
 
 
 class HarmTrace(Alignment, Modelled):
@@ -49,9 +51,11 @@ class HarmTrace(Alignment, Modelled):
 
     def symbols(self, song: Song, key: Key) -> list[int | None]:
         """Gives each chord the paper's quintuple without the function, which its score does not use."""
+        from harmtrace.analysis import analyse  # which a search with the default measure does not wait for
+
         return self._symbols(analyse(song, self._home(key), self.grammar))
 
-    def encode_analysis(self, analysis: Analysis) -> Codes:
+    def encode_analysis(self, analysis: "Analysis") -> Codes:
         """Encodes the song, and parses it again only if the analysis may differ from the measure's."""
         song, model = analysis.song, self.grammar
         # With changes of key, a home key that is only likely gives other trees than one that is given.
@@ -69,10 +73,10 @@ class HarmTrace(Alignment, Modelled):
         """Gives None if the model has no such mode, so that the analysis chooses among those it has."""
         return next((each for each in (key, key.plain) if self.grammar.knows(each)), None)
 
-    def _symbols(self, analysis: Analysis) -> list[int | None]:
+    def _symbols(self, analysis: "Analysis") -> list[int | None]:
         preparations, transformations = _marks(self.grammar)
 
-        def symbol(chord: AnnotatedChord) -> int | None:
+        def symbol(chord: "AnnotatedChord") -> int | None:
             if chord.degree is None:
                 return None
             kind, target = (

@@ -4,19 +4,21 @@ from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from hashlib import sha256
-from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
-from harmtrace.analysis import Analysis
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats import examples
 from harmtrace.measures.comparison import Comparison, MatchedBars
 from harmtrace.measures.encoding import Codes, Encoded
 from harmtrace.music import Song
 from harmtrace.validation import Location, guarded
+
+if TYPE_CHECKING:
+    from harmtrace.analysis import Analysis
 
 Scores: TypeAlias = NDArray[np.float64]  # a row per query, a column per target
 
@@ -51,7 +53,7 @@ class Measure(BaseModel):
     def encode(self, song: Song) -> Codes:
         """Gives all that scoring needs to know of a song. The codes depend on no other song."""
 
-    def encode_analysis(self, analysis: Analysis) -> Codes:
+    def encode_analysis(self, analysis: "Analysis") -> Codes:
         """Gives `encode(analysis.song)`, and may save work by reading the result of `analyse(song)`."""
         return self.encode(analysis.song)
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 
-from harmtrace.analysis.outline import bass_in_words
 from harmtrace.music import Chord, Key, NoChord, Pitch
 
 # Only this may follow the flat of a root or a numeral, so that "arabic" or "Abschluss" keeps its b.
@@ -29,6 +28,8 @@ def engraved_prose(text: str) -> str:
 
 def numeral_row(numerals: Iterable[str]) -> str:
     """Writes numerals one after another, with commas between them where one has its bass in words."""
+    from harmtrace.analysis.outline import bass_in_words  # `search` does without the analyser
+
     words = list(map(bass_in_words, numerals))
     return (", " if any(" " in word for word in words) else " ").join(words)
 

@@ -20,7 +20,7 @@ from harmtrace.formats import HarmTraceWarning
 from harmtrace.measures import Encoded, Measure
 from harmtrace.music import Song
 from harmtrace.retrieval.execution import Execution, chunks
-from harmtrace.retrieval.features import Encoding, SongFeature, built_in_feature, extract
+from harmtrace.retrieval.features import Encoding, SongFeature, built_in_feature
 from harmtrace.retrieval.index import Index
 from harmtrace.retrieval.index_file import MALFORMED
 from harmtrace.retrieval.parts import CorpusPart
@@ -106,6 +106,8 @@ def _cached_or_new(
     songs: Sequence[Song | bytes], feature: SongFeature, execution: Execution
 ) -> Iterator[SongTable]:
     """Gives a table for each run of songs, or of their records."""
+    from harmtrace.retrieval.extraction import extract  # with the analyser, which stored tables do without
+
     keys: dict[range, str | None]
     if len(songs) >= FEWEST and cache.is_on() and feature.may_be_cached and feature.fingerprint:
         digests = list(map(_digest, songs))

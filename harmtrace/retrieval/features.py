@@ -5,7 +5,7 @@ A feature's fingerprint is the one thing that says whether stored tables of it s
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from hashlib import sha256
 from typing import ClassVar, TypeAlias
@@ -13,21 +13,15 @@ from typing import ClassVar, TypeAlias
 from attrs import frozen
 from pydantic import BaseModel
 
-from harmtrace.analysis import analyse
 from harmtrace.cache import code_digest
-from harmtrace.errors import HarmTraceError
 from harmtrace.generic import Node
-from harmtrace.measures import MEASURES, Encoded, Measure
+from harmtrace.measures import MEASURES, Measure
 from harmtrace.measures.modelled import Modelled
 from harmtrace.measures.registry import label_of
 from harmtrace.model import Model, ModelLike, load_model
 from harmtrace.model.digest import digest
 from harmtrace.model.loader import BUILT_IN, as_it_is_now
-from harmtrace.music import Song
 from harmtrace.retrieval.index_file import StoredFeature
-from harmtrace.retrieval.records import song_in
-from harmtrace.retrieval.summary import Summary, summarise, table_of
-from harmtrace.retrieval.table import Column, SongTable
 
 _BY_THE_CHORDS = "default"  # the name of analyses for which no model was given
 
@@ -129,40 +123,3 @@ def _built_in() -> Iterator[SongFeature]:
             for each in MEASURES.values()
             if model and isinstance(each, Modelled)
         )
-
-
-def extract(features: Sequence[SongFeature], items: Sequence[Song | bytes]) -> list[bytes]:
-    """Gives each feature's table of one or more songs, or of their records, as bytes."""
-    songs = [song_in(item) if isinstance(item, bytes) else item for item in items]
-    measures = [each.measure for each in features if isinstance(each, Encoding)]
-    tables: dict[SongFeature, SongTable] = {}
-    for feature in features:
-        if isinstance(feature, Analyses):
-            # Measures can save work by reading the default analysis.
-            tables |= _analysed(songs, feature, measures if feature.model is None else [])
-    for measure in measures:
-        if Encoding(measure) not in tables:
-            tables[Encoding(measure)] = _table_of_codes(measure.encode_all(songs))
-    return [tables[feature].to_bytes() for feature in features]
-
-
-def _analysed(
-    songs: Sequence[Song], feature: Analyses, measures: Sequence[Measure]
-) -> dict[SongFeature, SongTable]:
-    """Gives the table of summaries, and those of some measures' codes. One analysis is held at a time."""
-    summaries, codes = [], []
-    for song in songs:
-        try:
-            analysis = analyse(song, None, feature.model)
-        except HarmTraceError as error:
-            summaries.append(Summary(fault=[str(error)]))
-            codes.append([measure.encode(song) for measure in measures])
-        else:
-            summaries.append(summarise(analysis, feature.rule))
-            codes.append([measure.encode_analysis(analysis) for measure in measures])
-    tables = map(_table_of_codes, map(Encoded.of, zip(*codes, strict=True)))
-    return {feature: table_of(summaries), **dict(zip(map(Encoding, measures), tables, strict=True))}
-
-
-def _table_of_codes(encoded: Encoded) -> SongTable:
-    return SongTable({"codes": Column(encoded.codes, encoded.starts)})

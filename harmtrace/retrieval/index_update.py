@@ -16,7 +16,8 @@ from attrs import frozen
 from harmtrace.errors import HarmTraceError
 from harmtrace.files import holds_data, replacing, turn_at, writable
 from harmtrace.retrieval.execution import Execution, chunks
-from harmtrace.retrieval.features import SongFeature, built_in_feature, extract
+from harmtrace.retrieval.extraction import extract
+from harmtrace.retrieval.features import SongFeature, built_in_feature
 from harmtrace.retrieval.index import Index, detach_readers
 from harmtrace.retrieval.index_file import BLOCK, IndexFile, Manifest, StoredFeature, opened
 from harmtrace.retrieval.song_ids import Entry, Merged, lookup_keys, merged, unique_ids

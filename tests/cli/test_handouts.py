@@ -68,7 +68,7 @@ def test_options_that_make_no_sense_are_refused(run, options):
 
 
 def test_text_loads_no_other_writer():
-    code = "import atexit, sys, harmtrace.cli as c; atexit.register(lambda: print(*sys.modules)); c.main()"
+    code = "import sys, harmtrace.cli as c; c.main(); print(*sys.modules)"
     done = subprocess.run(
         [sys.executable, "-c", code, "analyse", "C"], capture_output=True, text=True, check=True
     )

@@ -92,7 +92,7 @@ def test_kept_analyses_answer_as_new_ones_do(songs, indexed, tmp_path, monkeypat
         write_index(tmp_path / "songs.hti", titled, models=[])
         titled = tmp_path / "songs.hti"
     first = ht.find("? ?", titled)
-    monkeypatch.setattr("harmtrace.retrieval.features.analyse", None)
+    monkeypatch.setattr("harmtrace.retrieval.extraction.analyse", None)
     assert ht.find("? ?", titled) == first
     assert first[0].title.startswith("Title")
 

@@ -65,7 +65,7 @@ def test_an_index_is_made_there_and_is_the_same(cluster, songs, tmp_path, monkey
     monkeypatch.setattr("harmtrace.retrieval.execution.CHUNK", 1)
     songs, models = [*songs, *examples()], [None, JAZZ - Backdoor]
     write_index(tmp_path / "here.hti", songs, models=models)
-    monkeypatch.delattr("harmtrace.retrieval.features.analyse")
+    monkeypatch.delattr("harmtrace.retrieval.extraction.analyse")
     write_index(
         tmp_path / "there.hti", songs, execution=Execution(scheduler=cluster.scheduler_address), models=models
     )

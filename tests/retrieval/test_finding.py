@@ -180,7 +180,7 @@ def test_an_index_or_a_corpus_that_was_asked_before_analyses_nothing(path, monke
     write_index(path, ht.examples()[4:6], [], add=True)
     corpus = ht.Corpus(ht.examples()[:6])
     expected = ht.find("V I", corpus)
-    monkeypatch.delattr("harmtrace.retrieval.features.analyse")
+    monkeypatch.delattr("harmtrace.retrieval.extraction.analyse")
     assert ht.find("V I", path) == ht.find("V I", corpus) == expected != []
 
 

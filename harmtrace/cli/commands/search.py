@@ -7,7 +7,6 @@ from typing import Annotated
 import attrs
 import click
 
-from harmtrace.analysis import as_key
 from harmtrace.cli.corpus_options import (
     MeasureName,
     Scheduler,
@@ -65,7 +64,11 @@ def search(
     """
     selection = Selection.parse(title, section, bars)
     [chosen] = measures_named([measure], [model])
-    choice = usage("--key", lambda: as_key(key, load_model(model)))
+    choice = None
+    if key is not None:
+        from harmtrace.analysis import as_key  # with the analyser, which other searches do without
+
+        choice = usage("--key", lambda: as_key(key, load_model(model)))
     if choice and choice != "auto" and isinstance(chosen, Cover):
         cause = "cover tries every key, so it takes none: leave it out, or choose another --measure"
         raise click.BadParameter(cause, param_hint="--key")

@@ -1,12 +1,12 @@
 """Tabulates a user's score for two chords, which may look at their basses and extensions."""
 
+import pickle
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from hashlib import sha256
 from itertools import product
 from typing import Any, Self
 
-import cloudpickle
 import numpy as np
 from numpy.typing import NDArray
 
@@ -58,14 +58,19 @@ class ChordScore:
     @property
     def digest(self) -> str:
         """Gives a hash of the function's code, and of its scores for some plain chords."""
-        return sha256(self._sample + cloudpickle.dumps(self._similarity)).hexdigest()
+        return sha256(self._sample + self._pickled()).hexdigest()
+
+    def _pickled(self) -> bytes:
+        import cloudpickle  # which the built-in scores do without
+
+        return bytes(cloudpickle.dumps(self._similarity))
 
     @classmethod
     def _restored(cls, pickled: bytes) -> Self:
-        return cls(cloudpickle.loads(pickled))
+        return cls(pickle.loads(pickled))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._restored, (cloudpickle.dumps(self._similarity),)
+        return self._restored, (self._pickled(),)
 
     def table(self, shapes: Sequence[int], rows: Sequence[int], columns: Sequence[int]) -> NDArray[np.int8]:
         """Gives the points for pairs of symbols, where a symbol is degree + 12 * place in `shapes`.

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, reduce
 from hashlib import sha256
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import ConfigDict, Field
 
 from harmtrace._ext.align import Aligner
-from harmtrace.analysis import Analysis
 from harmtrace.measures.backends import backend
 from harmtrace.measures.comparison import Comparison, MatchedBars
 from harmtrace.measures.cover.chord_score import ChordScore, shape_of
@@ -34,6 +33,9 @@ from harmtrace.measures.encoding import Codes, Encoded
 from harmtrace.measures.measure import Scorer, Scores
 from harmtrace.measures.modelled import Modelled, ModelSetting
 from harmtrace.music import Chord, Song
+
+if TYPE_CHECKING:
+    from harmtrace.analysis import Analysis
 
 # Two usual tunes score a half at this share. The last number only brings the two ends to 0 and 1.
 _EVEN, _STEEPNESS, _ENDS = 0.45, 3, 0.25
@@ -79,16 +81,16 @@ class Cover(Modelled):
         """Gives the codes of the song's outline, and of its chords as they are played."""
         return self._encode(song, None)
 
-    def encode_analysis(self, analysis: Analysis) -> Codes:
+    def encode_analysis(self, analysis: "Analysis") -> Codes:
         """Encodes the song with the keys and the sections that its analysis has already weighed."""
         if type(self).encode is not Cover.encode:  # a subclass has its own encoding
             return self.encode(analysis.song)
         return self._encode(analysis.song, analysis)
 
-    def _encode(self, song: Song, analysis: Analysis | None) -> Codes:
+    def _encode(self, song: Song, analysis: "Analysis | None") -> Codes:
         return self.encode_outlines([self._outline(song, analysis)]).codes
 
-    def _outline(self, song: Song, analysis: Analysis | None) -> Outline:
+    def _outline(self, song: Song, analysis: "Analysis | None") -> Outline:
         whole = outline(song, self.model, analysis)
         return whole.folded() if self.fold else whole
 

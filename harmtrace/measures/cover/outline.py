@@ -7,13 +7,12 @@ held over.
 """
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from harmtrace.analysis import Analysis, analyse
 from harmtrace.keys import HOMES_KEPT, KeyFinder
 from harmtrace.measures.cover.excerpt import as_played, chord_runs, identity
 from harmtrace.measures.cover.repeats import transposed, unrepeated
@@ -25,6 +24,9 @@ from harmtrace.music.hypermetre import SECTION
 from harmtrace.music.kinds import SONORITIES, sonority, sounding
 from harmtrace.music.metre import half_bar
 from harmtrace.music.pins import FIELD as PINS
+
+if TYPE_CHECKING:
+    from harmtrace.analysis import Analysis
 
 CHORDS = 12 * len(SONORITIES)
 LEVELS = 3
@@ -94,7 +96,7 @@ class Outline(NamedTuple):
         )
 
 
-def outline(song: Song, model: Model | str | None = None, analysis: Analysis | None = None) -> Outline:
+def outline(song: Song, model: Model | str | None = None, analysis: "Analysis | None" = None) -> Outline:
     """Gives a song's outline, not yet folded. It has roles only if a model is given.
 
     The result of `analyse(song)` saves work, and changes nothing in the result.
@@ -121,7 +123,7 @@ def outline(song: Song, model: Model | str | None = None, analysis: Analysis | N
     return Outline(tonic, symbols, chords, tonics, sections, identity(runs), played)
 
 
-def _key_finder(song: Song, analysis: Analysis | None) -> tuple[Held, KeyFinder]:
+def _key_finder(song: Song, analysis: "Analysis | None") -> tuple[Held, KeyFinder]:
     """Gives the song's held chords and their key finder: those of the analysis, if it has the same."""
     if analysis and analysis.made_by.chances and PINS not in song.extra:
         hearing = analysis.made_by.chances.hearing
@@ -131,8 +133,10 @@ def _key_finder(song: Song, analysis: Analysis | None) -> tuple[Held, KeyFinder]
     return held, KeyFinder(held.heard)
 
 
-def _from_chords_alone(song: Song, model: Model, analysis: Analysis | None) -> Analysis:
+def _from_chords_alone(song: Song, model: Model, analysis: "Analysis | None") -> "Analysis":
     """Gives an analysis that ignores the file's key and pins: the given one, if the file has neither."""
+    from harmtrace.analysis import analyse  # which a search with the default measure does not wait for
+
     if analysis and analysis.made_by.model is model and not song.key and PINS not in song.extra:
         return analysis
     extra = {name: value for name, value in song.extra.items() if name != PINS}

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from rich.cells import cell_len
-
 from harmtrace.render.terminal import Pen, inert
 
 _WIDEST = 44  # A longer cell widens only the row that it is in.
@@ -11,6 +9,8 @@ _WIDEST = 44  # A longer cell widens only the row that it is in.
 
 def aligned(heads: Sequence[str], rows: Iterable[Sequence[str]], pen: Pen, left: int = 1) -> str:
     """Writes a table whose first `left` columns are set to the left, and the others to the right."""
+    from rich.cells import cell_len  # An analysis has no table, and does without this import.
+
     columns = []
     for at, cells in enumerate(zip(heads, *rows, strict=True)):
         shown = {cell: inert(cell) for cell in set(cells)}  # A long table repeats its cells.
