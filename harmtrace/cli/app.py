@@ -5,7 +5,6 @@ import io
 import os
 import sys
 import warnings
-from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 
@@ -13,6 +12,7 @@ import click
 
 import harmtrace
 from harmtrace.cli.messages import complain
+from harmtrace.cli.parameters import command_of
 from harmtrace.cli.signals import unwinding
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats.notices import all_warnings
@@ -38,18 +38,7 @@ class _Commands(click.Group):
         function = getattr(import_module(f"{__package__}.commands.{name}"), name)
         gc.freeze()  # what was imported is no garbage
         gc.enable()
-        return _command(cmd_name, function)
-
-
-def _command(name: str, function: Callable[..., None]) -> click.Command:
-    """Makes a command of a function whose parameters are each annotated with an option or an argument.
-
-    Typer does this too, but it imports pydantic, which makes a short analysis wait half as long again.
-    """
-    for hint in reversed(function.__annotations__.values()):
-        for declare in getattr(hint, "__metadata__", ()):
-            function = declare(function)
-    return click.command(name)(function)
+        return command_of(cmd_name, function)
 
 
 def _show_version(context: click.Context, _: click.Parameter, asked: bool) -> None:

@@ -5,34 +5,25 @@ from pathlib import Path
 from random import Random
 from typing import Annotated
 
-import click
-
 from harmtrace.analysis import KeyLike, as_key
-from harmtrace.cli.options import usage
+from harmtrace.cli.options import model_named, usage
 from harmtrace.cli.outputs import text_output
+from harmtrace.cli.parameters import option
 from harmtrace.formats import song_to_json
 from harmtrace.formats.text.writer import write_chart
-from harmtrace.model import Model, load_model
+from harmtrace.model import Model
 from harmtrace.music import Song
 
-Seed = Annotated[
-    int | None, click.option("--seed", type=int, metavar="N", help="[default: a new one, shown in each id]")
-]
+Seed = Annotated[int | None, option("N", "[default: a new one, shown in each id]")]
 Devices = Annotated[
     Sequence[str],
-    click.option(
-        "--with",
-        "devices",
-        multiple=True,
-        metavar="DEVICE",
-        help="Such as backdoor, tritone or coltrane. May be repeated.",
-    ),
+    option("DEVICE", "Such as backdoor, tritone or coltrane. May be repeated.", names=["--with"]),
 ]
 
 
 def model_and_key(model: str | None, key: str | None) -> tuple[Model | None, KeyLike]:
     """Reads `--model` and `--key`. Without a model, each song's chords choose one."""
-    grammar = usage("--model", lambda: load_model(model))
+    grammar = model_named(model)
     return grammar if model else None, usage("--key", lambda: as_key(key, grammar))
 
 

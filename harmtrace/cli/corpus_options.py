@@ -11,6 +11,7 @@ from harmtrace import retrieval
 from harmtrace.cli.inputs import Inputs
 from harmtrace.cli.messages import progress_bar
 from harmtrace.cli.options import usage
+from harmtrace.cli.parameters import argument, option
 from harmtrace.cli.suffixes import chosen_format
 from harmtrace.cli.workers import map_in_order
 from harmtrace.files import holds_data
@@ -23,13 +24,8 @@ from harmtrace.retrieval.index import Index, IndexChanged
 
 T = TypeVar("T")
 
-MeasureName = Annotated[
-    str | None,
-    click.option("--measure", metavar="S", help="cover (default), harmtrace, triadalign, csas or tpsd."),
-]
-Scheduler = Annotated[
-    str | None, click.option("--scheduler", metavar="ADDRESS", help="Score on this Dask cluster.")
-]
+MeasureName = Annotated[str | None, option("S", "cover (default), harmtrace, triadalign, csas or tpsd.")]
+Scheduler = Annotated[str | None, option("ADDRESS", "Score on this Dask cluster.")]
 
 
 def measures_named(names: Sequence[str | None], models: Sequence[str | None] = ()) -> list[Measure]:
@@ -57,14 +53,8 @@ def execution(jobs: int | None, scheduler: str | None = None) -> Execution:
     )
 
 
-Corpora = Annotated[
-    Sequence[str],
-    click.argument("corpus", metavar="CORPUS...", nargs=-1, required=True, help="Sources and indexes."),
-]
-Keys = Annotated[
-    Literal["auto"] | None,
-    click.option("--key", type=click.Choice(["auto"]), help="Estimate every key. [default: as stated]"),
-]
+Corpora = Annotated[Sequence[str], argument("CORPUS...", "Sources and indexes.", required=True)]
+Keys = Annotated[Literal["auto"] | None, option(help="Estimate every key. [default: as stated]")]
 
 
 def check_output(output: Path, format: str, check_place: Callable[[Path], None]) -> None:
@@ -75,21 +65,10 @@ def check_output(output: Path, format: str, check_place: Callable[[Path], None])
 
 
 CorporaOrExamples = Annotated[
-    Sequence[str],
-    click.argument(
-        "corpus",
-        metavar="[CORPUS...]",
-        nargs=-1,
-        help="Sources and indexes. [default: the built-in examples]",
-    ),
+    Sequence[str], argument("[CORPUS...]", "Sources and indexes. [default: the built-in examples]")
 ]
 ReportFormat = Annotated[
-    str | None,
-    click.option(
-        "--format",
-        type=click.Choice(["text", "json", "csv", "html"]),
-        help="[default: by the suffix of -o, or text]",
-    ),
+    Literal["text", "json", "csv", "html"] | None, option(help="[default: by the suffix of -o, or text]")
 ]
 REPORT_FORMATS = ("text", "json", "csv", "html")
 

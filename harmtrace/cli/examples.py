@@ -5,19 +5,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
-import click
-
 from harmtrace.analysis import Analysis
 from harmtrace.cli.inputs import Inputs
+from harmtrace.cli.parameters import argument
 from harmtrace.errors import HarmTraceError
 from harmtrace.model import Model
 from harmtrace.music import Song
 
 LabelledSources = Annotated[
-    Sequence[str],
-    click.argument(
-        "sources", metavar="SOURCE...", nargs=-1, required=True, help="Songs with labels, or analysis JSON."
-    ),
+    Sequence[str], argument("SOURCE...", "Songs with labels, or analysis JSON.", required=True)
 ]
 
 

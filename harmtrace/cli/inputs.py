@@ -4,13 +4,15 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Annotated
 
 from click.exceptions import Exit
 
 import harmtrace
 from harmtrace.cli.messages import complain, warn_of
-from harmtrace.cli.options import usage
+from harmtrace.cli.options import Force, From, NotationNames, Output, usage
 from harmtrace.cli.outputs import is_among, is_an_input
+from harmtrace.cli.parameters import Group
 from harmtrace.errors import HarmTraceError
 from harmtrace.files import holds_data
 from harmtrace.formats import registry, scan
@@ -26,22 +28,19 @@ class Inputs:
     If the output would replace a file, it exits as soon as the sources are read, unless it is forced.
     """
 
-    def __init__(
-        self,
-        format: str | None,
-        output: Path | None,
-        force: bool = False,
-        notation: str | None = None,
-        key: object = None,
-    ) -> None:
-        """Checks the options. Chords that are written as numerals are read in `key`."""
+    def __init__(self, output: Output, force: Force, from_: From, notation: NotationNames) -> None:
         usage("--notation", lambda: scan("C", notation=notation))
-        self._notation, self._key = notation, key if isinstance(key, Key) else None
-        if format:
-            usage("--from", lambda: registry.named(format))
-        self._format, self._output, self._force = format, output, force
+        if from_:
+            usage("--from", lambda: registry.named(from_))
+        self._format, self._output, self._force, self._notation = from_, output, force, notation
+        self._key: Key | None = None
         self._read = self._failed = 0
         self._warned: set[Notice] = set()
+
+    def in_key(self, key: object) -> "Inputs":
+        """Reads chords that are written as numerals in the choice of `--key`, if that is a key."""
+        self._key = key if isinstance(key, Key) else None
+        return self
 
     def stream(self, sources: Iterable[str]) -> Iterator["Song | harmtrace.retrieval.Index"]:
         """Gives songs as they are read, and indexes unread."""
@@ -131,6 +130,9 @@ class Inputs:
         if self._failed and kind is None:
             complain(f"{self._failed} could not be read, {self._read} could")
             raise Exit(1)
+
+
+InputOptions = Annotated[Inputs, Group(Inputs)]
 
 
 def _reads(source: str, file: Path) -> bool:

@@ -7,16 +7,15 @@ from typing import Annotated, NamedTuple
 import click
 
 from harmtrace.cli.inputs import Inputs
+from harmtrace.cli.parameters import Group, option
 from harmtrace.formats.arguments import picked
 from harmtrace.formats.sources import ReadResult
 from harmtrace.music import Song
 from harmtrace.music.excerpts import pick
 
-Title = Annotated[
-    str | None, click.option("--title", metavar="TEXT", help="Pick one tune by its title, part of it, or id.")
-]
-SectionName = Annotated[str | None, click.option("--section", metavar="NAME", help="Only this section.")]
-BarRange = Annotated[str | None, click.option("--bars", metavar="FIRST-LAST", help="Only these bars.")]
+Title = Annotated[str | None, option("TEXT", "Pick one tune by its title, part of it, or id.")]
+SectionName = Annotated[str | None, option("NAME", "Only this section.")]
+BarRange = Annotated[str | None, option("FIRST-LAST", "Only these bars.")]
 
 
 class Selection(NamedTuple):
@@ -27,7 +26,7 @@ class Selection(NamedTuple):
     bars: tuple[int, int] | None
 
     @classmethod
-    def parse(cls, title: str | None, section: str | None, bars: str | None) -> "Selection":
+    def parse(cls, title: Title, section: SectionName, bars: BarRange) -> "Selection":
         """Reads `--title`, `--section` and `--bars`."""
         if bars is None:
             return cls(title, section, None)
@@ -46,3 +45,6 @@ class Selection(NamedTuple):
         if self == Selection(None, None, None):
             return inputs.songs(sources)
         return [self.one(inputs, inputs.readings(sources))]
+
+
+SelectionOptions = Annotated[Selection, Group(Selection.parse)]

@@ -11,10 +11,11 @@ import click
 
 from harmtrace.analysis import as_key, best_readings
 from harmtrace.cli.analysis_formats import BINARIES, TEXTS, WITH_A_SHEET, WITH_ALTERNATIVES, Job
-from harmtrace.cli.inputs import Inputs
-from harmtrace.cli.options import Force, From, Jobs, ModelName, NotationNames, Output, Sources, usage
+from harmtrace.cli.inputs import InputOptions
+from harmtrace.cli.options import Jobs, ModelName, Output, Sources, usage
 from harmtrace.cli.outputs import binary_output, pen_for, text_output
-from harmtrace.cli.selection import BarRange, SectionName, Selection, Title
+from harmtrace.cli.parameters import option
+from harmtrace.cli.selection import SelectionOptions
 from harmtrace.cli.suffixes import chosen_format
 from harmtrace.model import load_model
 from harmtrace.model.loader import as_it_is_now
@@ -25,97 +26,44 @@ from harmtrace.render.sheet.sheet import PLAIN, Options
 
 def analyse(
     sources: Sources,
-    title: Title,
-    section: SectionName,
-    bars: BarRange,
-    key: Annotated[str | None, click.option("--key", metavar="KEY|auto", help="Such as Eb or C:min.")],
+    selection: SelectionOptions,
+    key: Annotated[str | None, option("KEY|auto", "Such as Eb or C:min.")],
     model: ModelName,
     pin: Annotated[
-        Sequence[str],
-        click.option(
-            "--pin",
-            multiple=True,
-            metavar="BARS=KEY|BAR=NUMERAL",
-            help="Such as 5-8=F or 12=V7/ii. Repeat for more.",
-        ),
+        Sequence[str], option("BARS=KEY|BAR=NUMERAL", "Such as 5-8=F or 12=V7/ii. Repeat for more.")
     ],
     format: Annotated[
         str | None,
-        click.option(
-            "--format",
-            type=click.Choice(
-                [
-                    "text",
-                    "json",
-                    "brackets",
-                    "html",
-                    "jams",
-                    "svg",
-                    "pdf",
-                    "png",
-                    "csv",
-                    "romantext",
-                    "forest",
-                    "nltk",
-                ]
-            ),
-            help="[default: by the suffix of -o, or text]",
-        ),
+        option(type=click.Choice([*TEXTS, *BINARIES]), help="[default: by the suffix of -o, or text]"),
     ],
     alternatives: Annotated[
-        int,
-        click.option(
-            "--alternatives",
-            type=click.IntRange(0, 100),
-            default=0,
-            metavar="N",
-            help="Show other readings too.",
-        ),
+        int, option("N", "Show other readings too.", type=click.IntRange(0, 100), default=0)
     ],
     depth: Annotated[
         int | None,
-        click.option(
-            "--depth",
+        option(
+            "N",
+            "Give the tune's skeleton: the tree down to this depth, and the chords that are left.",
             type=click.IntRange(0),
-            metavar="N",
-            help="Give the tune's skeleton: the tree down to this depth, and the chords that are left.",
         ),
     ],
-    nashville: Annotated[
-        bool, click.option("--nashville", is_flag=True, help="Write chords as Nashville numbers.")
-    ],
-    scales: Annotated[bool, click.option("--scales", is_flag=True, help="Add each chord's scale.")],
-    guide_tones: Annotated[
-        bool, click.option("--guide-tones", is_flag=True, help="Add each chord's third and seventh.")
-    ],
-    worksheet: Annotated[
-        bool, click.option("--worksheet", is_flag=True, help="A blank sheet, then its answer key.")
-    ],
-    no_tree: Annotated[bool, click.option("--no-tree", is_flag=True, help="Only the lead sheet.")],
+    nashville: Annotated[bool, option(help="Write chords as Nashville numbers.")],
+    scales: Annotated[bool, option(help="Add each chord's scale.")],
+    guide_tones: Annotated[bool, option(help="Add each chord's third and seventh.")],
+    worksheet: Annotated[bool, option(help="A blank sheet, then its answer key.")],
+    no_tree: Annotated[bool, option(help="Only the lead sheet.")],
     part: Annotated[
-        Sequence[str],
-        click.option(
-            "--part",
-            multiple=True,
-            metavar="|".join(INSTRUMENTS),
-            help="For an instrument in this key. Repeat for more.",
-        ),
+        Sequence[str], option("|".join(INSTRUMENTS), "For an instrument in this key. Repeat for more.")
     ],
-    paper: Annotated[
-        Literal["a4", "letter"] | None,
-        click.option("--paper", type=click.Choice(["a4", "letter"]), help="Of a PDF. [default: a4]"),
-    ],
+    paper: Annotated[Literal["a4", "letter"] | None, option(help="Of a PDF. [default: a4]")],
     output: Output,
-    force: Force,
-    from_: From,
-    notation: NotationNames,
+    inputs: InputOptions,
     jobs: Jobs,
 ) -> None:
     """Explain each song as an analysed lead sheet, and a tree of tonics, dominants and preparations.
 
     As SVG or PNG, many songs make one picture, each below the last.
     """
-    selection = Selection.parse(title, section, bars)
     grammar = load_model(model := usage("--model", lambda: as_it_is_now(model)))
     choice = usage("--key", lambda: as_key(key, grammar))
     shown = chosen_format(
@@ -140,7 +88,7 @@ def analyse(
     usage("--pin", lambda: [pins_in(text) for text in pin])
     read = partial(best_readings, count=1 + alternatives, key=choice, model=model, pins=pin)
     job = Job(read, depth, options, instruments, paper or "a4", pen_for(output), jobs)
-    with Inputs(from_, output, force, notation, choice) as inputs:
+    with inputs.in_key(choice):
         songs = selection.among(inputs, sources)
         if shown in BINARIES:
             _write_bytes(BINARIES[shown](job, songs), output)

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Literal
 
 import click
 
 from harmtrace.cli.corpus_options import MeasureName, measures_named
-from harmtrace.cli.inputs import Inputs
+from harmtrace.cli.inputs import InputOptions, Inputs
 from harmtrace.cli.messages import complain
-from harmtrace.cli.options import Force, From, ModelName, NotationNames, Output
+from harmtrace.cli.options import ModelName, Output
 from harmtrace.cli.outputs import pen_for, text_output
+from harmtrace.cli.parameters import argument, option
 from harmtrace.cli.selection import Selection
 from harmtrace.cli.suffixes import chosen_format
 from harmtrace.errors import HarmTraceError
@@ -24,27 +25,16 @@ _TWICE = "Give it twice for A and then B."
 
 
 def compare(
-    a: Annotated[str, click.argument("a", metavar="A")],
-    b: Annotated[str, click.argument("b", metavar="B")],
-    title: Annotated[
-        Sequence[str],
-        click.option("--title", multiple=True, metavar="TEXT", help=f"Pick a tune by title or id. {_TWICE}"),
-    ],
-    section: Annotated[
-        Sequence[str],
-        click.option("--section", multiple=True, metavar="NAME", help=f"Only this section. {_TWICE}"),
-    ],
-    bars: Annotated[
-        Sequence[str],
-        click.option("--bars", multiple=True, metavar="FIRST-LAST", help=f"Only these bars. {_TWICE}"),
-    ],
+    a: Annotated[str, argument("A")],
+    b: Annotated[str, argument("B")],
+    title: Annotated[Sequence[str], option("TEXT", f"Pick a tune by title or id. {_TWICE}")],
+    section: Annotated[Sequence[str], option("NAME", f"Only this section. {_TWICE}")],
+    bars: Annotated[Sequence[str], option("FIRST-LAST", f"Only these bars. {_TWICE}")],
     measure: MeasureName,
     model: ModelName,
-    format: Annotated[str | None, click.option("--format", type=click.Choice(["text", "html"]))],
+    format: Annotated[Literal["text", "html"] | None, option()],
     output: Output,
-    force: Force,
-    from_: From,
-    notation: NotationNames,
+    inputs: InputOptions,
 ) -> None:
     """Score two songs, and show both whole, bar against bar."""
     given = (
@@ -54,7 +44,7 @@ def compare(
     selections = [Selection.parse(*options) for options in zip(*given, strict=True)]
     [chosen] = measures_named([measure], [model])
     shown = chosen_format(format, output, "text", "html")
-    with Inputs(from_, output, force, notation) as inputs:
+    with inputs:
         found = [inputs.readings([source]) for source in (a, b)]
         if title and len(title) == 1:
             selections = _sharing_a_title(title[0], selections, found, (a, b))

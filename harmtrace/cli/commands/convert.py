@@ -3,17 +3,18 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import click
 from attrs import evolve
 
 from harmtrace.analysis import transposed
-from harmtrace.cli.inputs import Inputs
+from harmtrace.cli.inputs import InputOptions
 from harmtrace.cli.messages import complain, summed_warnings
-from harmtrace.cli.options import Force, From, Jobs, NotationNames, Output, Sources
+from harmtrace.cli.options import Jobs, Output, Sources
 from harmtrace.cli.outputs import binary_output, text_output
-from harmtrace.cli.selection import BarRange, SectionName, Selection, Title
+from harmtrace.cli.parameters import option
+from harmtrace.cli.selection import SelectionOptions
 from harmtrace.cli.suffixes import chosen_format, is_web_page
 from harmtrace.cli.workers import map_in_order
 from harmtrace.formats import song_to_json
@@ -40,36 +41,21 @@ _HOLD_ONE_SONG = {"lab": ".lab", "musicxml": "MusicXML", "midi": "MIDI"}
 
 def convert(
     sources: Sources,
-    title: Title,
-    section: SectionName,
-    bars: BarRange,
+    selection: SelectionOptions,
     format: Annotated[
-        str | None,
-        click.option(
-            "--format",
-            "--to",
-            type=click.Choice(["jsonl", "json", "chart", "chordpro", "lab", "ireal", "musicxml", "midi"]),
-            help="[default: by the suffix of -o, or jsonl]",
-        ),
+        Literal["jsonl", "json", "chart", "chordpro", "lab", "ireal", "musicxml", "midi"] | None,
+        option(names=["--format", "--to"], help="[default: by the suffix of -o, or jsonl]"),
     ],
-    transpose: Annotated[
-        int,
-        click.option(
-            "--transpose", type=int, default=0, metavar="N", help="Semitones up, or down if negative."
-        ),
-    ],
+    transpose: Annotated[int, option("N", "Semitones up, or down if negative.", default=0)],
     output: Output,
-    force: Force,
-    from_: From,
-    notation: NotationNames,
+    inputs: InputOptions,
     jobs: Jobs,
 ) -> None:
     """Write songs as JSON Lines, a plain chart, ChordPro, .lab, an iReal Pro link, MusicXML or MIDI."""
-    selection = Selection.parse(title, section, bars)
     chosen = chosen_format(format, output, *_WRITERS, "ireal", "midi")
     if chosen == "midi" and output is None:
         raise click.BadParameter("MIDI needs -o FILE", param_hint="--format")
-    with Inputs(from_, output, force, notation) as inputs:
+    with inputs:
         songs = selection.among(inputs, sources)
         if chosen in _HOLD_ONE_SONG and len(songs) > 1:
             cause = f"a {_HOLD_ONE_SONG[chosen]} file holds one song, not {len(songs)}: pick it with --title"

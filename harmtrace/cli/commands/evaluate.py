@@ -2,22 +2,16 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import click
 
 from harmtrace import retrieval
-from harmtrace.cli.corpus_options import (
-    Corpora,
-    Keys,
-    Scheduler,
-    execution,
-    measures_named,
-    read_corpus,
-)
-from harmtrace.cli.inputs import Inputs
-from harmtrace.cli.options import MODELS, Force, From, Jobs, NotationNames, Output
+from harmtrace.cli.corpus_options import Corpora, Keys, Scheduler, execution, measures_named, read_corpus
+from harmtrace.cli.inputs import InputOptions
+from harmtrace.cli.options import MODELS, Jobs, Output
 from harmtrace.cli.outputs import is_among, is_an_input, pen_for, text_output
+from harmtrace.cli.parameters import option
 from harmtrace.cli.suffixes import chosen_format
 from harmtrace.measures import MEASURES
 from harmtrace.render.text.evaluation import evaluation_json, evaluation_text
@@ -25,41 +19,22 @@ from harmtrace.render.text.evaluation import evaluation_json, evaluation_text
 
 def evaluate(
     corpus: Corpora,
-    measure: Annotated[
-        Sequence[str],
-        click.option("--measure", multiple=True, metavar="S", help="Repeat for more. [default: all]"),
-    ],
-    model: Annotated[
-        Sequence[str],
-        click.option("--model", multiple=True, metavar="M", help=f"{MODELS} Repeat to compare."),
-    ],
-    matrix: Annotated[
-        Sequence[Path],
-        click.option(
-            "--matrix",
-            type=click.Path(path_type=Path, readable=False),
-            multiple=True,
-            metavar="FILE.npy",
-            help="Your own scores of all pairs. Repeat for more.",
-        ),
-    ],
+    measure: Annotated[Sequence[str], option("S", "Repeat for more. [default: all]")],
+    model: Annotated[Sequence[str], option("M", f"{MODELS} Repeat to compare.")],
+    matrix: Annotated[Sequence[Path], option("FILE.npy", "Your own scores of all pairs. Repeat for more.")],
     key: Keys,
-    per_query: Annotated[bool, click.option("--per-query", is_flag=True, help="Add each query's results.")],
-    seed: Annotated[
-        int, click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="For the bootstrap.")
-    ],
-    format: Annotated[str | None, click.option("--format", type=click.Choice(["text", "json", "html"]))],
+    per_query: Annotated[bool, option(help="Add each query's results.")],
+    seed: Annotated[int, option("N", "For the bootstrap.", type=click.IntRange(0), default=0)],
+    format: Annotated[Literal["text", "json", "html"] | None, option()],
     scheduler: Scheduler,
     output: Output,
-    force: Force,
-    from_: From,
-    notation: NotationNames,
+    inputs: InputOptions,
     jobs: Jobs,
 ) -> None:
     """Run the paper's experiment: how well does each measure find the other versions of a tune?"""
     measures = measures_named(measure or list(MEASURES), model)
     shown = chosen_format(format, output, "text", "json", "html")
-    with Inputs(from_, output, force, notation) as inputs:
+    with inputs:
         songs = read_corpus(inputs, corpus, key)
         if output and output.exists() and is_among(output, matrix):
             raise is_an_input(output)

@@ -1,8 +1,6 @@
 """The command `harmtrace find`."""
 
-from typing import Annotated, get_args
-
-import click
+from typing import Annotated
 
 from harmtrace.cli.corpus_options import (
     REPORT_FORMATS,
@@ -12,41 +10,26 @@ from harmtrace.cli.corpus_options import (
     execution,
     read_corpus,
 )
-from harmtrace.cli.inputs import Inputs
-from harmtrace.cli.options import Force, From, Jobs, ModelName, NotationNames, Output, usage
+from harmtrace.cli.inputs import InputOptions
+from harmtrace.cli.options import Jobs, ModelName, Output, model_named, usage
 from harmtrace.cli.outputs import pen_for, text_output
+from harmtrace.cli.parameters import argument, option
 from harmtrace.cli.suffixes import chosen_format
-from harmtrace.model import load_model
 from harmtrace.render.text.find import places_csv, places_json, places_text
 from harmtrace.retrieval.matches import Question
 from harmtrace.retrieval.summary import Boundary
 
 
 def find(
-    pattern: Annotated[
-        str,
-        click.argument(
-            "pattern", metavar="PATTERN", help='A device, such as backdoor, or numerals: "iv bVII7 I".'
-        ),
-    ],
+    pattern: Annotated[str, argument("PATTERN", 'A device, such as backdoor, or numerals: "iv bVII7 I".')],
     corpus: CorporaOrExamples,
-    section: Annotated[
-        str | None,
-        click.option("--section", metavar="NAME", help="Only what starts in a section of this name."),
-    ],
-    at: Annotated[
-        Boundary | None,
-        click.option("--at", type=click.Choice(get_args(Boundary)), help="Only what starts or ends there."),
-    ],
-    exact: Annotated[
-        bool, click.option("--exact", is_flag=True, help="Sevenths and other figures must agree.")
-    ],
+    section: Annotated[str | None, option("NAME", "Only what starts in a section of this name.")],
+    at: Annotated[Boundary | None, option(help="Only what starts or ends there.")],
+    exact: Annotated[bool, option(help="Sevenths and other figures must agree.")],
     model: ModelName,
     format: ReportFormat,
     output: Output,
-    force: Force,
-    from_: From,
-    notation: NotationNames,
+    inputs: InputOptions,
     jobs: Jobs,
 ) -> None:
     """List every place where a device or a row of numerals occurs.
@@ -54,10 +37,10 @@ def find(
     Among numerals, ? is any chord, * is up to four chords, ii|IV is either, (ii V | iv bVII) is either row,
     and [V/V] may be left out. `harmtrace stats` lists the devices that occur.
     """
-    usage("--model", lambda: load_model(model))
+    model_named(model)
     question = usage("PATTERN", lambda: Question(pattern, model, section, at, exact))
     shown = chosen_format(format, output, *REPORT_FORMATS)
-    with Inputs(from_, output, force, notation) as inputs:
+    with inputs:
         matches = answer(lambda songs: question.put_to(songs, execution(jobs)), read_corpus(inputs, corpus))
         with text_output(output, penned=shown == "text") as stream:
             if shown == "json":

@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Annotated
 
-import click
-
 from harmtrace.cli.inputs import Inputs
 from harmtrace.cli.messages import complain
 from harmtrace.cli.options import Force, NotationNames, Output
 from harmtrace.cli.outputs import text_output
+from harmtrace.cli.parameters import argument, option
 from harmtrace.cli.suffixes import chosen_format
 from harmtrace.formats import song_to_json
 from harmtrace.music import Song
@@ -23,22 +22,10 @@ from harmtrace.retrieval.datasets import Gathered, assembled, located
 def gather(
     places: Annotated[
         Sequence[str],
-        click.argument(
-            "places",
-            metavar="CHECKOUT...",
-            nargs=-1,
-            required=True,
-            help="Checkouts, a folder of them, or any other sources.",
-        ),
+        argument("CHECKOUT...", "Checkouts, a folder of them, or any other sources.", required=True),
     ],
     only: Annotated[
-        Sequence[str],
-        click.option(
-            "--only",
-            multiple=True,
-            metavar="NAME",
-            help="Of the checkouts, take jazz, pop or this collection. Repeat for more.",
-        ),
+        Sequence[str], option("NAME", "Of the checkouts, take jazz, pop or this collection. Repeat for more.")
     ],
     output: Output,
     force: Force,
@@ -47,7 +34,7 @@ def gather(
     """Make a corpus for `evaluate` from public collections: versions labelled, and copies removed."""
     chosen_format(None, output, "jsonl")
     found = located(places, only, partial(complain, kind="warning"))
-    with Inputs(None, output, force, notation) as inputs:
+    with Inputs(output, force, None, notation) as inputs:
 
         def read(paths: list[str]) -> Iterator[tuple[Song, str]]:
             for item, path, _ in inputs.with_sources(paths):

@@ -3,56 +3,45 @@
 from collections.abc import Sequence
 from itertools import accumulate
 from random import Random
-from typing import Annotated
+from typing import Annotated, Literal
 
 import attrs
 import click
 
 from harmtrace import compose
 from harmtrace.cli.compose_options import Devices, Seed, chosen_seed, write_songs
-from harmtrace.cli.options import ModelName, Output, usage
+from harmtrace.cli.options import ModelName, Output, model_named, usage
 from harmtrace.cli.outputs import binary_output
+from harmtrace.cli.parameters import option
 from harmtrace.cli.suffixes import chosen_format
 from harmtrace.compose import forms
 from harmtrace.compose.devices import wished_devices
 from harmtrace.formats.scores.midi import write_midi
-from harmtrace.model import load_model
 from harmtrace.music import SectionStart, Song
 
 _DRILL_BARS = 4  # for each device
 
 
 def generate(
-    key: Annotated[str, click.option("--key", default="C", metavar="KEY")],
+    key: Annotated[str, option("KEY", default="C")],
     model: ModelName,
-    form: Annotated[str | None, click.option("--form", metavar="|".join(forms.FORMS))],
+    form: Annotated[str | None, option("|".join(forms.FORMS))],
     bars: Annotated[
         int | None,
-        click.option(
-            "--bars",
-            type=click.IntRange(1, forms.MAX_BARS),
-            metavar="N",
-            help="[default: the form's, 4 for a drill, or 16]",
-        ),
+        option("N", "[default: the form's, 4 for a drill, or 16]", type=click.IntRange(1, forms.MAX_BARS)),
     ],
     devices: Devices,
-    drill: Annotated[
-        bool, click.option("--drill", is_flag=True, help="Take each piece through all twelve keys.")
-    ],
-    count: Annotated[int, click.option("--count", type=click.IntRange(1), default=1, metavar="N")],
+    drill: Annotated[bool, option(help="Take each piece through all twelve keys.")],
+    count: Annotated[int, option("N", type=click.IntRange(1), default=1)],
     seed: Seed,
     format: Annotated[
-        str | None,
-        click.option(
-            "--format",
-            type=click.Choice(["chart", "text", "json", "midi"]),
-            help="[default: by the suffix of -o, or chart]",
-        ),
+        Literal["chart", "text", "json", "midi"] | None,
+        option(help="[default: by the suffix of -o, or chart]"),
     ],
     output: Output,
 ) -> None:
     """Write pieces with a form, or a drill in all twelve keys."""
-    grammar = usage("--model", lambda: load_model(model))
+    grammar = model_named(model)
     home = usage("--key", lambda: grammar.key(key))
     form = usage("--form", lambda: forms.form_named(form))
     named = usage("--with", lambda: wished_devices(devices, grammar))

@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import Annotated
 
-import click
-
 from harmtrace import retrieval
 from harmtrace.cli.corpus_options import (
     Corpora,
@@ -16,31 +14,21 @@ from harmtrace.cli.corpus_options import (
     measures_named,
     read_corpus,
 )
-from harmtrace.cli.inputs import Inputs
-from harmtrace.cli.options import Force, From, Jobs, ModelName, NotationNames
+from harmtrace.cli.inputs import InputOptions
+from harmtrace.cli.options import Jobs, ModelName
+from harmtrace.cli.parameters import option
 from harmtrace.retrieval.matrix_file import check_matrix_place
 
 
 def matrix(
     corpus: Corpora,
-    output: Annotated[
-        Path,
-        click.option(
-            "-o",
-            "--output",
-            type=click.Path(path_type=Path, readable=False),
-            required=True,
-            metavar="FILE.npy",
-        ),
-    ],
-    queries: Annotated[str | None, click.option("--queries", metavar="SOURCE", help="[default: every song]")],
+    output: Annotated[Path, option("FILE.npy", names=["-o", "--output"], required=True)],
+    queries: Annotated[str | None, option("SOURCE", "[default: every song]")],
     measure: MeasureName,
     model: ModelName,
     key: Keys,
     scheduler: Scheduler,
-    force: Force,
-    from_: From,
-    notation: NotationNames,
+    inputs: InputOptions,
     jobs: Jobs,
 ) -> None:
     """Write float32 similarities: a row for each query, and a column for each song.
@@ -50,7 +38,7 @@ def matrix(
     """
     check_output(output, "matrix", check_matrix_place)
     [chosen] = measures_named([measure], [model])
-    with Inputs(from_, output, force, notation) as inputs:
+    with inputs:
         songs, rows = (
             read_corpus(inputs, corpus, key),
             read_corpus(inputs, [queries], key) if queries else None,

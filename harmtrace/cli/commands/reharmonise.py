@@ -1,6 +1,6 @@
 """The command `harmtrace reharmonise`."""
 
-from typing import Annotated, get_args
+from typing import Annotated, Literal
 
 import attrs
 import click
@@ -8,10 +8,11 @@ from click.exceptions import Exit
 
 from harmtrace import compose
 from harmtrace.cli.compose_options import Devices, Seed, chosen_seed, model_and_key, write_songs
-from harmtrace.cli.inputs import Inputs
+from harmtrace.cli.inputs import InputOptions
 from harmtrace.cli.messages import summed_warnings
-from harmtrace.cli.options import Force, From, ModelName, NotationNames, Output, usage
+from harmtrace.cli.options import ModelName, Output, usage
 from harmtrace.cli.outputs import pen_for, text_output
+from harmtrace.cli.parameters import argument, option
 from harmtrace.cli.selection import Selection, Title
 from harmtrace.cli.suffixes import chosen_format
 from harmtrace.compose import reharmoniser
@@ -25,50 +26,29 @@ _NOTHING = "found nothing to change that keeps the key and parses as well: try o
 
 
 def reharmonise(
-    source: Annotated[str, click.argument("source", metavar="SOURCE", help="A file, a folder, - or chords.")],
+    source: Annotated[str, argument("SOURCE", "A file, a folder, - or chords.")],
     title: Title,
-    count: Annotated[
-        int, click.option("--count", type=click.IntRange(1, reharmoniser.MAX_COUNT), default=3, metavar="N")
-    ],
+    count: Annotated[int, option("N", type=click.IntRange(1, reharmoniser.MAX_COUNT), default=3)],
     seed: Seed,
     devices: Devices,
-    bars: Annotated[str | None, click.option("--bars", metavar="FIRST-LAST", help="Change only these bars.")],
-    section: Annotated[
-        str | None, click.option("--section", metavar="NAME", help="Change only this section.")
-    ],
-    amount: Annotated[
-        reharmoniser.Amount,
-        click.option(
-            "--amount",
-            type=click.Choice(get_args(reharmoniser.Amount)),
-            default="medium",
-            help="How far to go.",
-        ),
-    ],
-    simplify: Annotated[
-        bool, click.option("--simplify", is_flag=True, help="Take devices out, and add none.")
-    ],
-    key: Annotated[str | None, click.option("--key", metavar="KEY|auto")],
+    bars: Annotated[str | None, option("FIRST-LAST", "Change only these bars.")],
+    section: Annotated[str | None, option("NAME", "Change only this section.")],
+    amount: Annotated[reharmoniser.Amount, option(default="medium", help="How far to go.")],
+    simplify: Annotated[bool, option(help="Take devices out, and add none.")],
+    key: Annotated[str | None, option("KEY|auto")],
     model: ModelName,
     format: Annotated[
-        str | None,
-        click.option(
-            "--format",
-            type=click.Choice(["text", "chart", "json"]),
-            help="[default: by the suffix of -o, or text]",
-        ),
+        Literal["text", "chart", "json"] | None, option(help="[default: by the suffix of -o, or text]")
     ],
     output: Output,
-    force: Force,
-    from_: From,
-    notation: NotationNames,
+    inputs: InputOptions,
 ) -> None:
     """Write other changes for a tune or passage, and say what changed where."""
     grammar, choice = model_and_key(model, key)
     usage("--with", lambda: wished_devices(devices, *reharmoniser.models_for(grammar)))
     within = Selection.parse(None, section, bars)
     shown, seed = chosen_format(format, output, "text", "json"), chosen_seed(seed)
-    with Inputs(from_, output, force, notation, choice) as inputs, summed_warnings() as warn:
+    with inputs.in_key(choice), summed_warnings() as warn:
         songs, found = Selection(title, None, None).among(inputs, [source]), list[Song]()
         for song in songs:
             name = song.title or song.id or source

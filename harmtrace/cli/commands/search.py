@@ -1,13 +1,13 @@
 """The command `harmtrace search`."""
 
 import json
-from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Literal
 
 import attrs
 import click
 
 from harmtrace.cli.corpus_options import (
+    CorporaOrExamples,
     MeasureName,
     Scheduler,
     answer,
@@ -15,10 +15,11 @@ from harmtrace.cli.corpus_options import (
     measures_named,
     read_corpus,
 )
-from harmtrace.cli.inputs import Inputs
-from harmtrace.cli.options import Force, From, Jobs, ModelName, NotationNames, Output, usage
+from harmtrace.cli.inputs import InputOptions
+from harmtrace.cli.options import Jobs, ModelName, Output, usage
 from harmtrace.cli.outputs import pen_for, text_output
-from harmtrace.cli.selection import BarRange, SectionName, Selection, Title
+from harmtrace.cli.parameters import argument, option
+from harmtrace.cli.selection import SelectionOptions
 from harmtrace.cli.suffixes import chosen_format
 from harmtrace.measures import Cover
 from harmtrace.model import load_model
@@ -27,42 +28,31 @@ from harmtrace.retrieval import Corpus, Hits
 
 
 def search(
-    query: Annotated[str, click.argument("query", metavar="QUERY")],
-    corpus: Annotated[
-        Sequence[str],
-        click.argument("corpus", metavar="[CORPUS...]", nargs=-1, help="[default: the built-in examples]"),
-    ],
-    title: Title,
-    section: SectionName,
-    bars: BarRange,
+    query: Annotated[str, argument("QUERY")],
+    corpus: CorporaOrExamples,
+    selection: SelectionOptions,
     sections: Annotated[
         bool | None,
-        click.option(
-            "--sections/--anywhere",
+        option(
+            names=["--sections/--anywhere"],
             default=None,
             help="Match whole sections, or any bars. [default: sections with --section]",
         ),
     ],
-    top: Annotated[int, click.option("--top", type=click.IntRange(1), default=10, metavar="N")],
-    key: Annotated[
-        str | None,
-        click.option("--key", metavar="KEY|auto", help="The query's key, for the paper's measures."),
-    ],
+    top: Annotated[int, option("N", type=click.IntRange(1), default=10)],
+    key: Annotated[str | None, option("KEY|auto", "The query's key, for the paper's measures.")],
     measure: MeasureName,
     model: ModelName,
-    format: Annotated[str | None, click.option("--format", type=click.Choice(["text", "json", "html"]))],
+    format: Annotated[Literal["text", "json", "html"] | None, option()],
     scheduler: Scheduler,
     output: Output,
-    force: Force,
-    from_: From,
-    notation: NotationNames,
+    inputs: InputOptions,
     jobs: Jobs,
 ) -> None:
     """Find the songs whose harmony is most like the query's.
 
     --title, --section and --bars pick the query from QUERY.
     """
-    selection = Selection.parse(title, section, bars)
     [chosen] = measures_named([measure], [model])
     choice = None
     if key is not None:
@@ -73,12 +63,12 @@ def search(
         cause = "cover tries every key, so it takes none: leave it out, or choose another --measure"
         raise click.BadParameter(cause, param_hint="--key")
     shown = chosen_format(format, output, "text", "json", "html")
-    with Inputs(from_, output, force, notation) as inputs:
+    with inputs:
         song = selection.one(inputs, inputs.readings([query]))
         if choice:
             song = attrs.evolve(song, key=None if choice == "auto" else choice)
         run = execution(jobs, scheduler)
-        sections = bool(section) if sections is None else sections
+        sections = bool(selection.section) if sections is None else sections
 
         def hits_in(songs: Corpus) -> Hits:
             songs.encoded(chosen, run)  # in processes, which `search` would not start

@@ -14,42 +14,30 @@ from harmtrace.cli.corpus_options import (
     execution,
     read_corpus,
 )
-from harmtrace.cli.inputs import Inputs
-from harmtrace.cli.options import Force, From, Jobs, ModelName, NotationNames, Output, usage
+from harmtrace.cli.inputs import InputOptions
+from harmtrace.cli.options import Jobs, ModelName, Output, model_named
 from harmtrace.cli.outputs import pen_for, text_output
+from harmtrace.cli.parameters import option
 from harmtrace.cli.suffixes import chosen_format
-from harmtrace.model import load_model
 from harmtrace.render.text.stats import TOP, counts_csv, counts_json, counts_text
 
 
 def stats(
     corpus: CorporaOrExamples,
-    by: Annotated[
-        str | None,
-        click.option("--by", metavar="FIELD", help="tune, or any field: source, composer, mode ..."),
-    ],
+    by: Annotated[str | None, option("FIELD", "tune, or any field: source, composer, mode ...")],
     top: Annotated[
-        int,
-        click.option(
-            "--top",
-            type=click.IntRange(1),
-            default=TOP,
-            metavar="N",
-            help="Rows of each table in text and HTML.",
-        ),
+        int, option("N", "Rows of each table in text and HTML.", type=click.IntRange(1), default=TOP)
     ],
     model: ModelName,
     format: ReportFormat,
     output: Output,
-    force: Force,
-    from_: From,
-    notation: NotationNames,
+    inputs: InputOptions,
     jobs: Jobs,
 ) -> None:
     """Count how often each device, numeral and key change occurs."""
-    usage("--model", lambda: load_model(model))
+    model_named(model)
     shown = chosen_format(format, output, *REPORT_FORMATS)
-    with Inputs(from_, output, force, notation) as inputs:
+    with inputs:
         count = partial(retrieval.stats, model=model, by=by, execution=execution(jobs))
         counts = answer(count, read_corpus(inputs, corpus))
         with text_output(output, penned=shown == "text") as stream:

@@ -1,34 +1,33 @@
 """The command `harmtrace suggest`."""
 
 import json
-from typing import Annotated
+from typing import Annotated, Literal
 
 import click
 
 from harmtrace import compose
 from harmtrace.cli.compose_options import model_and_key
-from harmtrace.cli.inputs import Inputs
-from harmtrace.cli.options import Force, From, ModelName, NotationNames, Output
+from harmtrace.cli.inputs import InputOptions
+from harmtrace.cli.options import ModelName, Output
 from harmtrace.cli.outputs import pen_for, text_output
+from harmtrace.cli.parameters import argument, option
 from harmtrace.cli.suffixes import chosen_format
 from harmtrace.render.text.suggestions import suggestions_text
 
 
 def suggest(
-    source: Annotated[str, click.argument("source", metavar="SOURCE", help='Such as "Dm7 ? Cmaj7".')],
-    top: Annotated[int, click.option("--top", type=click.IntRange(1), default=5, metavar="N")],
-    key: Annotated[str | None, click.option("--key", metavar="KEY|auto")],
+    source: Annotated[str, argument("SOURCE", 'Such as "Dm7 ? Cmaj7".')],
+    top: Annotated[int, option("N", type=click.IntRange(1), default=5)],
+    key: Annotated[str | None, option("KEY|auto")],
     model: ModelName,
-    format: Annotated[str | None, click.option("--format", type=click.Choice(["text", "json"]))],
+    format: Annotated[Literal["text", "json"] | None, option()],
     output: Output,
-    force: Force,
-    from_: From,
-    notation: NotationNames,
+    inputs: InputOptions,
 ) -> None:
     """Rank the chords that fit each ?, with a reason for each."""
     grammar, choice = model_and_key(model, key)
     as_json = chosen_format(format, output, "text", "json") == "json"
-    with Inputs(from_, output, force, notation, choice) as inputs:
+    with inputs.in_key(choice):
         songs = inputs.songs([source])
         with text_output(output, penned=not as_json) as stream:
             for song in songs:
