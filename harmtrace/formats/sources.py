@@ -97,19 +97,13 @@ def songs_of(found: Iterable[ReadResult]) -> list[Song]:
     return [reading.result for reading in found if isinstance(reading.result, Song)]
 
 
-def one_song(
-    source: Song | Source,
-    format: str | None = None,
-    *,
-    notation: str | None = None,
-    key: Key | str | None = None,
-) -> Song:
-    """Gives the only song in a source, or the `Song` that it is given. The options are as in `read`."""
+def one_song(source: Song | Source, *, key: Key | str | None = None) -> Song:
+    """Gives the only song in a source, or the `Song` that it is given. `key` is as in `read`."""
     if isinstance(source, Song):
         return source
     if not isinstance(source, str | os.PathLike):
         raise HarmTraceError(f"expected chords, a path or a Song, not {type(source).__name__}")
-    songs = read(source, format, notation=notation, key=key)
+    songs = read(source, key=key)
     if len(songs) != 1:
         raise HarmTraceError(f"it holds {len(songs)} songs, and one is needed here", str(source))
     return songs[0]
