@@ -5,6 +5,7 @@ from pathlib import Path
 
 from harmtrace.formats.document import Document, ForeignFile
 
+_NO_CHORDS_FROM_NOTES = "HarmTrace does not find chords from notes"
 _SUFFIXES = {
     "a picture": "png jpg jpeg gif bmp tif tiff webp heic ico svg psd eps",
     "a recording": "mp3 wav flac ogg opus m4a aac aif aiff wma mp4 mov avi mkv webm",
@@ -74,5 +75,12 @@ def refuse_by_content(document: Document) -> None:
                 raise _refusal(kind)
 
 
+def only_notes(what: str = "the score", hint: str = "") -> ForeignFile:
+    """Gives the error for music without chords. `hint` may say how its format writes them."""
+    return ForeignFile(f"{what} has only notes and no chord symbols{hint}; {_NO_CHORDS_FROM_NOTES}")
+
+
 def _refusal(kind: str) -> ForeignFile:
+    if kind == "MIDI":
+        return ForeignFile(f"it is MIDI, which has only notes; {_NO_CHORDS_FROM_NOTES}")
     return ForeignFile(f"it is {kind}, which HarmTrace does not read")

@@ -68,7 +68,12 @@ def _is_score(member: bytes, root: str) -> Callable[[Document], bool]:
 
 # A tune's number above another field, or a key field above a quoted chord and its note
 _ABC = r'(?m)\A%abc|(?:^|\r)[^\S\r\n]*+(?:X:[\s\d]*+(?:%.*+\s++)*+[A-Z]:|K:.*+\s++.*"[A-G]\w*+"[A-Ga-g])'
-_ROMANTEXT = r"(?<!\S)m\d++\s++(?:b[\d.]++\s++)?[A-Ga-g][b#-]?:\s++[b#]?[IViv]"
+_ROMANTEXT = (
+    r"(?<!\S)m\d++\s++(?:(?:b[\d.]++|\|\|:?|NC)\s++){0,4}[A-Ga-g][b#-]?:\s++(?:(?:b[\d.]++|\|\|:)\s++){0,2}"
+    r"(?:[b#]?[IViv]|N[C\d\s]|Cad|Ger|Fr)"
+)
+# The header of any of DCML's tables: of harmonies, of notes or measures, or of a corpus's pieces
+_DCML = r'\A[^\r\n]*(?:\bglobal_?key\b|\bmc"?[\t,;]"?mn\b.*\b(?:tpc|act_dur|event)\b|\blast_mc\b)'
 
 
 def _is_table(document: Document) -> bool:
@@ -91,6 +96,7 @@ FORMATS = _Formats(
     _on_demand("abc", "scores.abc.reader", (".abc",), _shows(_ABC)),
     _on_demand("romantext", "scores.romantext.reader", (".rntxt",), _shows(_ROMANTEXT)),
     ("billboard", "timed.billboard:BILLBOARD"),
+    _on_demand("dcml", "scores.dcml.reader", (".csv", ".tsv"), _shows(_DCML)),
     _on_demand("csv", "timed.table.reader", (".csv", ".tsv"), _is_table),
     ("lab", "timed.lab:LAB"),
     _on_demand("opensong", "text.opensong", (), _shows(r"\A[^<=]*+(?:<[?!][^>]*+>\s*+)*+<song\s*+>")),

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from harmtrace.errors import HarmTraceError, expect
-from harmtrace.formats import foreign, registry
+from harmtrace.formats import checkouts, foreign, registry
 from harmtrace.formats.document import Document, ForeignFile, Format
 from harmtrace.formats.notices import Notice, summed_up
 from harmtrace.music import Key, Song
@@ -190,7 +190,12 @@ class _SourceReader(NamedTuple):
             paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
             formats = registry.FORMATS.values()
             companions = {each for path in paths for format in formats for each in format.companions(path)}
-            paths = [path for path in paths if path not in companions]
+            aside = checkouts.passed_over(folder, paths)
+            for path in aside:
+                yield ReadResult(
+                    None, (Notice(str(path), "skipped, as only the analyses of a corpus are read"),)
+                )
+            paths = sorted(set(paths).difference(companions, aside))
             names = _names([path for path in paths if path.is_file()])
             for path in paths:
                 if path in names:
@@ -208,7 +213,7 @@ class _SourceReader(NamedTuple):
             with path.open("rb") as stream:
                 if not self.format:
                     foreign.refuse_by_suffix(path)
-                yield from self.stream(stream, name, str(path), path)
+                yield from self.stream(stream, checkouts.telling_name(path, name), str(path), path)
         except OSError as error:
             yield ReadResult(_failure(error, path))
         except ForeignFile as error:

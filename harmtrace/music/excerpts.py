@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from attrs import evolve
 
 from harmtrace.errors import HarmTraceError
+from harmtrace.music.annotations import labels_of_passage
 from harmtrace.music.metre import TOLERANCE
 from harmtrace.music.pins import Pin, with_pins
 from harmtrace.music.song import Event, SectionStart, Song
@@ -68,12 +69,12 @@ def _bars(song: Song, first: int, last: int) -> Song:
 
 
 def _cut(song: Song, start: float, end: float, name: str) -> Song:
-    events = []
-    for onset, event in zip(song.onsets(), song.chords, strict=True):
+    events = {}
+    for at, (onset, event) in enumerate(zip(song.onsets(), song.chords, strict=True)):
         if start - TOLERANCE < onset and onset + event.beats < end + TOLERANCE:
-            events.append(event)
+            events[at] = event
         elif (inside := min(onset + event.beats, end) - max(onset, start)) > TOLERANCE:
-            events.append(Event(event.chord, inside))  # its seconds were those of the whole chord
+            events[at] = Event(event.chord, inside)  # its seconds were those of the whole chord
     first, last = song.metre.bar_at(start), song.metre.bar_at(end - 2 * TOLERANCE)
 
     def within(pin: Pin) -> Pin | None:
@@ -82,9 +83,9 @@ def _cut(song: Song, start: float, end: float, name: str) -> Song:
 
     return evolve(
         song,
-        chords=events,
+        chords=events.values(),
         first_bar=song.first_bar + first - 1,
-        extra=with_pins(song.extra, within),
+        extra=labels_of_passage(with_pins(song.extra, within), list(events), len(song.chords)),
         title=f"{song.title or song.id or 'Song'}, {name}",
         bars=(0.0, *(beat - start for beat in song.bar_starts() if start < beat < end)),
         sections=tuple(SectionStart(s.name, s.beat - start) for s in song.sections if start <= s.beat < end),

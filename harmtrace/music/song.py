@@ -10,6 +10,7 @@ from attrs import evolve, field, frozen
 
 from harmtrace.display import Displayed
 from harmtrace.errors import HarmTraceError, expect
+from harmtrace.music.annotations import with_labelled_keys
 from harmtrace.music.chord import Chord, NoChord
 from harmtrace.music.key import Key
 from harmtrace.music.metre import Metre
@@ -200,9 +201,9 @@ class Song(Displayed):
             interval = _plainest_interval(semitones, [chord.root for chord in chords])
         moved: dict[Chord | NoChord, Chord] = {c: c.on(c.root.up(interval).readable) for c in chords}
         events = (Event(moved.get(e.chord, e.chord), e.beats, e.seconds) for e in self.chords)
-        return evolve(
-            self, chords=events, key=key, extra=with_pins(self.extra, lambda pin: pin.transpose(semitones))
-        )
+        extra = with_pins(self.extra, lambda pin: pin.transpose(semitones))
+        extra = with_labelled_keys(extra, lambda old: evolve(old, tonic=old.tonic.up(interval).readable))
+        return evolve(self, chords=events, key=key, extra=extra)
 
 
 def _plainest_interval(semitones: int, roots: list[Pitch]) -> Interval:

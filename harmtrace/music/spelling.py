@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from attrs import evolve
 
+from harmtrace.music.annotations import with_labelled_keys
 from harmtrace.music.chord import Chord
 from harmtrace.music.key import Key
 from harmtrace.music.pins import with_pins
@@ -58,7 +59,7 @@ def spelt_by_key(song: Song, semitones: int, home: Key, keys: Sequence[Key]) -> 
         song,
         chords=[evolve(event, chord=spelt.get(at, event.chord)) for at, event in enumerate(song.chords)],
         key=song.key and renamed(song.key),
-        extra=with_pins(song.extra, lambda pin: pin.with_key(renamed)),
+        extra=with_labelled_keys(with_pins(song.extra, lambda pin: pin.with_key(renamed)), renamed),
     )
 
 

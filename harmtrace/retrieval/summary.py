@@ -16,6 +16,7 @@ from harmtrace.analysis.form import CLOSE, phrase_bars
 from harmtrace.generic import Node
 from harmtrace.model import name_of
 from harmtrace.music import NoChord, Song
+from harmtrace.music.annotations import BY_CHORD
 from harmtrace.music.metre import TOLERANCE
 from harmtrace.music.sections import sections_of
 from harmtrace.retrieval.table import Column, SongTable
@@ -126,6 +127,8 @@ def _fields(analysis: Analysis) -> str:
     fields: dict[str, Field] = {"title": song.title, "work": song.work, "beats_per_bar": song.beats_per_bar}
     fields |= {"home": str(key), "mode": key.name.partition(" ")[2], "model": analysis.model}
     for name, value in song.extra.items():
+        if name in BY_CHORD and not isinstance(value, str):
+            continue
         if isinstance(value, list | tuple) and value and all(isinstance(each, str) for each in value):
             value = ", ".join(value)
         if isinstance(value, str | int | float):

@@ -92,7 +92,7 @@ def test_a_tune_costs_only_itself():
 
 
 REFUSED = {
-    "no tune has chord symbols": lambda: tune("A4|"),
+    "only notes and no chord symbols": lambda: tune("A4|"),
     "no K: field": lambda: "X:1\nT:River\n",
     "100,000 bars": lambda: tune('"G"Z999999|'),
     "1,000 of them": lambda: tune('P:A\n"G"A4|', "P:((A99)99)99"),

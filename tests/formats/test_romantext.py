@@ -51,7 +51,7 @@ PIECE = (
 
 def test_fields_and_an_unknown_numeral():
     piece = song(PIECE, warnings := [])
-    assert (piece.title, str(piece.key), piece.extra) == ("Étude", "F#:min", {"composer": "Anon"})
+    assert (piece.title, str(piece.key), piece.extra["composer"]) == ("Étude", "F#:min", "Anon")
     assert (piece.beats_per_bar, piece.bars[:2], sections(piece)[-1][0]) == (3, (0, 1), "Chorus")
     assert warnings[0] == "line 9: cannot read the numeral 'Q'; it is kept as an unknown chord"
 

@@ -9,6 +9,7 @@ from attrs import evolve
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats.document import Document, Format
+from harmtrace.formats.foreign import only_notes
 from harmtrace.formats.form import WrittenBar, unroll
 from harmtrace.music import Chord, Key, NoChord, Pitch, Song, parse_chord
 from harmtrace.music.scales import MAJOR, MINOR
@@ -79,6 +80,8 @@ def _read(document: Document) -> Iterator[Song]:
         song = unroll(bars[: max(last, cells[-1] // _CELLS + 1)])
         extra = {"tempo": int.from_bytes(tempo, "little"), "chorus": [first, last], "choruses": choruses}
         yield evolve(song, id=document.name, title=first_given(title), key=_KEYS.get(key), extra=extra)
+    elif document.suffix.startswith(".mg"):  # the suffix of a song with a melody
+        raise only_notes("the song")
 
 
 def _take(stream: BytesIO, count: int) -> bytes:

@@ -8,6 +8,7 @@ from attrs import Factory, define, evolve
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats.document import Document, Format
+from harmtrace.formats.foreign import only_notes
 from harmtrace.formats.form import WrittenBar, check_bars, time_signature, unroll, warn_of_alternatives
 from harmtrace.formats.modes import stated_key
 from harmtrace.music import Chord, NoChord, Song, parse_chord
@@ -128,6 +129,9 @@ def _read(document: Document) -> Iterator[Song]:
         except HarmTraceError as error:
             raise error.at(f"line {number}") from None
     if column is None:
+        spines = set(re.findall(r"(?<!\S)\*\*(\w+)", document.text))
+        if "kern" in spines and spines.isdisjoint(("harm", "harte", "mxhm", "chord", "chords")):
+            raise only_notes(hint=", which are read from a **jazz spine")
         raise HarmTraceError("there is no **jazz spine")
     if spine.order and (unplayed := sorted(spine.sections.keys() - {"", *spine.order})):
         document.warn(f"the expansion list leaves out section {', '.join(unplayed)}")

@@ -11,6 +11,7 @@ from attrs import Factory, define, evolve
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats.document import Document
+from harmtrace.formats.foreign import only_notes
 from harmtrace.formats.form import MAX_BARS, WrittenBar, ending_numbers, time_signature
 from harmtrace.formats.scores.chords import chord_of, over_bass, polychord
 from harmtrace.formats.scores.figured import read_numeral
@@ -184,7 +185,7 @@ def read(document: Document) -> Iterator[Song]:
         raise HarmTraceError("files of MuseScore 1 are not read: open it in a later version, and save it")
     harmonies = [each for each in score.iterfind("Staff/Measure//Harmony") if not _is_blank(each)]
     if not harmonies:
-        raise HarmTraceError("the score has no chord symbols")
+        raise only_notes()
     system, roles, mode = ScoreSystem(document.warn), _marker_roles(score), _numeral_mode(harmonies)
     transpositions = iter(_transpositions(score, document))
     ticks = 4 * max(number(score, "Division", 480), 1)

@@ -10,6 +10,7 @@ from attrs import Factory, define, evolve
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats.document import Document, warn_at
+from harmtrace.formats.foreign import only_notes
 from harmtrace.formats.form import MAX_BARS, MAX_TIMES, WrittenBar, check_bars, time_signature
 from harmtrace.formats.modes import mode_in
 from harmtrace.formats.scores.abc.voice import TOKEN, AbcVoice
@@ -184,10 +185,10 @@ def read(document: Document) -> Iterator[Song | HarmTraceError]:
         except HarmTraceError as error:
             yield error.at(place)
     if len(bare) == len(tunes):
-        raise HarmTraceError('no tune has chord symbols, which ABC writes in quotes: "Am"')
+        raise only_notes("the file", ', which ABC writes in quotes, as in "Am"')
     if bare:
         more = f", as are {len(bare) - 1} more" if bare[1:] else ""
-        document.warn(f"{bare[0]} has no chord symbols and is skipped{more}")
+        document.warn(f"{bare[0]} has only notes and no chord symbols, and is skipped{more}")
 
 
 def _read_text(value: str) -> str:

@@ -8,6 +8,7 @@ from attrs import Factory, define, evolve
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats.document import Document
+from harmtrace.formats.foreign import only_notes
 from harmtrace.formats.form import WrittenBar, ending_numbers, time_signature
 from harmtrace.formats.scores.musicxml.harmony import read_harmony
 from harmtrace.formats.scores.remarks import capo_in
@@ -132,7 +133,7 @@ def read(document: Document) -> Iterator[Song]:
         raise HarmTraceError("this XML is not a MusicXML score")
     parts = _parts(score)
     if score.find(".//harmony") is None:
-        raise HarmTraceError("the score has no chord symbols")
+        raise only_notes()
     system = ScoreSystem(document.warn)
     readers = [_MusicXmlPart(system) for _ in parts]
     for reader, measures in zip(readers, parts, strict=True):

@@ -1,4 +1,4 @@
-"""Reads RomanText, a Roman-numeral analysis with a measure to a line, as chords in their keys."""
+"""Reads RomanText, a Roman-numeral analysis with a measure to a line, as chords with their labels."""
 
 import re
 from collections.abc import Iterator
@@ -9,9 +9,11 @@ from typing import cast, get_args
 from attrs import Factory, define, evolve
 
 from harmtrace.errors import HarmTraceError
+from harmtrace.formats.checkouts import work_of_analysis
 from harmtrace.formats.document import Document
 from harmtrace.formats.form import WrittenBar, check_bars, is_compound, time_signature
 from harmtrace.formats.scores.figured import MinorRule, read_numeral
+from harmtrace.formats.scores.labelled import Labels, labelled, with_labels
 from harmtrace.formats.scores.system import ScoreSystem
 from harmtrace.music import Chord, Key, NoChord, Song
 from harmtrace.music.scales import MAJOR, MINOR
@@ -141,7 +143,7 @@ class _Movement:
                     chords, start, closes = {}, beat, False
                 if opens and not chords:
                     self.opens, opens = True, False
-                # A pivot is one chord under two names.
+                # A pivot is one chord under two names, of which the later stays.
                 chords[beat] = self.system.chord(partial(self.chord, word))
         cut = self.time[0] - self.upbeat
         if closes and beat < cut < self.time[0] and not (self.has_repeats or self.opens):
@@ -180,7 +182,7 @@ class _Movement:
         if self.key is None:
             self.system.note("no key is named before the first numeral, so C major is assumed")
             self.key = Key("C")
-        return read_numeral(word, self.key, **self.rules)
+        return labelled(read_numeral(word, self.key, **self.rules), Labels(self.key, word))
 
 
 def read(document: Document) -> Iterator[Song]:
@@ -208,16 +210,22 @@ def read(document: Document) -> Iterator[Song]:
         except HarmTraceError as error:
             raise error.at(movement.system.place) from None
     movements = [each for each in movements if any(bar.chords for bar in each.system.bars)]
+    work = work_of_analysis(document.path, document.name)
     for number, movement in enumerate(movements, 1):
-        song, names = movement.system.song(), shared | movement.names
+        song, names = with_labels(movement.system.song()), shared | movement.names
+        suffix = f":{number}" if len(movements) > 1 else ""
+        credits: dict[str, str] = {
+            name: names[name] for name in ("composer", "movement", "analyst") if name in names
+        }
         yield evolve(
             song,
-            id=f"{document.name}:{number}" if len(movements) > 1 else document.name,
+            id=document.name + suffix,
+            work=work and work + suffix,
             title=names.get("title") or names.get("piece") or names.get("work"),
             key=movement.home,
             # A lone form, such as "chorale", is that of the whole piece.
             sections=song.sections if len({section.name for section in song.sections}) > 1 else (),
-            extra={name: names[name] for name in ("composer", "movement", "analyst") if name in names},
+            extra=dict(credits, **song.extra),
         )
 
 

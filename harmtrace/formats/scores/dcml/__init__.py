@@ -1,0 +1,1 @@
+"""Reads the harmony tables of the Digital and Cognitive Musicology Lab (DCML)."""
