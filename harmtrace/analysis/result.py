@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
 from numbers import Integral
-from typing import Final, Literal, TypeAlias
+from typing import Any, Final, Literal, TypeAlias
 
 import attrs
 
@@ -21,7 +21,7 @@ from harmtrace.analysis.made_by import MadeBy, model_named
 from harmtrace.analysis.node_names import node_name
 from harmtrace.analysis.sections import SectionNode, chord_spans, section_nodes
 from harmtrace.analysis.turnarounds import turnarounds
-from harmtrace.display import Displayed
+from harmtrace.display import Displayed, music21_score
 from harmtrace.errors import HarmTraceError
 from harmtrace.generic import Derivation, Node, Place, locate, to_forest, to_nltk
 from harmtrace.keys import KeyGuess
@@ -256,11 +256,15 @@ class Analysis(Displayed):
         """Gives the tree on one line, for `nltk.Tree.fromstring`. Its leaves are the chords."""
         return to_nltk(outline.labelled(self))
 
-    def records(self) -> list[dict[str, object]]:
-        """Gives a row for each chord, for `pandas.DataFrame`: its place, JSON fields and devices."""
+    def to_music21(self) -> Any:
+        """Gives a music21 score, with measures, chord symbols, and Roman numerals in their local keys."""
+        return music21_score(self)
+
+    def records(self, of: Literal["chords", "nodes", "devices"] = "chords") -> list[dict[str, object]]:
+        """Gives a row for each of the chords, nodes or devices, in the form that `pandas.DataFrame` takes."""
         from harmtrace.analysis.table import records
 
-        return records(self)
+        return records(self, of)
 
     def to_json(self, alternatives: Sequence[Analysis] = ()) -> str:
         """Gives one line of JSON, which may hold other analyses of the song too."""

@@ -1,12 +1,15 @@
-"""Makes songs of what the public functions take: a `Song`, chords as text or in a list, or a path."""
+"""Makes songs of what the public functions take: a `Song`, chords as text or in a list, or a source."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from numbers import Integral, Real
 from os import PathLike
-from typing import SupportsFloat, TypeAlias
+from typing import Any, SupportsFloat, TypeAlias, TypeGuard
+
+from attrs import evolve
 
 from harmtrace.errors import HarmTraceError, expect
+from harmtrace.formats.objects import Music21Object, SongObject, is_column, is_music21_chord, is_song_object
 from harmtrace.formats.sources import (
     INLINE,
     ReadResult,
@@ -20,9 +23,11 @@ from harmtrace.formats.sources import (
 from harmtrace.music import Chord, Event, Key, NoChord, Song, excerpts, parse_chord
 from harmtrace.music.labels import is_chord
 
-ChordLike: TypeAlias = str | Chord | NoChord
-SongLike: TypeAlias = Song | Source | Sequence[ChordLike | Event | tuple[ChordLike, SupportsFloat]]
-SongsLike: TypeAlias = Song | Source | Iterable[SongLike]
+ChordLike: TypeAlias = str | Chord | NoChord | Music21Object
+SongLike: TypeAlias = (
+    Song | Source | SongObject | Sequence[ChordLike | Event | tuple[ChordLike, SupportsFloat]]
+)
+SongsLike: TypeAlias = Song | Source | SongObject | Iterable[SongLike]
 
 
 def as_song(song: SongLike, key: object = None) -> Song:
@@ -30,10 +35,39 @@ def as_song(song: SongLike, key: object = None) -> Song:
 
     In a list, a chord lasts a bar unless it comes with its beats. Any numerals count from `key`.
     """
-    if isinstance(song, Song | str | PathLike):
-        return one_song(song, key=None if isinstance(song, Song) else _for_numerals(key))
-    expect("a song", song, list | tuple, "a Song, a path, or chords as text or in a list")
-    return Song(map(_event, song), id=INLINE)
+    if isinstance(song, Song):
+        return song
+    if isinstance(song, str | PathLike) or is_song_object(song):
+        return one_song(song, key=_for_numerals(key))
+    items: Any = song
+    if not is_column(items):
+        expect("a song", items, list | tuple, "a Song, a path, or chords as text or in a list")
+    if any(is_music21_chord(item[0] if isinstance(item, tuple) and item else item) for item in items):
+        return _song_of_music21(list(items), _for_numerals(key))
+    return Song(map(_event, items), id=INLINE)
+
+
+def _song_of_music21(items: list[Any], key: Key | None) -> Song:
+    """Reads a list that has chords of music21. They last a bar each, unless they were given lengths."""
+    from harmtrace.formats.scores.labelled import with_labels
+    from harmtrace.formats.scores.music21_objects.chords import read_chord
+
+    has_lengths = any(is_music21_chord(item) and item.quarterLength not in (0, 1) for item in items)
+    events = []
+    for item in items:
+        match item:
+            case (chord, beats) if is_music21_chord(chord):
+                item = read_chord(chord, key), beats
+            case _ if is_music21_chord(item):
+                item = read_chord(item, key), item.quarterLength * has_lengths or 4
+        events.append(_event(item))
+    song = with_labels(Song(events, id=INLINE))
+    return evolve(song, key=next(filter(None, song.extra.get("keys", ())), None))
+
+
+def is_many(songs: object) -> TypeGuard[Iterable[Any]]:
+    """Tells whether an argument lists songs. Text, a stream and a table are each one source."""
+    return isinstance(songs, Iterable) and not (isinstance(songs, str) or is_song_object(songs))
 
 
 def _for_numerals(key: object) -> Key | None:
@@ -51,11 +85,12 @@ def as_songs(songs: SongsLike) -> Iterator[Song]:
 
 def readings_by_source(songs: SongsLike) -> Iterator[list[ReadResult]]:
     """Yields the readings of each source in turn, and raises the first error among them."""
-    if isinstance(songs, Song | str | PathLike):
-        songs = [songs]
-    expect("songs", songs, Iterable, "a source, or several songs")
-    for each in songs:
-        yield faultless(readings(each)) if isinstance(each, str | PathLike) else [ReadResult(as_song(each))]
+    if not (isinstance(songs, Song | PathLike) or is_song_object(songs)):
+        expect("songs", songs, Iterable, "a source, or several songs")
+    several: Iterable[Any] = songs if is_many(songs) else [songs]
+    for each in several:
+        is_source = isinstance(each, str | PathLike) or is_song_object(each)
+        yield faultless(readings(each)) if is_source else [ReadResult(as_song(each))]
 
 
 def pick(
@@ -77,8 +112,13 @@ def pick(
             pass
         case _:
             raise HarmTraceError(f"bars must be a first and a last bar, such as (17, 24), not {bars!r:.40}")
-    one = isinstance(songs, list | tuple) and songs and all(map(_is_one_chord, songs))
-    sources = readings_by_source([songs] if one else songs)  # type: ignore[arg-type,list-item]
+    given: Any = songs
+    one = (
+        (isinstance(given, list | tuple) or is_column(given))
+        and len(given)
+        and all(map(_is_one_chord, given))
+    )
+    sources = readings_by_source([given] if one else given)
     song = picked([reading for found in sources for reading in found], title, warn_of)
     return excerpts.pick([song], None, section, bars and (int(bars[0]), int(bars[1])))
 
@@ -101,7 +141,7 @@ def _is_one_chord(item: object) -> bool:
             return is_chord(item)
         case Chord() | NoChord() | Event() | (_, Real()):
             return True
-    return False
+    return is_music21_chord(item)
 
 
 def _event(item: object) -> Event:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -73,7 +74,10 @@ _ROMANTEXT = (
     r"(?:[b#]?[IViv]|N[C\d\s]|Cad|Ger|Fr)"
 )
 # The header of any of DCML's tables: of harmonies, of notes or measures, or of a corpus's pieces
-_DCML = r'\A[^\r\n]*(?:\bglobal_?key\b|\bmc"?[\t,;]"?mn\b.*\b(?:tpc|act_dur|event)\b|\blast_mc\b)'
+_DCML = (
+    r"\A(?=.*\bglobal_?key\b).*\blocal_?key\b"
+    r'|\A.*(?:\bmc"?[\t,;]"?mn\b.*\b(?:tpc|act_dur|event)\b|\blast_mc\b)'
+)
 
 
 def _is_table(document: Document) -> bool:
@@ -114,6 +118,16 @@ def named(name: str) -> Format:
     if name not in FORMATS:
         raise HarmTraceError(f"unknown format {name!r}: choose from {', '.join(FORMATS)}")
     return FORMATS[name]
+
+
+def of_table(text: str) -> Format:
+    """Gives the format for a text that is known to be a table."""
+    return FORMATS["dcml" if re.search(_DCML, text[:4096]) else "csv"]
+
+
+def of_music21(source: object) -> Format:
+    """Gives a format that reads this object of music21, in the place of a document's content."""
+    return Format("music21", (), bool, partial(_load("scores.music21_objects.streams", "read"), source))
 
 
 def detect(document: Document) -> Format:

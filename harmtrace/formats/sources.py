@@ -1,4 +1,4 @@
-"""Reads the songs of a source, which is a file, a folder, "-" or inline chords."""
+"""Reads the songs of a source, which is a file, a folder, "-", inline chords, or a stream or a table."""
 
 import os
 import re
@@ -8,12 +8,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from harmtrace.errors import HarmTraceError, expect
 from harmtrace.formats import checkouts, foreign, registry
 from harmtrace.formats.document import Document, ForeignFile, Format
 from harmtrace.formats.notices import Notice, summed_up
+from harmtrace.formats.objects import SongObject, is_music21, is_song_object
 from harmtrace.music import Key, Song
 from harmtrace.music.notation import DO_RE_MI, NUMERALS, Notation
 
@@ -70,7 +71,11 @@ def warn_of(found: Iterable[ReadResult]) -> None:
 
 
 def read(
-    source: Source, format: str | None = None, *, notation: str | None = None, key: Key | str | None = None
+    source: Source | SongObject,
+    format: str | None = None,
+    *,
+    notation: str | None = None,
+    key: Key | str | None = None,
 ) -> list[Song]:
     """Gives the songs in a source, and raises a `HarmTraceError` at the first fault.
 
@@ -97,20 +102,21 @@ def songs_of(found: Iterable[ReadResult]) -> list[Song]:
     return [reading.result for reading in found if isinstance(reading.result, Song)]
 
 
-def one_song(source: Song | Source, *, key: Key | str | None = None) -> Song:
+def one_song(source: Song | Source | SongObject, *, key: Key | str | None = None) -> Song:
     """Gives the only song in a source, or the `Song` that it is given. `key` is as in `read`."""
     if isinstance(source, Song):
         return source
-    if not isinstance(source, str | os.PathLike):
+    if not (isinstance(source, str | os.PathLike) or is_song_object(source)):
         raise HarmTraceError(f"expected chords, a path or a Song, not {type(source).__name__}")
     songs = read(source, key=key)
     if len(songs) != 1:
-        raise HarmTraceError(f"it holds {len(songs)} songs, and one is needed here", str(source))
+        place = type(source).__name__ if is_song_object(source) else str(source)
+        raise HarmTraceError(f"it holds {len(songs)} songs, and one is needed here", place)
     return songs[0]
 
 
 def scan(
-    source: Source,
+    source: Source | SongObject,
     format: str | None = None,
     *,
     notation: str | None = None,
@@ -135,15 +141,22 @@ def scan(
 
 
 def readings(
-    source: Source, format: str | None = None, *, notation: str | None = None, key: Key | str | None = None
+    source: Source | SongObject,
+    format: str | None = None,
+    *,
+    notation: str | None = None,
+    key: Key | str | None = None,
 ) -> Iterator[ReadResult]:
     """Gives what `scan` does, but each song comes with its file and its warnings, of which none is shown."""
-    expect("a source", source, str | os.PathLike, "a path, or chords as text")
     reader = _SourceReader(
         registry.named(format) if format else None,
         Notation.parse(notation or ""),
         Key.parse(key) if isinstance(key, str) else key,
     )
+    if not isinstance(source, str | os.PathLike):
+        if not is_song_object(source):
+            expect("a source", source, str | os.PathLike, "a path, or chords as text")
+        return reader.music21(source) if is_music21(source) else reader.table(source)
     if source == "-":
         return reader.stream(sys.stdin.buffer, "stdin", place="standard input")
     if isinstance(source, str) and not _names_a_path(source):
@@ -173,6 +186,14 @@ class _SourceReader(NamedTuple):
     format: Format | None
     notation: Notation
     key: Key | None
+
+    def music21(self, source: object) -> Iterator[ReadResult]:
+        return self._replace(format=registry.of_music21(source)).content("", INLINE, place="")
+
+    def table(self, table: Any) -> Iterator[ReadResult]:
+        """Reads a pandas table as the file that it would be saved as, with its index if that has names."""
+        text = table.to_csv(sep="\t", index=any(table.index.names))
+        return self._replace(format=self.format or registry.of_table(text)).content(text, INLINE, place="")
 
     def tree(self, top: Path) -> Iterator[ReadResult]:
         empty = True

@@ -10,7 +10,7 @@ import attrs
 
 from harmtrace.analysis import Analysis, analyse
 from harmtrace.errors import HarmTraceError
-from harmtrace.formats.arguments import SongLike, as_songs
+from harmtrace.formats.arguments import SongLike, as_songs, is_many
 from harmtrace.keys import number_of
 from harmtrace.model import ModelLike
 from harmtrace.model.numerals import Numeral
@@ -52,7 +52,7 @@ class Example(NamedTuple):
 
 def listed(given: Examples) -> list[Any]:
     """Takes one song or analysis as a list of one."""
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return list(given) if is_many(given) else [given]
 
 
 def examples_of(given: Examples, model: ModelLike = None) -> list[Example]:

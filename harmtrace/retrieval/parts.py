@@ -8,8 +8,9 @@ from typing import TypeAlias, cast
 from attrs import frozen
 
 from harmtrace.formats import Source
-from harmtrace.formats.arguments import SongLike, readings_by_source
+from harmtrace.formats.arguments import SongLike, is_many, readings_by_source
 from harmtrace.formats.index_signature import is_index
+from harmtrace.formats.objects import SongObject
 from harmtrace.formats.sources import Origin, warn_of
 from harmtrace.music import Song
 from harmtrace.retrieval.index import Index
@@ -23,13 +24,13 @@ class Sourced:
     origin: Origin | None
 
 
-Collection: TypeAlias = Iterable[SongLike | Sourced | Index] | Song | Source
+Collection: TypeAlias = Iterable[SongLike | Sourced | Index] | Song | Source | SongObject
 CorpusPart: TypeAlias = list[Song] | Index
 
 
 def items_in(collection: Collection) -> Iterator[Sourced | Index]:
     """Gives the songs as they are read, and the indexes unread."""
-    many = isinstance(collection, Iterable) and not isinstance(collection, str | Index)
+    many = is_many(collection) and not isinstance(collection, Index)
     for item in cast(Iterable[SongLike | Sourced | Index], collection if many else [collection]):
         if isinstance(item, str | PathLike) and is_index(item):
             item = Index(item)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from itertools import accumulate, groupby, pairwise
+from math import ceil
+from statistics import mode
 
 from attrs import evolve
 
@@ -15,7 +17,7 @@ from harmtrace.music import Chord, Event, NoChord, SectionStart, Song
 from harmtrace.music.labels import is_chord
 from harmtrace.music.metre import TOLERANCE, Metre
 from harmtrace.music.scanner import quoted
-from harmtrace.music.song import check_length
+from harmtrace.music.song import MAX_BEATS_PER_BAR, check_length
 
 
 def counted_song(table: ChordTable) -> tuple[Song, list[float]]:
@@ -64,7 +66,33 @@ def _by_lengths(table: ChordTable) -> tuple[Song, list[float]]:
     bars = [0.0] if upbeat else []
     for (start, size), (end, _) in pairwise([(upbeat, count), *changes, (now, 0)]):
         bars += (start + line for line in Metre.regular(end - start, size).starts)
+    if not stated and (shown := _shown_bars(table, onsets)):
+        bars = list(shown)
+        lengths = [round(stop - start) for start, stop in pairwise(shown)]
+        count = min(max(mode(reversed(lengths)), 1), MAX_BEATS_PER_BAR) if lengths[1:] else count
+        bars += (shown[-1] + line for line in Metre.regular(now - shown[-1], count).starts[1:])
     return evolve(song, beats_per_bar=count, beat_unit=stated[1] if stated else 4, bars=tuple(bars)), onsets
+
+
+def _shown_bars(table: ChordTable, onsets: list[float]) -> list[float]:
+    """Gives the bar lines up to the last row, if each row has a bar and a beat that fit the lengths."""
+    if not table.fills(["bar", "beat"]):
+        return []
+    starts: dict[float, float] = {}
+    for row, onset in zip(table.rows, onsets, strict=True):
+        bar, beat = (table.number(row, role) or 0 for role in ("bar", "beat"))
+        start = max(round(onset + 1 - beat, 4), 0)
+        if beat < 1 or abs(starts.setdefault(bar, start) - start) > TOLERANCE:
+            return []
+    lines: list[float] = []
+    for (number, start), (following, stop) in pairwise(starts.items()):
+        gap = ceil(following - number)
+        # Bars in which no row starts are known only if they share the time in whole beats.
+        if not (gap > 0 and stop > start) or (gap > 1 and (stop - start) % gap):
+            return []
+        check_bars(len(lines) + gap)
+        lines += (start + step * (stop - start) / gap for step in range(gap))
+    return [*lines, max(starts.values())]
 
 
 def _metre(numbered: list[tuple[float, float]], counts: Sequence[int]) -> tuple[int, float]:
