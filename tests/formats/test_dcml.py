@@ -84,6 +84,11 @@ def test_the_first_tables_count_beats_and_hold_many_pieces():
     assert (first.id, second.id, second.beats, "cadences" in first.extra) == ("1/2/1", "1/2/2", 3, False)
 
 
+def test_an_early_table_loses_no_chord_where_a_bar_is_cut_in_two():
+    text = "mc mn onset timesig globalkey localkey chord\n1 1 0 2/4 C I I\n2 1 0 2/4 C I V\n3 2 0 2/4 C I I"
+    assert song(table(text)).extra["numerals"] == ["I", "V", "I"]
+
+
 def test_faults_name_their_line():
     assert "X;1" in played(table(MINUET.replace("V7 ", "Q7 ")), warnings := [])
     assert warnings == ["line 5: cannot read the label 'Q7'; it is kept as an unknown chord"]

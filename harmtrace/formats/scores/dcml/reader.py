@@ -165,7 +165,8 @@ def _counted(played: list[_Row], rows: list[_Row]) -> list[Fraction]:
     onsets = [downbeat + first.in_bar]
     for before, row in pairwise(played):
         old, new = before.number("mn"), row.number("mn")
-        if new != old or row.in_bar < before.in_bar:
+        # Early tables count anew in the second part of a bar that a repeat sign cuts in two.
+        if new != old or (row.cell("mc") != before.cell("mc") and row.in_bar <= before.in_bar):
             between = new - old - 1 - (bisect_left(left_out, new) - bisect_right(left_out, old))
             downbeat += _length_of_bar(before) + (
                 between * crotchets_in(before.signature) if new > old else 0
