@@ -36,6 +36,12 @@ def test_chord_symbols(pair):
     assert ht.pick([Symbol(theirs)]).chords == ht.pick(ours).chords
 
 
+def test_a_seventh_that_is_added_to_a_suspension_is_minor():
+    symbol = Symbol("Dsus4")
+    symbol.addChordStepModification(m21.harmony.ChordStepModification("add", 7, 0))
+    assert played(ht.pick(symbol)) == "D7sus4;4"
+
+
 def test_a_list_may_mix_symbols_with_text_and_beats():
     song = ht.analyse([Symbol("Fm7"), (Symbol("B-7"), 2), ("Eb", 2), m21.harmony.NoChord()]).song
     assert (played(song), song.extra) == ("Fm7;4 Bb7;2 Eb;2 N.C.;4", {})

@@ -43,6 +43,9 @@ def _symbol(symbol: Any) -> Chord:
     bass, tones = root.interval_to(_pitch(symbol.bass())), _tones(symbol, root)
     if bass.number not in by_step or sum(tone.number == bass.number for tone in tones) > 1:
         tones -= {bass} - {Interval(1)}
+    if symbol.chordKind.startswith("suspended") and Interval(7) in tones:
+        # MusicXML writes 7sus4 with an added seventh, which is minor there and which music21 makes major.
+        tones = tones - {Interval(7)} | {Interval(7, -1)}
     placed = (Interval(by_step.get(tone.number, tone.number), tone.alter) for tone in tones)
     return chord_of(root, frozenset(placed), bass)
 
