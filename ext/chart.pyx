@@ -75,6 +75,12 @@ cdef struct Cells:
     size_t first  # in the pool, by length from 1 and then by start
     int shortest, longest  # of those that hold anything; 0 if none does yet, NONE if none can in this window
 
+cdef struct Pool:
+    void* block
+    size_t bytes
+
+cdef Pool spare  # the largest pool so far, since fresh pages take as long to touch as a chart to fill
+
 cdef struct Charge:
     bint given, closed  # closed in this window
     double* by_token  # what covering, ending on and starting on each token is worth, each `size` long
@@ -145,8 +151,8 @@ cdef class Chart:
         self.pool_bytes = <size_t>(tables.rows + len(charges or ()) + 1) * self.longest + 4
         self.pool_bytes = (self.pool_bytes + cuts_below(self.longest + 1)) * self.stride
         self.pool_bytes *= 2 * sizeof(double) if self.summing else sizeof(float)
-        if tables.spare_bytes >= self.pool_bytes:
-            self.block, self.pool_bytes, tables.spare, tables.spare_bytes = tables.spare, tables.spare_bytes, NULL, 0
+        if spare.bytes >= self.pool_bytes:
+            self.block, self.pool_bytes, spare.block, spare.bytes = spare.block, spare.bytes, NULL, 0
         else:
             self.block = allocate(self.pool_bytes + VECTOR_BYTES, 1, False)
         self.pool = <char*>self.block + -<size_t>self.block % VECTOR_BYTES
@@ -172,8 +178,8 @@ cdef class Chart:
             tabulate(&self.powers, per_bit)
 
     def __dealloc__(self):
-        if self.block != NULL and self.pool_bytes > self.tables.spare_bytes:
-            self.block, self.tables.spare, self.tables.spare_bytes = self.tables.spare, self.block, self.pool_bytes
+        if self.block != NULL and self.pool_bytes > spare.bytes:
+            self.block, spare.block, spare.bytes = spare.block, self.block, self.pool_bytes
         PyMem_RawFree(self.block)
         PyMem_RawFree(self.live)
         PyMem_RawFree(self.sent)

@@ -22,8 +22,6 @@ cdef class Tables:
     cdef Production* schedule  # the same, in the order of filling: joins, repeats, steps, skips
     cdef int* first_use  # the joins and repeats that need row r are uses[first_use[r]] up to uses[first_use[r + 1]]
     cdef int* uses
-    cdef void* spare  # the last chart's pool, since fresh pages take as long to touch as a chart to fill
-    cdef size_t spare_bytes
     cdef tuple state  # owns the spans and the productions, packed so that unpickling is quick
 
     def __init__(self, list spans, list entries, int states, list moves):
@@ -106,7 +104,6 @@ cdef class Tables:
         PyMem_RawFree(self.first)
         PyMem_RawFree(self.first_use)
         PyMem_RawFree(self.uses)
-        PyMem_RawFree(self.spare)
 
 
 cdef bytes packed(list productions):

@@ -23,12 +23,12 @@ from fitting.folds import FOLDS, KEY_LABELS, fold_file, fold_of, lacking
 from fitting.labels import FIRST_AREAS, MORE_AREAS, RELIABLE, key_areas, labelled
 from harmtrace import Analysis, Chord, Corpus, Event, NoChord, Song
 from harmtrace.analysis.evidence import hear
-from harmtrace.analysis.home import default_model
 from harmtrace.keys import number_of
 from harmtrace.learning import Accuracy
 from harmtrace.learning.figures import judge, of_keys
 from harmtrace.learning.labels import Example, examples_of
 from harmtrace.model import Model, load_model, read_costs
+from harmtrace.model.choice import default_model
 from harmtrace.music.held import Held
 from harmtrace.retrieval import group_versions
 

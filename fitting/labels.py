@@ -17,11 +17,22 @@ from benchmarks.common import DATA, corpus
 from harmtrace import Key, Song
 from harmtrace.formats.json.writer import song_to_data
 from harmtrace.keys import number_of
+from harmtrace.model import FiguredBass
 from harmtrace.music.titles import normalised_title
 
 # Both are model-labelled. Each names its charts by `id`, and lists the keys that are right in some bars.
 FIRST_AREAS, MORE_AREAS = DATA / "labels/key_areas.jsonl", Path(__file__).with_name("key_areas.jsonl")
 RELIABLE = {"jazz": {"ireal-jazz1460"}, "pop": {"billboard", "isophonics", "ireal-pop400"}}
+CHORALES = "Early_Choral/Bach"
+# By the last two roots of a phrase, in semitones above the tonic. Chords do not tell a PAC from an IAC.
+CADENCES: dict[object, str] = {
+    (7, 0): "IAC",
+    (11, 0): "IAC",
+    (5, 0): "PC",
+    (2, 0): "PC",
+    (7, 8): "DC",
+    (7, 9): "DC",
+}
 SIGNATURE_ONLY = {"bunks", "openewld"}
 MODE_UNRELIABLE = {"realbook"}
 # The tests assert how these tunes are read, so nothing is fitted on them.
@@ -51,6 +62,27 @@ def labelled() -> dict[str, list[Song]]:
         # Most of these are in pop.jsonl too, and a home key should count once.
         "local-keys": [attrs.evolve(song, key=None) for song in corpus("local-keys")],
     }
+
+
+def common_practice() -> list[Song]:
+    """Gives the pieces for `classical`. A chorale has a cadence wherever its analyst ends a phrase."""
+    pieces = [
+        _with_cadences(song) if song.extra["source"] == CHORALES else song for song in corpus("classical")
+    ]
+    return pieces + corpus("cadences")
+
+
+def _with_cadences(song: Song) -> Song:
+    rows = zip(song.extra["numerals"], song.extra["keys"], strict=True)
+    numerals = [text and FiguredBass.parse(text, Key.parse(key)) for text, key in rows]
+    cadences: list[str | None] = []
+    before = degree = None
+    for numeral, ends in zip(numerals, [*song.extra["phrase_ends"][:-1], True], strict=True):
+        if numeral and numeral.degree != degree:
+            before, degree = degree, numeral.degree
+        is_half = numeral and degree == 7 and not numeral.minor
+        cadences.append(("HC" if is_half else CADENCES.get((before, degree))) if numeral and ends else None)
+    return attrs.evolve(song, extra={**song.extra, "cadences": cadences})
 
 
 def key_areas(file: Path) -> dict[str | None, dict[str, Any]]:

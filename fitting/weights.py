@@ -12,9 +12,9 @@ from pathlib import Path
 import harmtrace as ht
 from fitting.folds import FOLDS, fold_file, fold_of, is_dry_run
 from fitting.labels import is_tested, labelled
-from harmtrace.analysis.home import default_model
 from harmtrace.learning import unfitted
 from harmtrace.model import JAZZ, POP, Model, costs, key_weights, write_costs
+from harmtrace.model.choice import default_model
 
 # The classes' costs are chosen with care. With less trust, joins drown the rules, and line clichés are lost.
 TRUST = {"rules": 400, "joins": 40}

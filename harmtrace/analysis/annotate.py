@@ -15,7 +15,7 @@ from harmtrace.analysis.surroundings import Surroundings
 from harmtrace.generic import Derivation, Node, locate
 from harmtrace.keys import number_of, spelled
 from harmtrace.model import Dim, Model, chord_for
-from harmtrace.model.numerals import Aim, aims, is_written_as, naming, plain_numeral, rises_by_semitone
+from harmtrace.model.numerals import Aim, rises_by_semitone
 from harmtrace.model.roles import Region, Role, read_tree
 from harmtrace.music import Chord, Key, Song
 from harmtrace.music.held import Held
@@ -61,7 +61,8 @@ def annotate(
     regions, roles, targets = read_tree(places := locate(tree), model.mode_of(home))
     spelt = {number_of(key): key for key in pins.keys.values()}
     keys = {region: _spelled(region, home, song.heard, spelt) for region in set(regions)}
-    aimed, plain_first = aims(roles, targets), model.plain_first
+    notation, plain_first = model.notation, model.plain_first
+    aimed = notation.aims(roles, targets)
 
     leaf_of = {at: leaf for leaf, chords in enumerate(leaves) for at in chords}
     first, leaf = next(iter(leaf_of.items()), (len(heard), 0))
@@ -69,7 +70,7 @@ def annotate(
     numbers = {region: number_of(key) for region, key in keys.items()}
     written_leaves = _as_written(leaves, song)
 
-    chords, around = [], Surroundings(song.written, tree, written_leaves)
+    chords, around = [], Surroundings(song.written, model, tree, written_leaves)
     for at, role in enumerate(chord_roles):
         key, found = keys[role.region], leaf_of.get(at)
         sure = confidence and Lazy(confidence, at, numbers[role.region])
@@ -85,15 +86,17 @@ def annotate(
                 chords.append(AnnotatedChord(chord, beats, key, "skipped"))
             elif found is None:
                 marks = (role.function, role.preparation) if at > first else (None, None)
-                numeral = plain_numeral(chord, (chord.root.pc - key.tonic.pc) % 12)
-                chords.append(AnnotatedChord(chord, beats, key, "deleted", *marks, numeral=numeral))
+                numeral = notation.plain(chord, key)
+                chords.append(
+                    AnnotatedChord(chord, beats, key, "deleted", *marks, numeral=numeral, notation=notation)
+                )
             else:
-                numeral, also, function = naming(role, chord, aimed[found], plain_first, rises)
+                numeral, also, function = notation.naming(role, chord, aimed[found], plain_first, rises)
                 around.heard[index] = chord, key, function
                 chords.append(AnnotatedChord(
                     chord, beats, key, "parsed", role.function, role.preparation, role.transformation,
                     None if goal is None else written_leaves[goal][0], numeral, also, function, sure,
-                    False, Lazy(around.of, index),
+                    False, Lazy(around.of, index), notation,
                 ))  # fmt: skip
     for at in pins.chords:
         for index in runs[at]:
@@ -101,7 +104,7 @@ def annotate(
 
     node_keys = node_keys or tuple(map(keys.__getitem__, regions))
     implied = [
-        _implied(roles[place.start], node_keys[place.number], aimed[place.start], plain_first)
+        _implied(roles[place.start], node_keys[place.number], aimed[place.start], model)
         for place in (() if all(leaves) else places)
         if place.is_leaf and not leaves[place.start]
     ]
@@ -118,10 +121,8 @@ def spellings_in(chords: Sequence[AnnotatedChord], home: Key) -> Pinned:
 
 def _as_pinned(said: AnnotatedChord, key: Key | None, numeral: str | None) -> AnnotatedChord:
     if key and said.status == "deleted" and isinstance(said.chord, Chord):
-        said = attrs.evolve(
-            said, key=key, numeral=plain_numeral(said.chord, (said.chord.root.pc - key.tonic.pc) % 12)
-        )
-    if numeral and is_written_as(said.also, numeral):
+        said = attrs.evolve(said, key=key, numeral=said.notation.plain(said.chord, key))
+    if numeral and said.notation.is_written_as(said.also, numeral):
         said = attrs.evolve(said, numeral=said.also, also=said.numeral)
     return attrs.evolve(said, confidence=1.0, pinned=True)
 
@@ -135,10 +136,19 @@ def _as_written(leaves: Leaves, song: Held) -> tuple[tuple[int, ...], ...]:
     )
 
 
-def _implied(role: Role, key: Key, aim: Aim | None, plain_first: bool) -> AnnotatedChord:
+def _implied(role: Role, key: Key, aim: Aim | None, model: Model) -> AnnotatedChord:
     chord = chord_for(role.degree, role.quality, key)
-    numeral, _, function = naming(role, chord, aim, plain_first)
-    return AnnotatedChord(chord, 0, key, "skipped", role.function, numeral=numeral, own_function=function)
+    numeral, _, function = model.notation.naming(role, chord, aim, model.plain_first, False)
+    return AnnotatedChord(
+        chord,
+        0,
+        key,
+        "skipped",
+        role.function,
+        numeral=numeral,
+        own_function=function,
+        notation=model.notation,
+    )
 
 
 def _spelled(region: Region, home: Key, song: Song, spelt: Mapping[int, Key]) -> Key:

@@ -11,7 +11,7 @@ from harmtrace.analysis.lazy import Lazy, value_of
 from harmtrace.analysis.surroundings import InSong, Pivot
 from harmtrace.model import Ton
 from harmtrace.model.chord_scales import chord_scale
-from harmtrace.model.numerals import as_named, bass_degree
+from harmtrace.model.numerals import Notation, Numeral, as_named, bass_degree
 from harmtrace.model.roles import Preparation
 from harmtrace.music import Chord, ChordClass, Key, NoChord, Pitch
 from harmtrace.music.chord_scales import ChordScale, guide_tones
@@ -50,6 +50,12 @@ class AnnotatedChord:
     _confidence: float | Lazy[float | None] | None = attrs.field(default=None, eq=value_of)
     pinned: bool = False  # whether a pin holds it
     _in_song: InSong | Lazy[InSong] = attrs.field(default=InSong(), eq=_cadence_and_pivot, repr=False)
+    notation: type[Notation] = attrs.field(default=Notation, eq=False, repr=False)  # of its numerals
+
+    @property
+    def parsed_numeral(self) -> Numeral | None:
+        """This is what its numeral says of its root and its goal."""
+        return self.notation.parse(self.numeral or "", self.key)
 
     @property
     def cadence(self) -> str | None:
@@ -94,8 +100,8 @@ class AnnotatedChord:
 
     @property
     def shown_numeral(self) -> str:
-        """This is the numeral with the degree of its bass, such as "I/3"."""
-        bass, numeral = self.bass, self.numeral or ""
+        """This is the numeral with the degree of its bass, such as "I/3", unless its figures show that."""
+        bass, numeral = not self.notation.figured and self.bass, self.numeral or ""
         as_written = isinstance(self.chord, Chord) and as_named(self.chord, numeral) == self.chord
         return f"{numeral}/{bass}" if bass and as_written and _PLAIN.fullmatch(numeral) else numeral
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import groupby
 from math import inf
@@ -12,10 +12,12 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from harmtrace.analysis.annotate import Leaves, Pinned
 from harmtrace.analysis.form import across_sections
-from harmtrace.analysis.home import Home, KeyLike, as_key, default_model, find_home
+from harmtrace.analysis.home import Home, KeyLike, as_key, find_home
 from harmtrace.generic import MAX_SPAN, Context, Derivation, Forest, Node, Setting, Timing
 from harmtrace.keys import KEYS, KeyFinder, KeyGuess, number_of
 from harmtrace.model import Major, Minor, Mode, Model, ModelLike, load_model
+from harmtrace.model.cadence_features import KINDS, cadence_features, log_odds
+from harmtrace.model.choice import default_model
 from harmtrace.model.conditions import Bans
 from harmtrace.model.key_weights import KeyWeights
 from harmtrace.model.roles import SEMITONES
@@ -31,7 +33,7 @@ Veto: TypeAlias = tuple[type[Node], int]  # a rule, and a chord that it may not 
 # Surprise is in hundredths of a nat. A key is charted in each stretch where it is not hopeless, if it is
 # likely enough on a chord that could be its tonic.
 _WORTH_TRYING, _HOPELESS = 160, 700
-_SURPRISE_PER_COST = 6
+_SURPRISE_PER_COST = 4
 # Home is never ruled out, so that a rule which explains foreign chords from there can win.
 _DEAREST_AT_HOME = 50
 # A tree may break up a named section only where the rules leave it no fair way to keep that whole.
@@ -60,7 +62,7 @@ def hear(
     """
     held = Held.of(song)
     chosen = default_model(held.heard) if model is None else load_model(model)
-    finder = KeyFinder(held.heard, weights or chosen.key_weights)
+    finder = KeyFinder(held.heard, chosen, weights)
     return Hearing(held, chosen, finder, find_home(held.heard, as_key(key, chosen), chosen, finder))
 
 
@@ -102,12 +104,37 @@ class Hearing:
             opening = {
                 rule: [at for at in banned if at - 1 not in pinned] for rule, banned in opening.items()
             }
-        setting = Setting(timing, evidence, vetoes, closing, brackets, repairs, opening)
+        setting = Setting(timing, evidence, vetoes, closing, brackets, repairs, opening, self._endings)
         return Forest(self.model, leaves, self.model.start(self.home.key), setting, tuning)
 
     @cached_property
     def _bans(self) -> tuple[Bans, Bans]:
         return self.model.bans([token.leaf for token in self.tokens])
+
+    def cadence_features(self) -> Iterator[list[str]]:
+        """Gives what speaks for a cadence on each span, in its likeliest key."""
+        finder = self.finder
+        return cadence_features(self.held.heard, finder.spans, self._likeliest_keys, finder.twins.firsts)
+
+    @cached_property
+    def _endings(self) -> dict[type[Node], list[float]]:
+        """This has what each rule that ends a phrase costs on each token: minus the odds of its cadence."""
+        if not self.model.phrase_endings:
+            return {}
+        weights, style = self.model.cadence_weights, self.finder.style
+        odds = [log_odds(features, weights, style) for features in self.cadence_features()]
+        spans = [[self.finder.span_at[chord] for chord in token.chords] for token in self.tokens]
+        by_kind = {
+            kind: [-max([odds[span][number] for span in some]) / _SURPRISE_PER_COST for some in spans]
+            for number, kind in enumerate(KINDS)
+        }
+        return {rule: by_kind[rule.closes_as or ""] for rule in self.model.phrase_endings}
+
+    @cached_property
+    def _likeliest_keys(self) -> list[int]:
+        if self.follows_keys:
+            return self.finder.likeliest(self.surprises)
+        return [number_of(self.home.key)] * len(self.finder.spans)
 
     @cached_property
     def _against_the_form(self) -> dict[tuple[int, int], float]:
@@ -167,11 +194,7 @@ class Hearing:
     def _timing(self) -> Timing:
         (times, strengths), spans = self.finder.metre, self.finder.spans
         edges, end = self._edges, self.tokens[-1].chords[-1] + 1 if self.tokens else 0
-        keys = (
-            self.finder.likeliest(self.surprises)
-            if self.follows_keys
-            else [number_of(self.home.key)] * len(spans)
-        )
+        keys = self._likeliest_keys
         roles = [keys[span] // 12 * 12 + (spans[span].root - keys[span]) % 12 for span in self._spans]
         return Timing([times[at] for at in (*edges, end)], [strengths[at] for at in edges] + [EDGE], roles)
 

@@ -10,9 +10,8 @@ from typing import Literal, NamedTuple, TypeAlias
 from harmtrace.errors import expect
 from harmtrace.generic import COST_PER_BIT, Setting, parse
 from harmtrace.keys import HOMES_KEPT, KeyFinder, KeyGuess, number_of
-from harmtrace.model import JAZZ, POP, Major, Minor, Model
+from harmtrace.model import Major, Minor, Model
 from harmtrace.model.key_features.home import FEWEST_CHORDS, centre
-from harmtrace.model.key_features.style import jazziness
 from harmtrace.model.vocabulary.modes import Sound
 from harmtrace.music import Key, Song
 from harmtrace.music.held import Held
@@ -48,15 +47,10 @@ class Home(NamedTuple):
         return Home(key, "estimated", (KeyGuess(key, chance), *others))
 
 
-def default_model(song: Song) -> Model:
-    """Gives `jazz` if half the chords or more have a sixth or a seventh, and otherwise `pop`."""
-    return JAZZ if jazziness(song) >= 0.5 else POP
-
-
 def home_key(song: Song, key: KeyLike, model: Model) -> Key:
     """Gives the key that is given, or else the likeliest."""
     heard = Held.of(song).heard
-    return find_home(heard, as_key(key, model), model, KeyFinder(heard, model.key_weights)).key
+    return find_home(heard, as_key(key, model), model, KeyFinder(heard, model)).key
 
 
 def find_home(song: Song, key: KeyChoice, model: Model, finder: KeyFinder) -> Home:

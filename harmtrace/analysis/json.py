@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
+from functools import partial
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,7 @@ from harmtrace.formats.json.songs import song_from_data
 from harmtrace.formats.json.writer import song_to_data
 from harmtrace.generic import Place, TreeError, from_data, locate, located_data
 from harmtrace.keys import KeyGuess
-from harmtrace.model import DEGREES, ModelLike
+from harmtrace.model import DEGREES, Model, ModelLike
 from harmtrace.model.roles import Preparation
 from harmtrace.music import Event, Key, Song
 from harmtrace.music.held import Held
@@ -117,7 +118,7 @@ def from_json(kind: type[Analysis], text: str | bytes, given: ModelLike) -> Anal
     except TreeError:  # the rules have changed since
         tree, checked = unchecked_tree(data, model), False
     _check_agreement(data, song, places := locate(tree))
-    chords, leaves = tuple(map(_annotated_chord, data["chords"], song.chords)), data["leaves"]
+    chords, leaves = tuple(map(partial(_annotated_chord, model), data["chords"], song.chords)), data["leaves"]
     node_keys = None if checked else stored_node_keys(data, places)
     said = annotate(Held.apart(song), key, model, tree, leaves, spellings_in(chords, key), None, node_keys)
     return kind(
@@ -155,13 +156,13 @@ def _check_agreement(data: AnalysisData, song: Song, places: Sequence[Place]) ->
         raise HarmTraceError("the song, the chords and the tree do not agree", "analysis")
 
 
-def _annotated_chord(data: ChordData, event: Event) -> AnnotatedChord:
+def _annotated_chord(model: Model, data: ChordData, event: Event) -> AnnotatedChord:
     pivot = Pivot(Key.parse(other["key"]), other["numeral"]) if (other := data["pivot"]) else None
     return AnnotatedChord(
         event.chord, event.beats, Key.parse(data["key"]), data["status"],
         data["function"], _preparation(data["preparation"]), data["transformation"], data["target"],
         data["numeral"], data["also"], data["own_function"], data["confidence"], data["pinned"],
-        InSong(data["cadence"], pivot, data["scale"]),
+        InSong(data["cadence"], pivot, data["scale"]), model.notation,
     )  # fmt: skip
 
 

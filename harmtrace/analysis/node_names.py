@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from harmtrace.analysis.annotated_chord import AnnotatedChord
 from harmtrace.generic import Place
 from harmtrace.model import Ton, name_of
-from harmtrace.model.numerals import Numeral
 
 DELAYED_TONIC = "delayed tonic"
 _SECONDARY = "secondary "
@@ -49,5 +48,5 @@ def _is_tonic(chord: AnnotatedChord) -> bool:
 
 def _is_applied(chord: AnnotatedChord) -> bool:
     """Tells whether a chord serves a goal other than the tonic, as all but ii and V must."""
-    numeral = Numeral.parse(chord.numeral or "")
+    numeral = chord.parsed_numeral
     return not numeral or bool(numeral.goal) or (chord.degree not in (2, 7) and not numeral.substitute)

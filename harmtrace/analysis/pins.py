@@ -14,7 +14,7 @@ from harmtrace.analysis.result import Analysis
 from harmtrace.analysis.trees import analyses
 from harmtrace.errors import HarmTraceError, expect
 from harmtrace.keys import KeyFinder, number_of
-from harmtrace.model.numerals import Numeral, is_written_as
+from harmtrace.model.numerals import Notation
 from harmtrace.music import Chord, Key, Song
 from harmtrace.music.held import Held
 from harmtrace.music.kinds import sounding
@@ -56,7 +56,7 @@ def obeying(pins: Sequence[Pin], unpinned: Hearing) -> tuple[Hearing, Masks]:
     breaks = {
         at for at in keys if keys.get(at - 1) != keys[at] or wishes.pins.get(at - 1) != wishes.pins.get(at)
     }
-    hearing = Hearing(held, model, KeyFinder(held.heard, model.key_weights), home, breaks)
+    hearing = Hearing(held, model, KeyFinder(held.heard, model), home, breaks)
     masks = Masks(keys, pins=Pinned(frozenset(wishes.pins), wishes.named, wishes.numerals))
     for at in sorted(wishes.numerals):
         masks = _with_numeral(hearing, masks, at, wishes.pins[at])
@@ -75,8 +75,8 @@ class _Wishes:
 
     def add(self, pin: Pin, hearing: Hearing) -> None:
         chords = self._chords(pin)
-        if numeral := Numeral.parse(pin.value):
-            at, tonic = self._bearer(numeral, pin, chords)
+        if hearing.model.notation.parse(pin.value, hearing.home.key):
+            at, tonic = self._bearer(hearing.model.notation, pin, chords)
             self.pins[at], self.numerals[at] = pin, pin.value
             if at not in self.named or self.named[at].tonic.pc != tonic:
                 self.named.pop(at, None)
@@ -120,12 +120,14 @@ class _Wishes:
             raise HarmTraceError("there is no such chord")
         return chords
 
-    def _bearer(self, numeral: Numeral, pin: Pin, chords: dict[int, Chord]) -> tuple[int, int]:
+    def _bearer(self, notation: type[Notation], pin: Pin, chords: dict[int, Chord]) -> tuple[int, int]:
         """Gives the chord in the bar that can have this numeral, and the tonic that it then has."""
         if pin.first != pin.last:
             raise HarmTraceError("a numeral belongs to one bar")
         tonics = {
-            at: (sounding(c).root.pc - numeral.degree) % 12 for at, c in chords.items() if numeral.suits(c)
+            at: (sounding(chord).root.pc - numeral.degree) % 12
+            for at, chord in chords.items()
+            if (numeral := notation.parse(pin.value, self._had[at])) and numeral.suits(chord)
         }
         in_key = [at for at, tonic in tonics.items() if tonic == self._had[at].tonic.pc]
         if len(set(tonics.values())) > 1 and not in_key:
@@ -143,6 +145,7 @@ def _with_numeral(hearing: Hearing, masks: Masks, at: int, pin: Pin) -> Masks:
     written = hearing.held.runs[at][0]
 
     def obeys(analysis: Analysis) -> bool:
+        is_written_as = hearing.model.notation.is_written_as
         return all(is_written_as(analysis.chords[each].numeral, text) for each, text in wanted.items())
 
     queue, tried, possible = deque([masks.vetoes]), {masks.vetoes}, set[str | None]()

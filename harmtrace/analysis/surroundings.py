@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from harmtrace.analysis.form import phrases_of
 from harmtrace.generic import Derivation, Node, locate
-from harmtrace.model import Dom
+from harmtrace.model import Dom, Model
 from harmtrace.model.chord_scales import scale_hints
-from harmtrace.model.numerals import plain_numeral
 from harmtrace.music import Chord, Key, Song
+from harmtrace.music.kinds import THIRDLESS, kind_of
 
 _HALF = "half"
 
@@ -51,8 +51,10 @@ class HeardChord(NamedTuple):
 class Surroundings:
     """This finds a song's cadences, pivots and expected scales, all at once and only when asked."""
 
-    def __init__(self, song: Song, tree: Node | Derivation, leaves: Sequence[Sequence[int]]) -> None:
-        self._song, self._tree, self._leaves = song, tree, leaves
+    def __init__(
+        self, song: Song, model: Model, tree: Node | Derivation, leaves: Sequence[Sequence[int]]
+    ) -> None:
+        self._song, self._model, self._tree, self._leaves = song, model, tree, leaves
         self.heard: dict[int, tuple[Chord, Key, str | None]] = {}  # by index; the annotator fills it
 
     def of(self, index: int) -> InSong:
@@ -64,13 +66,25 @@ class Surroundings:
         heard = {index: HeardChord(*said) for index, said in self.heard.items()}
         hints = scale_hints([(each.chord, each.key) for each in heard.values()])
         scales = {index: hint for index, hint in zip(heard, hints, strict=True) if hint}
-        cadences, pivots = self._cadences(heard), self._pivots(heard)
+        cadences = self._of_rules(heard) if self._model.phrase_endings else self._of_four_bars(heard)
+        pivots = self._pivots(heard)
         return {
             at: InSong(cadences.get(at), pivots.get(at), scales.get(at))
             for at in {*cadences, *pivots, *scales}
         }
 
-    def _cadences(self, heard: dict[int, HeardChord]) -> dict[int, str]:
+    def _of_rules(self, heard: dict[int, HeardChord]) -> dict[int, str]:
+        """Where rules end the phrases, each closes on its last leaf, once any suspension there has resolved."""
+        found: dict[int, str] = {}
+        for place in locate(self._tree):
+            if place.head is not None and getattr(place.cls, "ends_phrase", False):
+                chords = sorted(
+                    self._leaves[place.stop - 1], key=lambda at: kind_of(heard[at].chord) is THIRDLESS
+                )
+                found |= dict.fromkeys(chords[:1], str(getattr(place.cls, "closes_as", None)))
+        return found
+
+    def _of_four_bars(self, heard: dict[int, HeardChord]) -> dict[int, str]:
         """A phrase closes on the last tonic that a cadence reaches in its last two bars, or else on V."""
         kinds: dict[int, str] = {}
         for place in locate(self._tree):
@@ -93,7 +107,7 @@ class Surroundings:
             for at, other in ((first, old), (last, new)) if old != new else ():
                 chord = heard[at].chord
                 if all(key.holds(chord.root.pc, chord.semitones) for key in (old, new)):
-                    found[at] = Pivot(other, plain_numeral(chord, (chord.root.pc - other.tonic.pc) % 12))
+                    found[at] = Pivot(other, self._model.notation.plain(chord, other))
                     break
         return found
 

@@ -15,13 +15,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from harmtrace.analysis import KeyLike, as_key
 from harmtrace.analysis.evidence import Masks, hear
-from harmtrace.analysis.home import default_model
 from harmtrace.compose import recogniser_output, recurrence
 from harmtrace.compose.chord_chain import ChordChain, Floats, Vocabulary, normalised
 from harmtrace.compose.recogniser_output import Candidates, Label
 from harmtrace.errors import HarmTraceError
 from harmtrace.generic import Forest, Node, fits, tokens_of
 from harmtrace.model import Model, ModelLike, load_model
+from harmtrace.model.choice import default_model
 from harmtrace.music import Chord, Event, Key, NoChord, Song
 
 _MAPPING_TRUST, _MAPPING_BEATS = 4, 4

@@ -7,19 +7,20 @@ from typing import TypeAlias
 
 from harmtrace.compose.soundness import is_aimless
 from harmtrace.errors import HarmTraceError, expect
-from harmtrace.model import Model
+from harmtrace.model import Model, ModelLike
+from harmtrace.model.choice import models_for
 from harmtrace.model.device_names import device_named
 
 DevicesLike: TypeAlias = str | Iterable[str] | None
 
 
-def wished_devices(devices: DevicesLike, *models: Model) -> tuple[str, ...]:
+def wished_devices(devices: DevicesLike, model: ModelLike) -> tuple[str, ...]:
     """Gives the full name of each device, and refuses unknown ones. Commas may separate several."""
     expect("devices", devices, Iterable | None, "a name or a list of names")
     found = []
     for each in [devices] if isinstance(devices, str) else devices or ():
         expect("a device", each, str, "its name")
-        found += [_named(part, models) for part in each.split(",")]
+        found += [_named(part, models_for(model)) for part in each.split(",")]
     return tuple(dict.fromkeys(found))
 
 

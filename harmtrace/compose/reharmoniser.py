@@ -18,7 +18,8 @@ from harmtrace.compose.timeline import between, merged
 from harmtrace.errors import HarmTraceError, expect, expect_count
 from harmtrace.formats.arguments import SongLike, as_song, pick
 from harmtrace.keys import number_of
-from harmtrace.model import JAZZ, POP, Model, ModelLike, load_model
+from harmtrace.model import ModelLike, load_model
+from harmtrace.model.choice import models_for
 from harmtrace.model.loader import as_it_is_now
 from harmtrace.model.numerals import Numeral
 from harmtrace.music import Key, Song
@@ -83,7 +84,7 @@ def reharmonise(
     song, model = as_song(song, key), as_it_is_now(model)
     if len(song.chords) > MAX_CHORDS or len(song.bar_starts()) > MAX_BARS:
         raise HarmTraceError(f"a song to reharmonise may have {MAX_CHORDS} chords and {MAX_BARS:,} bars")
-    spans, named = _spans(song, bars, section), wished_devices(devices, *models_for(model))
+    spans, named = _spans(song, bars, section), wished_devices(devices, model)
     # Lists speak of single chords, as numerals or a tree do, and will no longer hold.
     extra = {name: each for name, each in song.extra.items() if isinstance(each, str | int | float)}
     original = analyse(attrs.evolve(song, extra=extra), key, model)
@@ -123,11 +124,6 @@ def reharmonise(
             found.append(_version(original, key, edits, len(found) + 1))
             fruitless = 0
     return found
-
-
-def models_for(model: ModelLike) -> list[Model]:
-    """Gives the model that is named, or else those among which the chords and the devices choose."""
-    return [JAZZ, POP] if model is None else [load_model(model)]
 
 
 def _spans(song: Song, bars: tuple[int, int] | None, section: str | None) -> list[tuple[float, float]]:

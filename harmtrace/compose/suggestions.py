@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from harmtrace.analysis import Analysis, KeyLike, analyse, as_key
 from harmtrace.analysis.evidence import Hearing, Masks, hear
-from harmtrace.analysis.home import default_model, find_home
+from harmtrace.analysis.home import find_home
 from harmtrace.analysis.trees import analyses
 from harmtrace.compose import chord_model
 from harmtrace.compose.chord_model import LENGTH, REACH, ChordModel, Codes, Floats
@@ -24,7 +24,9 @@ from harmtrace.errors import HarmTraceError, expect_count
 from harmtrace.formats.arguments import SongLike, as_song
 from harmtrace.generic import Forest, Node, summary
 from harmtrace.keys import KeyFinder, KeyGuess, number_of
-from harmtrace.model import JAZZ, POP, Model, ModelLike, chord_for, load_model
+from harmtrace.model import Model, ModelLike, chord_for, load_model
+from harmtrace.model.choice import CHOICES, default_model, models_for
+from harmtrace.model.loader import is_built_in
 from harmtrace.model.realise import spelt
 from harmtrace.music import Chord, Event, Key, Song, parse_chord
 from harmtrace.music.kinds import SONORITIES
@@ -145,12 +147,12 @@ class GappedSong:
         self._homes = (
             [KeyGuess(choice, 1)]
             if isinstance(choice, Key)
-            else find_home(song, choice, model, KeyFinder(song, model.key_weights)).guesses
+            else find_home(song, choice, model, KeyFinder(song, model)).guesses
         )
         if not isinstance(choice, Key):
             # A gap may hide the one cadence that shows the key, so it is heard again with the gaps filled.
             filled = self._roughly_filled()
-            self._homes = find_home(filled, choice, model, KeyFinder(filled, model.key_weights)).guesses
+            self._homes = find_home(filled, choice, model, KeyFinder(filled, model)).guesses
         self.key = self._homes[0].key
         self._candidates = candidates(self.key, model)
         # A candidate stands for every sonority of its class, and shares them with any other of that class.
@@ -222,7 +224,8 @@ class GappedSong:
         start = next((at for at in range(start, run[0] - 1) if self._onsets[at] % metre == 0), start)
         before, after = events[start : run[0]], events[run[-1] + 1 : run[-1] + 1 + _CONTEXT]
         tried = []
-        built_in = min((JAZZ, POP), key=lambda model: len(set(model.rules) ^ set(self.model.rules)))
+        usual = [self.model] if self.model.name in CHOICES and is_built_in(self.model) else models_for(None)
+        built_in = min(usual, key=lambda model: len(set(model.rules) ^ set(self.model.rules)))
         for filling in fillings:
             filled = (Event(chord, events[at].beats) for at, chord in zip(run, filling.chords, strict=True))
             song = Song((*before, *filled, *after), beats_per_bar=metre)

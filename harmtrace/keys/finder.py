@@ -16,12 +16,9 @@ from typing import NamedTuple
 from harmtrace._ext.chain import likeliest, pooled, surprises, totals
 from harmtrace.keys.repeats import Twins, twins
 from harmtrace.keys.weights import KEYS, SCALE, Weights, no_scores, weights_of
-from harmtrace.model.key_features.given_home import given_home_features
-from harmtrace.model.key_features.hits import FeatureHits
-from harmtrace.model.key_features.home import home_features
-from harmtrace.model.key_features.local import local_features
-from harmtrace.model.key_features.spans import Span, spans_of
-from harmtrace.model.key_features.style import jazziness, repetitiveness
+from harmtrace.model import Model
+from harmtrace.model.key_features.features import KeyFeatures
+from harmtrace.model.key_features.spans import Span
 from harmtrace.model.key_weights import KeyWeights
 from harmtrace.music import Chord, Key, Pitch, Song
 from harmtrace.music.held import Held
@@ -31,7 +28,6 @@ from harmtrace.music.scales import MAJOR, MINOR, Scale
 # How many times likelier a file is to state a key when the true one is that key, the minor key with that
 # signature, or the minor key on that tonic, than when it is any other.
 _STATED, _RELATIVE, _PARALLEL = 20, 8, 4
-_REPEATED = 0.5  # the share of the evidence of a wholly repetitive song that is no news
 _FEW, _AREA = 2, 3
 HOMES_KEPT = 5  # the likeliest home keys, which an analysis lists
 
@@ -51,9 +47,13 @@ def number_of(key: Key) -> int:
 class KeyFinder:
     """The evidence that one song gives for each key. Scores and surprises are hundredths of a nat."""
 
-    def __init__(self, song: Song, weights: KeyWeights | None = None) -> None:
-        """Nothing is worked out until it is asked for, as a model without time may ask for nothing."""
-        self._song, self._given = song, weights
+    def __init__(self, song: Song, model: Model | None = None, weights: KeyWeights | None = None) -> None:
+        """Uses a model's features and weights, or else the usual ones. Other `weights` may take their place.
+
+        Nothing is worked out until it is asked for, as a model without time may ask for nothing.
+        """
+        self._song, self._features = song, model.key_features if model else KeyFeatures
+        self._given = weights or (model and model.present_key_weights)
         self._locals: dict[tuple[tuple[int, float], ...], array[int]] = {}
 
     @cached_property
@@ -66,14 +66,19 @@ class KeyFinder:
         return hypermetre(self._song)
 
     @cached_property
+    def features(self) -> KeyFeatures:
+        """This gives the features that the song has."""
+        return self._features(self._song, self.metre)
+
+    @property
     def spans(self) -> list[Span]:
         """These are the song's chords, with equal neighbours as one."""
-        return spans_of(self._song, self.metre)
+        return self.features.spans
 
-    @cached_property
+    @property
     def style(self) -> float:
-        """This runs from -1 for pop to 1 for jazz."""
-        return 2 * jazziness(self._song) - 1
+        """This is how far the song lies towards one end of the styles that the weights know, from -1 to 1."""
+        return self.features.style
 
     @cached_property
     def chords(self) -> list[Chord]:
@@ -94,26 +99,9 @@ class KeyFinder:
         return list(accumulate(starts))
 
     @cached_property
-    def _repetitiveness(self) -> float:
-        return repetitiveness((self.style + 1) / 2, len(self.spans))
-
-    @property
-    def discount(self) -> float:
-        """This is how much the chords' evidence counts beside the home key. Repeated evidence counts less."""
-        return 1 - _REPEATED * self._repetitiveness
-
-    def local_hits(self) -> FeatureHits:
-        """Gives the features that speak for a key at each span."""
-        return local_features(self.spans, (self.style + 1) / 2)
-
-    def given_home_hits(self, homes: Sequence[tuple[int, float]]) -> FeatureHits:
-        """Gives the features that the likely home keys add, from their numbers and chances."""
-        return given_home_features(self.spans, homes, (self.style + 1) / 2, self._repetitiveness)
-
-    @cached_property
     def local_scores(self) -> array[int]:
         """This has, by span and key, what the chords say for the key there."""
-        return self._weights.local.scores(self.local_hits(), self.style, no_scores(len(self.spans)))
+        return self._weights.local.scores(self.features.local(), self.style, no_scores(len(self.spans)))
 
     @cached_property
     def unbiased(self) -> array[int]:
@@ -130,7 +118,7 @@ class KeyFinder:
         # The home key's weights come from whole tunes. A few chords are more like a key area.
         whole = len(self.spans) / (len(self.spans) + _FEW)
         as_area = _AREA * (1 - whole) ** 2
-        as_home = self._weights.home.scores(home_features(self.spans), self.style, no_scores(1))
+        as_home = self._weights.home.scores(self.features.home(), self.style, no_scores(1))
         pairs = zip(as_home, totals(self.local_scores), strict=True)
         return [(whole * score + as_area * local) / SCALE for score, local in pairs]
 
@@ -156,8 +144,8 @@ class KeyFinder:
             return array("i")
         known = tuple([(number_of(key), chance) for key, chance in homes])
         if known not in self._locals:
-            weights, hits = self._weights, self.given_home_hits(known)
-            scores = weights.given_home.scores(hits, self.style, self.local_scores, self.discount)
+            weights, hits = self._weights, self.features.given_home(known)
+            scores = weights.given_home.scores(hits, self.style, self.local_scores, self.features.discount)
             found = self._chain(scores, weights.changes_given_home.blended(self.style))
             self._locals[known] = pooled(found, *self.twins)
         return self._locals[known]

@@ -17,7 +17,7 @@ def accuracy(
     """Scores a model against whichever labels the songs have.
 
     With `folds`, each song is scored by a fit to the songs of other works. That fit starts without the costs
-    of rules, without joins if the songs have trees, and without keys if they have local keys, since the
+    of rules, and without the weights of joins, keys or cadences if the songs have labels for them, since the
     model's own may have seen these songs.
     """
     examples = [example for example in examples_of(songs, model) if example.is_labelled]
@@ -49,6 +49,7 @@ def _unseen_by(examples: Sequence[Example], model: Model, folds: int, progress: 
         "rules": True,
         "joins": any(e.brackets for e in examples),
         "keys": any(e.keys for e in examples),
+        "cadences": any(e.cadences for e in examples),
     }
     parts = [part for part, is_labelled in taught.items() if is_labelled]
     start, fitted = unfitted(model, parts), {}

@@ -13,7 +13,6 @@ from harmtrace.analysis import Analysis, analyse
 from harmtrace.keys import number_of
 from harmtrace.learning.labels import Example
 from harmtrace.model import ModelLike
-from harmtrace.model.numerals import is_written_as
 from harmtrace.music import Chord
 
 # Each figure, with what it counts.
@@ -31,6 +30,8 @@ FIGURES = {
     "tonics_needless_changes": "of the songs that keep one tonic are given a change",
     "numerals": "of the chords have the right numeral in a right key, averaged over songs",
     "cadences": "is the F1 of the cadences, by their last chord and their kind",
+    "authentic_cadences": "is the F1 of the authentic ones alone",
+    "half_cadences": "is the F1 of the half cadences alone",
     "repairs": "of the tokens are deleted or inserted",
 }
 LOWER_IS_BETTER = ("keys_needless_changes", "tonics_needless_changes", "repairs")
@@ -119,9 +120,9 @@ def of_names(example: Example, analysis: Analysis) -> dict[str, Share]:
     """Judges the numerals and the cadences."""
     found, chords = {}, analysis.chords
     right = [
-        is_written_as(chords[at].numeral, numeral) and _is_in(number_of(chords[at].key), example.keys, at)
-        for at, numeral in enumerate(example.numerals)
-        if numeral
+        agrees and _is_in(number_of(chord.key), example.keys, at)
+        for at, (chord, label) in enumerate(zip(chords, example.numerals, strict=False))
+        if label and (agrees := chord.notation.agrees(chord.numeral, label)) is not None
     ]
     if right:
         found["numerals"] = Share(sum(right) / len(right))
@@ -129,6 +130,9 @@ def of_names(example: Example, analysis: Analysis) -> dict[str, Share]:
         theirs = {(at, kind) for at, kind in enumerate(example.cadences) if kind}
         ours = {(at, chord.cadence) for at, chord in enumerate(chords) if chord.cadence}
         found["cadences"] = Share(2 * len(ours & theirs), len(ours) + len(theirs))
+        for kind in ("authentic", "half"):
+            said, labelled = ({at for at, each in side if each == kind} for side in (ours, theirs))
+            found[f"{kind}_cadences"] = Share(2 * len(said & labelled), len(said) + len(labelled))
     return found
 
 

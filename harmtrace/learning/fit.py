@@ -10,10 +10,10 @@ from typing import TypeVar
 
 from harmtrace.analysis import Analysis
 from harmtrace.analysis.evidence import hear
-from harmtrace.analysis.home import default_model
 from harmtrace.errors import HarmTraceError, expect
 from harmtrace.generic import JoinCosts
 from harmtrace.learning import keys, rules
+from harmtrace.learning.cadences import fit_cadences
 from harmtrace.learning.calibration import fit_calibration
 from harmtrace.learning.descent import examples_seen
 from harmtrace.learning.figures import LOWER_IS_BETTER, Accuracy, judge
@@ -21,13 +21,14 @@ from harmtrace.learning.folds import fold_of
 from harmtrace.learning.labels import Example, Examples, examples_of, listed
 from harmtrace.learning.rules import Lesson
 from harmtrace.model import Model, ModelLike, load_model
-from harmtrace.model.key_weights import TABLES, KeyWeights, shipped
+from harmtrace.model.choice import default_model
+from harmtrace.model.key_weights import TABLES, KeyWeights
 from harmtrace.model.loader import BUILT_IN
 from harmtrace.progress import Progress, unseen
 
 T = TypeVar("T")
 
-PARTS = ("keys", "rules", "joins", "frequencies")
+PARTS = ("keys", "cadences", "rules", "joins", "frequencies")
 USUAL_TRUST = 10
 _ENOUGH = 1_000  # songs, for counting rules and for judging a fit
 
@@ -44,7 +45,7 @@ def fit(
     """Gives the model with all its weights fitted to songs and analyses, from whichever labels each has.
 
     The present weights are the prior, and `trust` says how firmly to keep to them. `only` may name some of
-    the parts "keys", "rules", "joins" and "frequencies", and `trust` may have a number for each part.
+    the parts "keys", "cadences", "rules", "joins" and "frequencies", and `trust` may have a number for each.
     With `fresh` the parts that are fitted start from nothing.
     The result is never worse on these examples than the model that the fit starts from.
     """
@@ -72,7 +73,9 @@ def unfitted(model: ModelLike = None, only: Collection[str] = PARTS) -> Model:
     """Gives the model as its classes state it, with nothing learnt. `only` may name the parts to forget."""
     model, only, settings = load_model(model), checked_parts(only), dict[str, object]()
     if "keys" in only:
-        settings["key_weights"] = KeyWeights.unfitted()
+        settings["key_weights"] = KeyWeights.unfitted(model.key_features)
+    if "cadences" in only:
+        settings["cadence_weights"] = {}
     if "joins" in only:
         settings["joins"] = model.joins and JoinCosts()
     if "frequencies" in only:
@@ -100,6 +103,11 @@ def fit_examples(
     lessons = [
         lesson(each) for each in examples if each.keys or each.brackets or each.numerals or each.cadences
     ]
+    if "cadences" in only and model.phrase_endings:
+        marked = [each for each in lessons if each.example.cadences]
+        weights = fit_cadences(marked, model.cadence_weights, firmness["cadences"])
+        fitted = model.revised(cadence_weights=weights, trusted=True)
+    before_rules = fitted
     for task, taught in (
         ("Fitting rules", [each for each in lessons if each.teaches_costs and not each.masks.brackets]),
         ("Fitting rules and joins", [each for each in lessons if each.masks.brackets]),
@@ -115,9 +123,11 @@ def fit_examples(
         with progress("Calibrating confidence", len(keyed)) as advance:
             calibration = fit_calibration(keyed, fitted, key_weights.data["calibration"], advance)
         key_weights = KeyWeights({**key_weights.data, "calibration": calibration})
-    fitted = _no_worse(
-        model, fitted, key_weights, _some([each for each in examples if each.is_labelled]), progress
-    )
+    # A part that makes the model worse on its own examples is left as it was.
+    trials = [fitted, before_rules, model]
+    if key_weights != model.present_key_weights:
+        trials[:0] = [each.revised(key_weights=key_weights, trusted=True) for each in (fitted, before_rules)]
+    fitted = _best(trials, _some([each for each in examples if each.is_labelled]), progress)
     if "frequencies" in only:
         counted = list(map(lesson, _some(examples)))
         with progress("Counting rules", len(counted)) as advance:
@@ -153,23 +163,19 @@ def _fit_keys(
     examples: Sequence[Example], model: Model, firmness: float, progress: Progress
 ) -> tuple[KeyWeights, list[KeyWeights]]:
     """Gives the weights for all the songs, and for each half weights that have seen only the other."""
-    present = model.key_weights or shipped()
-    if not (songs := [keys.Heard(each, present) for each in examples if each.homes or each.keys]):
+    present = model.present_key_weights
+    if not (songs := [keys.Heard(each, model) for each in examples if each.homes or each.keys]):
         return present, [present] * 2
     sets = [songs, *([song for song in songs if fold_of(song.example.song, 2) != half] for half in range(2))]
     with progress("Fitting keys", len(sets) * len(TABLES) * keys.ROUNDS) as advance:
-        whole, *halves = (keys.fit_keys(some, present, firmness, advance) for some in sets)
+        whole, *halves = (keys.fit_keys(some, model, firmness, advance) for some in sets)
     return whole, halves
 
 
-def _no_worse(
-    model: Model, fitted: Model, weights: KeyWeights, examples: Sequence[Example], progress: Progress
-) -> Model:
-    """Gives the fullest fit that scores at least as well as the model did, over all its figures together."""
+def _best(trials: Sequence[Model], examples: Sequence[Example], progress: Progress) -> Model:
+    """Gives whichever of these scores best over all its figures together, and the first of any that tie."""
     if not examples:
-        return fitted
-    new_keys = weights != (model.key_weights or shipped())
-    trials = [each.revised(key_weights=weights, trusted=True) for each in (fitted, model) if new_keys]
+        return trials[0]
 
     def merit(trial: Model) -> float:
         tallies = []
@@ -180,5 +186,5 @@ def _no_worse(
         figures = Accuracy((), tuple(tallies)).figures
         return sum(-value if name in LOWER_IS_BETTER else value for name, value in figures.items())
 
-    before = merit(model)
-    return next((each for each in (*trials[:1], fitted, *trials[1:]) if merit(each) >= before), model)
+    distinct = [trial for at, trial in enumerate(trials) if trial not in trials[:at]]
+    return max(distinct, key=merit) if distinct[1:] else distinct[0]

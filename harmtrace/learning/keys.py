@@ -12,7 +12,7 @@ from harmtrace.keys import HOMES_KEPT, KEYS, KeyFinder, number_of
 from harmtrace.keys.weights import SCALE, Table, no_scores
 from harmtrace.learning.chains import Array, Chain, Fitted, fit_chains
 from harmtrace.learning.labels import Example
-from harmtrace.model.key_features.home import home_features
+from harmtrace.model import Model
 from harmtrace.model.key_weights import KeyWeights
 from harmtrace.music.held import Held
 
@@ -20,19 +20,16 @@ from harmtrace.music.held import Held
 _WRONG, _LOCALLY_WRONG = 0.003, 0.01
 _SECOND_CHOICE = 0.7  # the same for a key that is right but not the first
 _UNSURE = 0.3  # the weight of a song whose home key is one of several
-# How firmly each table is held near the present one: the weights that all songs share, and those of style.
-_FIRMNESS = {"home": (6.0, 12.0), "local": (80.0, 100.0), "given_home": (3.0, 3.0)}
 ROUNDS = 150  # at most, for each table
 _PIECE = 7  # chords
-_RARE = 0.003  # of the pieces: a feature that is in fewer gets no weights
 
 
 class Heard:
     """An example as the key finder hears it. Its features are found once, however often it is fitted on."""
 
-    def __init__(self, example: Example, present: KeyWeights) -> None:
-        self.example, self._held = example, Held.of(example.song)
-        self.finder = KeyFinder(self._held.heard, present)
+    def __init__(self, example: Example, model: Model) -> None:
+        self.example, self._model, self._held = example, model, Held.of(example.song)
+        self.finder = KeyFinder(self._held.heard, model)
 
     @cached_property
     def home(self) -> Chain:
@@ -40,7 +37,7 @@ class Heard:
         label = np.full((1, KEYS), _WRONG)
         label[0, list(self.example.homes)] = 1
         weight = _UNSURE if self.example.song.extra.get("home_keys") else 1
-        return Chain(home_features(self.finder.spans), self.finder.style, [0], label, weight)
+        return Chain(self.finder.features.home(), self.finder.style, [0], label, weight)
 
     @cached_property
     def local(self) -> Chain:
@@ -52,28 +49,28 @@ class Heard:
             row[right or slice(None)] = _SECOND_CHOICE
             row[right[:1]] = 1
         strengths = [span.strength for span in finder.spans]
-        return Chain(finder.local_hits(), finder.style, strengths, label)
+        return Chain(finder.features.local(), finder.style, strengths, label, finder.features.weight)
 
     def given_home(self, weights: KeyWeights) -> Chain:
         """Gives the chain for what home adds to the other `weights`. An unlabelled home is estimated."""
-        finder = KeyFinder(self._held.heard, weights)
+        finder = KeyFinder(self._held.heard, self._model, weights)
         homes = [(home, 1.0) for home in self.example.homes[:1]]
         homes = homes or [(number_of(key), chance) for key, chance in finder.ranked(top=HOMES_KEPT)]
-        known = np.reshape(finder.local_scores, (-1, KEYS)) * finder.discount / SCALE
-        return self.local._replace(hits=finder.given_home_hits(homes), known=known)
+        known = np.reshape(finder.local_scores, (-1, KEYS)) * finder.features.discount / SCALE
+        return self.local._replace(hits=finder.features.given_home(homes), known=known)
 
 
 def fit_keys(
-    songs: Sequence[Heard], present: KeyWeights, firmness: float, advance: Callable[[int], None]
+    songs: Sequence[Heard], model: Model, firmness: float, advance: Callable[[int], None]
 ) -> KeyWeights:
     """Gives the weights under which the labels are likeliest, where they have any to learn from."""
-    data: dict[str, Any] = dict(present.data)
+    data: dict[str, Any] = dict(model.present_key_weights.data)
     songs = [song for song in songs if song.finder.spans]
 
     def fitted(name: str, chains: Sequence[Chain], changes: str, rarest: float = 1) -> None:
         table = Table(data[name])
         chains = [chain._replace(known=_scores(table, chain)) for chain in chains]
-        held = firmness * np.array(_FIRMNESS[name])
+        held = firmness * np.array(model.key_features.firmness[name])
         found = fit_chains(chains, held, data[changes], rarest, ROUNDS, advance)
         data[name] = _sum(data[name], found)
         data[changes] = found.changes
@@ -87,7 +84,7 @@ def fit_keys(
             for song in local
             for part in (song.local.cut(_PIECE) if song.example.only_tonics else [song.local])
         ]
-        fitted("local", pieces, "changes", _RARE * len(pieces))
+        fitted("local", pieces, "changes", model.key_features.rarest * len(pieces))
         so_far = KeyWeights(dict(data))
         fitted("given_home", [song.given_home(so_far) for song in local], "changes_given_home")
     return KeyWeights(data)

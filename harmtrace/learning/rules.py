@@ -157,10 +157,9 @@ def _by_names(forest: Forest, lesson: Lesson, random: Random) -> Vector:
     """
     example, trees = lesson.example, [forest.sample(random) for _ in range(_DRAWS)]
     labels = {"numerals": sum(map(bool, example.numerals)), "cadences": sum(map(bool, example.cadences))}
-    tallies = (of_names(example, analysis_of(tree, lesson.hearing, Masks())).items() for tree in trees)
-    right = np.array(
-        [sum(labels[name] * part / whole for name, (part, whole) in each if whole) for each in tallies]
-    )
+    tallies = (of_names(example, analysis_of(tree, lesson.hearing, Masks())) for tree in trees)
+    shares = ([(count, *each[name]) for name, count in labels.items() if name in each] for each in tallies)
+    right = np.array([sum(count * part / whole for count, part, whole in each if whole) for each in shares])
     uses = np.array([_uses(tree, forest.grammar) for tree in trees])
     weights = np.exp2((right - right.max()) * _KEY / forest.per_bit)
     found: Vector = (weights / weights.sum() - 1 / _DRAWS) @ uses

@@ -1,4 +1,6 @@
-"""This package states harmony as types, and holds the built-in models `PAPER`, `JAZZ` and `POP`.
+"""This package states harmony as types, and holds the built-in models.
+
+Those are `JAZZ`, `POP`, `PAPER` and `CLASSICAL`. The rules of the last are in `harmtrace.model.classical`.
 
 - The *vocabulary* has degrees such as `V`, chord classes such as `Dom7`, and modes such as `Major`.
 - A *category* takes those as type arguments. `Dom[Major]` is a dominant in a major key, and `Leaf[V, Dom7]`
@@ -19,22 +21,47 @@ a degree as a number, that is in semitones above the tonic, from 0 to 11. `Harmo
 about its chords.
 """
 
-# The rules come last, so that none is hidden by a name that another module has imported, such as `Sequence`.
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from harmtrace.generic import From, rules_in
 from harmtrace.model.vocabulary import *
 from harmtrace.model.categories import *
 from harmtrace.model.costs import costs_text, read_costs, write_costs
+from harmtrace.model.key_features.features import KeyFeatures
+from harmtrace.model.key_features.hits import FeatureHits
 from harmtrace.model.loader import ModelLike, load_model
 from harmtrace.model.model import Model
+from harmtrace.model.numerals import Notation
 from harmtrace.model.realise import chord_for, realise
-from harmtrace.model.paper import *
-from harmtrace.model.jazz import *
-from harmtrace.model.pop import *
+
+if TYPE_CHECKING:
+    from harmtrace.model.classical import CLASSICAL
+    from harmtrace.model.figured_bass import FiguredBass
+    from harmtrace.model.paper import *
+    from harmtrace.model.jazz import *
+    from harmtrace.model.pop import *
+else:
+
+    def __getattr__(name: str) -> Any:
+        """Imports a built-in model when a name of it is first used, since making its classes takes time."""
+        modules = {"CLASSICAL": ["classical"], "FiguredBass": ["figured_bass"]}.get(
+            name, ["paper", "jazz", "pop"]
+        )
+        for module in modules if name in __all__ else ():
+            if name in (names := vars(import_module(f"{__name__}.{module}"))):
+                return globals().setdefault(name, names[name])
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__
+
 
 __all__ = [
     # Models, and what works with them
-    "JAZZ", "PAPER", "POP", "From", "Function", "Model", "ModelLike", "chord_for", "costs_text", "devices_of",
-    "load_model", "name_of", "read_costs", "realise", "rules_in", "write_costs",
+    "CLASSICAL", "JAZZ", "PAPER", "POP", "From", "Function", "Model", "ModelLike", "chord_for", "costs_text",
+    "devices_of", "load_model", "name_of", "read_costs", "realise", "rules_in", "write_costs",
+    "FeatureHits", "FiguredBass", "KeyFeatures", "Notation",
     # Categories
     "Harmony", "Piece", "Section", "Func", "Ton", "Dom", "Sub", "Area", "Diatonic", "Prepared", "Substituted",
     "Inverted", "Leaf", "AnyLeaf",

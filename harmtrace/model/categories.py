@@ -35,8 +35,10 @@ class Harmony(Node, abstract=True):
     - `kind` is a wider name that it shares with other devices, such as "turnaround".
     - `opens_on` makes it a device that ends a section, as a turnaround is. It lists the chords that it may
       start on, by degree and class. It runs from there to the section's last dominant, across any nodes.
-    - `borrowed_from` is the mode that its chord comes from. Its `kind` is then "modal interchange".
+    - `borrowed_from` is the mode that its chord is from. Its `kind` is by default "modal interchange".
     - `closes_as` is the kind of cadence on its head chord, such as "authentic", where that closes a phrase.
+    - `ends_phrase` says that the rule itself closes a phrase, as the cadence in `closes_as`. Its cost then
+      depends on the evidence for such a cadence on its last chord.
     - `leads_by` lists the only steps, in semitones up, by which its last root may move to the next.
     - `chained` says that its parts each lead to the next tonic, and not to its head.
     - `aimless` says that it only accounts for chords that fit nowhere, so nothing is composed with it.
@@ -47,6 +49,7 @@ class Harmony(Node, abstract=True):
     preparation: ClassVar[str | None] = None
     transformation: ClassVar[str | None] = None
     closes_as: ClassVar[str | None] = None
+    ends_phrase: ClassVar[bool] = False
     kind: ClassVar[str | None] = None
     opens_on: ClassVar[tuple[tuple[type[Degree], type[Quality]], ...]] = ()
     borrowed_from: ClassVar[type[Mode] | None] = None
@@ -93,7 +96,9 @@ def devices_of(rule: type[Node]) -> list[type[Node]]:
 @memoised
 def wider_name_of(rule: type[Node]) -> str | None:
     """Gives the name that a rule shares with others of its kind, if it has one."""
-    return "modal interchange" if getattr(rule, "borrowed_from", None) else getattr(rule, "kind", None)
+    return getattr(rule, "kind", None) or (
+        "modal interchange" if getattr(rule, "borrowed_from", None) else None
+    )
 
 
 class InMode:

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from harmtrace.model.categories import Dom
-from harmtrace.model.numerals import Numeral, as_named
-from harmtrace.model.paper import TritoneSub
+from harmtrace.model.numerals import TRITONE, Numeral, as_named
 from harmtrace.music import Chord, Key
 from harmtrace.music.chord_scales import (
     TONES, ChordScale, Tones, key_tones, mode_of_key, nearest_scale, written_tones,
@@ -38,7 +37,7 @@ def chord_scale(
                 return hinted
     chord = as_named(chord, "".join(numerals[:1]))
     in_key, is_seventh = key_tones(key, chord.root), chord.chord_class == "dom7"
-    if is_seventh and transformation == TritoneSub.transformation:
+    if is_seventh and transformation == TRITONE:
         return nearest_scale(chord, TONES["lydian dominant"])
     leads = function == Dom.function and (is_seventh or kind_of(chord) is MAJOR_TRIAD)
     expected = _towards_goal(numerals, in_key) if leads else None

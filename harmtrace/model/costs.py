@@ -1,7 +1,7 @@
 """This module reads and writes files of costs, which hold all the fitted numbers of a model.
 
 Such a file is a JSON object from the names of rules to their costs. Names in round brackets hold the rest:
-the frequencies of the rules, and the weights of joins and of keys.
+the frequencies of the rules, and the weights of joins, of keys and of cadences.
 """
 
 import json
@@ -15,7 +15,7 @@ from harmtrace.errors import HarmTraceError
 from harmtrace.files import writing
 from harmtrace.generic import FREQUENCIES, JOINS, Grammar, JoinCosts
 
-KEYS = "(keys)"
+KEYS, CADENCES = "(keys)", "(cadences)"
 JOINS_FILE = Path(__file__).with_name("joins.json")
 
 
@@ -44,6 +44,8 @@ def costs_text(model: Grammar, notes: Mapping[str, str] = {}) -> str:
         costs[JOINS] = model.joins.to_data()
     if keys := getattr(model, "key_weights", None):
         costs[KEYS] = keys.data
+    if cadences := getattr(model, "cadence_weights", None):
+        costs[CADENCES] = cadences
     lines = (f"{json.dumps(name)}: {json.dumps(cost, separators=(',', ':'))}" for name, cost in costs.items())
     return "{\n" + ",\n".join(lines) + "\n}\n"
 

@@ -11,7 +11,7 @@ from typing import Any
 import attrs
 
 from harmtrace.errors import HarmTraceError
-from harmtrace.model.key_features import given_home, home
+from harmtrace.model.key_features.features import KeyFeatures
 
 FILE = Path(__file__).with_name("keys.json")
 
@@ -46,10 +46,10 @@ class KeyWeights:
         raise HarmTraceError("these are not the weights of keys that `fit` writes", "(keys)")
 
     @classmethod
-    def unfitted(cls) -> KeyWeights:
+    def unfitted(cls, features: type[KeyFeatures]) -> KeyWeights:
         """Weights that have learnt nothing. Keys seldom change, and the trees' word on them counts."""
         changes = [[[-400] * ROW, [0] * ROW], [[-400] * STRENGTHS, [0] * STRENGTHS]]
-        tables = {"home": _believed(home.BELIEFS), "local": {}, "given_home": _believed(given_home.BELIEFS)}
+        tables = {name: _believed(features.beliefs.get(name, {})) for name in TABLES}
         return cls(tables | dict.fromkeys(CHANGES, changes) | {"calibration": [100] + [0] * (SIGNS - 1)})
 
     @cached_property

@@ -11,7 +11,7 @@ from harmtrace.model.costs import read_costs
 from harmtrace.model.model import Model
 from harmtrace.model.model_file import module_of
 
-BUILT_IN = ("jazz", "pop", "paper")
+BUILT_IN = ("jazz", "pop", "classical", "paper")
 DEFAULT = "jazz"
 BASE = "(model)"  # In a file of costs, this key names the built-in model that they are for.
 
@@ -49,7 +49,7 @@ def as_it_is_now(model: M) -> M:
 def load_model(model: ModelLike = None) -> Model:
     """Gives the model that a name stands for. A `Model` is given back as it is, and None means "jazz".
 
-    - "jazz", "pop" and "paper" are the built-in models.
+    - "jazz", "pop", "classical" and "paper" are the built-in models.
     - "costs.json" is a built-in model with the costs that `harmtrace fit` wrote to that file.
     - "file.py:NAME" runs the file and takes its variable NAME. The file is run again once it has been edited,
       or a module beside it that it imports has.

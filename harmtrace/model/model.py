@@ -23,12 +23,15 @@ from harmtrace.generic import (
     memoised,
 )
 from harmtrace.model import relations
+from harmtrace.model.cadence_features import CadenceWeights, checked_weights
 from harmtrace.model.categories import (
     WIDE, AnyLeaf, Function, Harmony, Leaf, devices_of, functions_of, name_of, wider_name_of,
 )  # fmt: skip
 from harmtrace.model.conditions import Bans, Condition
-from harmtrace.model.costs import KEYS, shipped_joins
-from harmtrace.model.key_weights import KeyWeights
+from harmtrace.model.costs import CADENCES, KEYS, shipped_joins
+from harmtrace.model.key_features.features import KeyFeatures
+from harmtrace.model.key_weights import KeyWeights, shipped
+from harmtrace.model.numerals import Notation
 from harmtrace.model.roles import SEMITONES
 from harmtrace.model.validate import check_class, check_mode, check_rule
 from harmtrace.model.vocabulary import DEGREES, PAPER_CLASSES, Degree, Mode, Quality
@@ -63,7 +66,9 @@ class Model(Grammar):
     - `plain_first` lets a chord of the key keep its plain numeral when it is also the ii of another chord.
       The applied numeral is then given as `also`.
     - `priors` maps rules to the costs that a fresh fit starts from, in place of those in their classes.
-    - `key_weights` weigh the evidence for keys. By default the shipped weights are used.
+    - `notation` writes and reads its numerals. It is `Notation`, for lead sheets, or `FiguredBass`.
+    - `key_features` is the class that says what speaks for a key, and `key_weights` weigh those features.
+    - `cadence_weights` weigh what speaks for a cadence, in a model whose rules have `ends_phrase`.
     """
 
     name: str = attrs.field(default="custom", kw_only=True, eq=False)
@@ -72,7 +77,10 @@ class Model(Grammar):
     voicings: Mapping[type[Quality], str] = attrs.field(factory=dict, kw_only=True, hash=False)
     plain_first: bool = attrs.field(default=False, kw_only=True)
     priors: Mapping[type[Node], int] = attrs.field(factory=dict, kw_only=True, hash=False)
+    notation: type[Notation] = attrs.field(default=Notation, kw_only=True)
+    key_features: type[KeyFeatures] = attrs.field(default=KeyFeatures, kw_only=True)
     key_weights: KeyWeights | None = attrs.field(default=None, kw_only=True, hash=False)
+    cadence_weights: CadenceWeights = attrs.field(factory=dict, kw_only=True, hash=False)
 
     # A model weighs metre by default. Joins cost far more than rules, so the other defaults are higher too.
     joins: JoinCosts | None = attrs.field(factory=shipped_joins, kw_only=True)
@@ -107,12 +115,14 @@ class Model(Grammar):
     def revised(
         self, plus: Rules = (), minus: Rules = (), costs: Costs | None = None, **settings: Any
     ) -> Self:
-        """Gives a changed model, as `Grammar.revised` does. `costs` may also hold the weights of keys.
+        """Gives a changed model, as `Grammar.revised` does. `costs` may also weigh keys and cadences.
 
         Unless it is given a `name`, the new model is called after its changes, as in `jazz+Coltrane`.
         """
         if isinstance(costs, Mapping) and KEYS in costs:
             settings.setdefault("key_weights", KeyWeights.checked(cast(Mapping[str, Any], costs)[KEYS]))
+        if isinstance(costs, Mapping) and CADENCES in costs:
+            settings.setdefault("cadence_weights", checked_weights(cast(Mapping[str, Any], costs)[CADENCES]))
         result = super().revised(plus, minus, costs, **settings)
         if "name" not in settings and result != self:
             changes = [f"+{rule.__name__}" for rule in result.rules if rule not in self]
@@ -182,6 +192,17 @@ class Model(Grammar):
     def turnarounds(self) -> tuple[type[Harmony], ...]:
         """Gives the rules for devices that end a section, which are those that state `opens_on`."""
         return tuple(rule for rule in self.rules if issubclass(rule, Harmony) and vars(rule).get("opens_on"))
+
+    @cached_property
+    def phrase_endings(self) -> list[type[Harmony]]:
+        """Gives the rules that stand only where a phrase ends, which are those that state `ends_phrase`."""
+        return [rule for rule in self.rules if issubclass(rule, Harmony) and rule.ends_phrase]
+
+    @cached_property
+    def present_key_weights(self) -> KeyWeights:
+        """Gives its `key_weights`. Without any, the usual features have the shipped ones, and others none."""
+        is_usual = self.key_features is KeyFeatures
+        return self.key_weights or (shipped() if is_usual else KeyWeights.unfitted(self.key_features))
 
     @cached_property
     def modulations(self) -> list[type[Node]]:

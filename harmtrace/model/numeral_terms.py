@@ -16,14 +16,19 @@ ROMAN = r"[b#♭♯]?(?:VII|VI|V|IV|III|II|I|vii|vi|v|iv|iii|ii|i)"
 ANY_GOAL = "?"
 
 _PARTS = re.compile(rf"((?:sub)?{ROMAN})([^/]*)(?:/({ROMAN}|\?))?(?:/([b#]?[1-7]))?")
-_FIGURES = re.compile(r"([°ø+5]?)(maj7|7|64|6|)(sus|)")
+_FIGURES = re.compile(r"([°ø+5]?)((?:maj)?(?:7|65|43|42)|64|6|)(sus|)")
 _SPELLINGS = {
-    r"^(?:m(?:in)?7b5|-7b5|[Øh%ø]7?)": "ø7",
+    r"^(?:m(?:in)?7b5|-7b5|[Øh%ø]7?(?!\d))": "ø7",
+    r"^[Øh%]": "ø",
     r"^(?:dim|[oº])": "°",
     r"^aug": "+",
     r"(?:Maj|M|ma)7|[Δ△∆^]7?": "maj7",
-    r"sus4$": "sus",
+    r"^M(?=\d)": "maj",
+    r"sus4$|^54$": "sus",
+    r"^74$": "7sus",
+    r"(?<![\ds])2$": "42",
 }
+_INVERSION = re.compile("65|43|42")  # of a seventh chord
 _MINOR_SIGN = re.compile(r"^(?:min|m(?!aj)|-)")
 _BLUE = (0, 5)  # where a seventh makes a major chord another chord
 _PERFECT = (0, 5, 7)  # where a diminished chord is no form of the minor one
@@ -82,7 +87,10 @@ class Term(NamedTuple):
         return (
             self.triad in ("", heard.triad)
             and self.sus in ("", heard.sus)
-            and (self.seventh in ("", heard.seventh) or (may_lack and not heard.seventh))
+            and (
+                self.seventh in ("", heard.seventh, _INVERSION.sub("7", heard.seventh))
+                or (may_lack and not heard.seventh)
+            )
         )
 
     def _has_the_root_of(self, heard: Term) -> bool:

@@ -8,20 +8,18 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from harmtrace.model.categories import Dom, Sub
-from harmtrace.model.paper import FallingFifth, Secondary, TritoneSub, TwoFive
-from harmtrace.model.jazz.preparations import SecondaryBackdoor, Suspension
 from harmtrace.model.roles import Role
 from harmtrace.model.vocabulary import Dim, Dom7, Maj, Min, Mode, Quality
-from harmtrace.music import Chord
+from harmtrace.music import Chord, Key
 from harmtrace.music.kinds import sounding
 
 _NAMES = ("I", "bII", "II", "bIII", "III", "IV", "#IV", "V", "bVI", "VI", "bVII", "VII")
 _BASSES = ("1", "b2", "2", "b3", "3", "4", "#4", "5", "b6", "6", "b7", "7")
-_FIVE, _TWO, _SUS = Secondary.preparation, TwoFive.preparation, Suspension.preparation
-_BACKDOOR = SecondaryBackdoor.preparation
+# A rule that has one of these preparations, or this transformation, changes how its chords are written.
+APPLIED, _TWO, _SUS, _BACKDOOR, _DIATONIC, TRITONE = "V", "v", "sus", "backdoor", "diatonic", "tritone"
 # These are the applied numerals, by whether the chord is a ii and by its semitones above the goal.
 _APPLIED = {
     (False, 7): "V", (False, 1): "subV", (False, 11): "VII", (False, 10): "bVII",
@@ -48,8 +46,55 @@ class Naming(NamedTuple):
     own_function: str | None
 
 
-def aims(roles: Sequence[Role], targets: Sequence[int | None]) -> list[Aim | None]:
-    """Gives the goal of each leaf that is an applied dominant or the ii of one, and None for the others."""
+class Notation:
+    """This is how a model writes and reads numerals. The methods here suit lead sheets, as in bVImaj7.
+
+    A `figured` notation shows the bass in its figures, and its numerals are those of RomanText.
+    """
+
+    figured: ClassVar[bool] = False
+
+    @classmethod
+    def aims(cls, roles: Sequence[Role], targets: Sequence[int | None]) -> list[Aim | None]:
+        """Gives the goal of each leaf that is an applied dominant or the ii of one, or else None."""
+        return _aims(roles, targets)
+
+    @classmethod
+    def naming(cls, role: Role, chord: Chord, aim: Aim | None, plain_first: bool, rises: bool) -> Naming:
+        """Names a chord by the template of its rule, or else by that of its class.
+
+        With `plain_first`, iii stays iii though it is also the ii of another chord. A diminished chord
+        that `rises` is written with a sharp.
+        """
+        return _naming(role, chord, aim, plain_first, rises)
+
+    @classmethod
+    def plain(cls, chord: Chord, key: Key) -> str:
+        """Writes the numeral of a chord in a key, without regard to where the chord leads."""
+        return plain_numeral(chord, (chord.root.pc - key.tonic.pc) % 12)
+
+    @classmethod
+    def parse(cls, text: str, key: Key) -> Numeral | None:
+        """Reads a numeral in a key, or gives None if the text is no numeral."""
+        return Numeral.parse(text)
+
+    @classmethod
+    def is_written_as(cls, numeral: str | None, text: str) -> bool:
+        """Tells whether a user's text names this numeral. The text may leave out the figures."""
+        text = text.replace("♭", "b").replace("♯", "#").replace("o", "°")
+        parts = _NUMERAL.fullmatch(numeral or "")
+        if not (numeral and parts):
+            return numeral == text
+        without_figures = numeral[: parts.end(3)] + (f"/{parts[4]}{parts[5]}" if parts[5] else "")
+        return text in (numeral, without_figures)
+
+    @classmethod
+    def agrees(cls, numeral: str | None, label: str) -> bool | None:
+        """Tells whether a numeral is right by an expert's label, or gives None if the label cannot judge."""
+        return cls.is_written_as(numeral, label)
+
+
+def _aims(roles: Sequence[Role], targets: Sequence[int | None]) -> list[Aim | None]:
     found: list[Aim | None] = [None] * len(roles)
     for at in reversed(range(len(roles))):
         role, target = roles[at], targets[at]
@@ -59,8 +104,8 @@ def aims(roles: Sequence[Role], targets: Sequence[int | None]) -> list[Aim | Non
             tone_below = (role.degree - 2) % 12
             slides = (role.degree - roles[target].degree) % 12 == 1
             if aim and kind == _TWO and slides and aim.degree != tone_below:
-                found[at] = _in_key(role.region.mode, tone_below)
-        elif kind == _FIVE:
+                found[at] = aim_in_key(role.region.mode, tone_below)
+        elif kind == APPLIED:
             found[at] = _aim_of_dominant(role, roles[at + 1 : at + 5], at > 0 and _is_two(roles[at - 1]))
         elif kind == _BACKDOOR:
             found[at] = Aim((role.degree + 2) % 12, False)
@@ -70,7 +115,7 @@ def aims(roles: Sequence[Role], targets: Sequence[int | None]) -> list[Aim | Non
             and goal[0].degree == role.degree + 1
         ):
             found[at] = Aim(goal[0].degree, _is_minor(goal[0].quality))
-        elif role.degree == 1 and role.transformation == TritoneSub.transformation:
+        elif role.degree == 1 and role.transformation == TRITONE:
             found[at] = Aim(0, False)
     return found
 
@@ -81,11 +126,11 @@ def _aim_of_dominant(role: Role, following: Sequence[Role], after_its_two: bool)
     fifth_below, semitone_below = (role.degree + 5) % 12, (role.degree + 11) % 12
     if role.preparation and isinstance(role.quality, Dim):
         degree = role.preparation.target
-    elif role.transformation == TritoneSub.transformation and _arrival(role, coming, semitone_below):
+    elif role.transformation == TRITONE and _arrival(role, coming, semitone_below):
         degree = semitone_below
     else:  # what it promises, whether or not that comes
         degree = fifth_below
-    aim, arrival = _in_key(role.region.mode, degree), _arrival(role, coming, degree)
+    aim, arrival = aim_in_key(role.region.mode, degree), _arrival(role, coming, degree)
     if not arrival:
         # Triads, diminished chords, IV7 and a lone I7 have familiar plain numerals.
         is_familiar = (
@@ -117,7 +162,7 @@ def _is_two(role: Role) -> bool:
     return bool(role.preparation and role.preparation.kind == _TWO)
 
 
-def _in_key(mode: type[Mode], degree: int) -> Aim:
+def aim_in_key(mode: type[Mode], degree: int) -> Aim:
     """Gives the aim at the key's own chord on a degree. It is distant if the key has none there."""
     return Aim(degree, _is_minor_in(mode, degree), degree not in mode.key().steps)
 
@@ -131,12 +176,7 @@ def rises_by_semitone(chords: Sequence[object]) -> bool:
 
 
 @lru_cache(maxsize=16384)
-def naming(role: Role, chord: Chord, aim: Aim | None, prefer_plain: bool, rises: bool = False) -> Naming:
-    """Names a chord by the template of its rule, or else by that of its class.
-
-    With `prefer_plain`, iii stays iii though it is also the ii of another chord. A diminished chord
-    that `rises` is written with a sharp.
-    """
+def _naming(role: Role, chord: Chord, aim: Aim | None, prefer_plain: bool, rises: bool) -> Naming:
     template, degree = role.numeral or role.quality.numeral, role.degree
     is_two = _is_two(role)
     plain_first = prefer_plain and (
@@ -152,9 +192,7 @@ def naming(role: Role, chord: Chord, aim: Aim | None, prefer_plain: bool, rises:
     )
     roman = aim and _APPLIED.get((is_two, (degree - aim.degree) % 12))
     if not (aim and roman and (chord.chord_class == "dim") == (roman == "VII")):
-        leans = role.transformation == TritoneSub.transformation or (
-            role.preparation and isinstance(role.quality, Dom7)
-        )
+        leans = role.transformation == TRITONE or (role.preparation and isinstance(role.quality, Dom7))
         return Naming(
             plain,
             None,
@@ -168,7 +206,7 @@ def naming(role: Role, chord: Chord, aim: Aim | None, prefer_plain: bool, rises:
 
 def _function_in_key(role: Role, prefer_plain: bool) -> str | None:
     """A chord that only falls a fifth within the key keeps the function of its degree, as vi does."""
-    if prefer_plain and role.preparation and role.preparation.kind == FallingFifth.preparation:
+    if prefer_plain and role.preparation and role.preparation.kind == _DIATONIC:
         return role.region.mode.functions.get(role.degree, role.function)
     return role.function
 
@@ -211,16 +249,6 @@ class Numeral(NamedTuple):
         sub, sign, roman, goal_sign, goal_roman = parts.groups("")
         goal = _semitones(goal_sign, goal_roman or "I")
         return cls((_semitones(sign, roman) + goal + 6 * bool(sub)) % 12, roman.islower(), goal, bool(sub))
-
-
-def is_written_as(numeral: str | None, text: str) -> bool:
-    """Tells whether a user's text names this numeral. The text may leave out the figures."""
-    text = text.replace("♭", "b").replace("♯", "#").replace("o", "°")
-    parts = _NUMERAL.fullmatch(numeral or "")
-    if not (numeral and parts):
-        return numeral == text
-    without_figures = numeral[: parts.end(3)] + (f"/{parts[4]}{parts[5]}" if parts[5] else "")
-    return text in (numeral, without_figures)
 
 
 def _semitones(sign: str, roman: str) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.generic import GrammarError, Node, Type, fields, lineage
+from harmtrace.model.cadence_features import KINDS
 from harmtrace.model.categories import Harmony, Leaf
 from harmtrace.model.vocabulary import Degree, Mode, Quality
 from harmtrace.music import Chord, parse_chord
@@ -23,6 +24,8 @@ def check_rule(rule: type[Node]) -> None:
                 raise GrammarError(f"{mark} must be text", cls.__name__)
         if not re.fullmatch("#[0-9a-fA-F]{6}", str(vars(cls).get("colour", "#000000"))):
             raise GrammarError('write its colour as in "#0072b2"', cls.__name__)
+    if rule.ends_phrase and rule.closes_as not in KINDS:
+        raise GrammarError(f"a rule that ends a phrase `closes_as` one of {', '.join(KINDS)}", rule.__name__)
     if not (isinstance(rule.leads_by, tuple) and set(rule.leads_by) <= set(range(12))):
         raise GrammarError("leads_by is a tuple of semitones from 0 to 11, such as (5,)", rule.__name__)
     if not isinstance(rule.numerals, dict) or not rule.numerals.keys() <= fields(rule).keys():

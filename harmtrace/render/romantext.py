@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from harmtrace.analysis import Analysis, AnnotatedChord
+from harmtrace.formats.scores.figured import read_numeral
 from harmtrace.formats.scores.figured_writer import write_degree, write_numeral
 from harmtrace.formats.scores.romantext.writer import write_movement
 from harmtrace.model.chord_scales import aims_at_minor
-from harmtrace.model.numerals import Numeral
 from harmtrace.music import Chord, Key, Pitch
 from harmtrace.music.scales import MAJOR, MINOR, scale
 
@@ -31,7 +31,9 @@ def figure(annotated: AnnotatedChord) -> str:
     if not isinstance(chord := annotated.chord, Chord):
         return ""
     key, text = annotated.key.plain, annotated.numeral or ""
-    numeral = Numeral.parse(text)
+    numeral = annotated.parsed_numeral
+    if numeral and annotated.notation.figured and _notes(read_numeral(text, key)) == _notes(chord):
+        return text
     if not numeral or numeral.degree != annotated.degree:
         return write_numeral(chord.on(_root(chord, key)), key)
     if not numeral.goal:
@@ -41,6 +43,13 @@ def figure(annotated: AnnotatedChord) -> str:
     goal = Key(key.tonic.up(_USUAL[numeral.goal]), MINOR if minor else MAJOR)
     root = goal.tonic.up(_USUAL[(numeral.degree - numeral.goal) % 12])
     return f"{write_numeral(chord.on(root), goal)}/{write_degree(goal.tonic, key, minor)}"
+
+
+def _notes(chord: Chord) -> tuple[set[int], int]:
+    """Gives the pitch classes of a chord, and that of its bass."""
+    return {(chord.root.pc + tone) % 12 for tone in chord.semitones}, (
+        chord.root.pc + chord.bass_semitones
+    ) % 12
 
 
 def _root(chord: Chord, key: Key) -> Pitch:

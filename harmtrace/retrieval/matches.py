@@ -14,7 +14,8 @@ from harmtrace.display import Displayed
 from harmtrace.errors import HarmTraceError, expect
 from harmtrace.generic import Node
 from harmtrace.measures import Bars
-from harmtrace.model import JAZZ, POP, Model, ModelLike, load_model, name_of
+from harmtrace.model import Model, ModelLike, name_of
+from harmtrace.model.choice import models_for
 from harmtrace.model.device_names import Wanted, device_named, device_names, device_of
 from harmtrace.model.numeral_terms import ROMAN
 from harmtrace.music import Key
@@ -116,7 +117,7 @@ class Question:
         if at is not None and at not in BOUNDARIES:
             raise HarmTraceError(f"at must be one of {', '.join(BOUNDARIES)}, not {at!r:.40}")
         self._model, self._section, self._at = model, section, at
-        models = (JAZZ, POP) if model is None else (load_model(model),)
+        models = models_for(model)
         self._rule: type[Node] | None = None  # one that is no device, which no summary has
         self._wanted: Wanted | Progression
         if isinstance(pattern, type) and issubclass(pattern, Node):

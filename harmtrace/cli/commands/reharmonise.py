@@ -45,7 +45,7 @@ def reharmonise(
 ) -> None:
     """Write other changes for a tune or passage, and say what changed where."""
     grammar, choice = model_and_key(model, key)
-    usage("--with", lambda: wished_devices(devices, *reharmoniser.models_for(grammar)))
+    usage("--with", lambda: wished_devices(devices, grammar))
     within = Selection.parse(None, section, bars)
     shown, seed = chosen_format(format, output, "text", "json"), chosen_seed(seed)
     with inputs.in_key(choice), summed_warnings() as warn:

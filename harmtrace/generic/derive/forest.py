@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from itertools import chain, count
 from math import inf
+from operator import add
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
@@ -44,6 +45,7 @@ class Setting(NamedTuple):
     - `vetoes` maps a rule to the positions of the tokens that it may not cover.
     - `bans` maps a rule to the positions of the tokens that it may not end on, and `opening_bans` to those
       that it may not start on.
+    - `endings` maps a rule to what it costs to end on each token.
     - `brackets` maps `(start, stop)` to an extra cost for any join that covers exactly those tokens.
     - `repairs` allows tokens to be deleted and inserted. Without that, there may be no parse.
     """
@@ -55,6 +57,7 @@ class Setting(NamedTuple):
     brackets: Mapping[tuple[int, int], float] = {}
     repairs: bool = True
     opening_bans: Mapping[type[Node], Collection[int]] = {}
+    endings: Mapping[type[Node], Sequence[float]] = {}
 
 
 class Expectation(NamedTuple):
@@ -178,8 +181,10 @@ class Forest:
                 paid = [cost if cost == inf else 0 for cost in costs] if spelt_out else costs
                 charges[channel] = paid, None, None
         rulings = setting.vetoes, setting.bans, setting.opening_bans
-        for rule in tables.rules.keys() & set(chain(*rulings)):
+        for rule in tables.rules.keys() & set(chain(*rulings, setting.endings)):
             covering, closing, opening = (_ruling_out(each.get(rule, ()), size) for each in rulings)
+            if ending := setting.endings.get(rule):
+                closing = list(map(add, closing, ending) if closing else ending)
             charges[tables.rules[rule]] = covering, closing, opening
         return charges
 

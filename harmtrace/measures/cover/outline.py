@@ -18,6 +18,7 @@ from harmtrace.measures.cover.excerpt import as_played, chord_runs, identity
 from harmtrace.measures.cover.repeats import transposed, unrepeated
 from harmtrace.measures.encoding import Codes
 from harmtrace.model import Model, load_model
+from harmtrace.model.key_weights import shipped
 from harmtrace.music import Chord, NoChord, Song
 from harmtrace.music.held import Held
 from harmtrace.music.hypermetre import SECTION
@@ -127,7 +128,7 @@ def _key_finder(song: Song, analysis: "Analysis | None") -> tuple[Held, KeyFinde
     """Gives the song's held chords and their key finder: those of the analysis, if it has the same."""
     if analysis and analysis.made_by.chances and PINS not in song.extra:
         hearing = analysis.made_by.chances.hearing
-        if hearing.held.written is song and hearing.model.key_weights is None:
+        if hearing.held.written is song and hearing.model.present_key_weights is shipped():
             return hearing.held, hearing.finder
     held = Held.of(song)
     return held, KeyFinder(held.heard)

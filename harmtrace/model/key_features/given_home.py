@@ -30,7 +30,7 @@ _WHOLE_SONG = "a share of the song is at home {}"
 _RUN = "a run of a foreign key's chords, from its tonic {}"
 _PULL = "a likely home key {}"
 # Any musician hears a tonic in these, but the labelled songs have too few of them. Fitting starts here.
-BELIEFS = {
+BELIEFS_GIVEN_HOME = {
     _IN_SEQUENCE: 300,
     _LONG_HELD: 2000,
     _FOREIGN_CADENCE: 150,

@@ -24,7 +24,7 @@ FEWEST_CHORDS = 3  # for a mode to show, or a lack of function
 
 # The last chord of a fragment is only where it stops. The labelled songs are whole, so fitting starts here.
 _OPENS_FRAGMENT = "a triad opens a fragment {}"
-BELIEFS = {_OPENS_FRAGMENT: 170}
+HOME_BELIEFS = {_OPENS_FRAGMENT: 170}
 
 
 def home_features(spans: list[Span]) -> FeatureHits:

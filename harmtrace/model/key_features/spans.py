@@ -39,8 +39,8 @@ class CadencePlace(NamedTuple):
     goal: Span
 
 
-def spans_of(song: Song, metre: Hypermetre) -> list[Span]:
-    """Gives a song's spans, in which silence takes no time."""
+def spans_of(song: Song, metre: Hypermetre, by_position: bool) -> list[Span]:
+    """Gives a song's spans, in which silence takes no time. With `by_position`, each chord has its own."""
     spans: list[Span] = []
     (times, strengths), time, last = metre, 0.0, None
     for at, event in enumerate(song.chords):
@@ -49,7 +49,7 @@ def spans_of(song: Song, metre: Hypermetre) -> list[Span]:
             start, length = time, times[at + 1] - times[at]
             bars = event.beats / song.beats_per_bar
             time += length if length > _INSTANT else _INSTANT
-            if last and last.root == sound[0] and last.kind is sound[1]:
+            if last and not by_position and last.root == sound[0] and last.kind is sound[1]:
                 last.walks |= event.chord.bass_semitones == 11
                 last.end, last.length, last.bars = time, time - last.start, last.bars + bars
             else:

@@ -11,7 +11,6 @@ from harmtrace.analysis.outline import bass_in_words, numeral_for_reader, sectio
 from harmtrace.analysis.sections import bar_spans, chord_spans
 from harmtrace.generic import Node, Place, memoised, summary
 from harmtrace.model import Dom, Sub, Ton, name_of
-from harmtrace.model.numerals import Numeral
 from harmtrace.music.scales import MINOR
 from harmtrace.render.sheet.marks import RootRun, marks_of, overruled, promised_root, root_runs, unresolved
 from harmtrace.render.symbols import engraved, engraved_prose, lead_sheet
@@ -228,7 +227,7 @@ def with_article(word: str) -> str:
 
 
 def _promise(chord: AnnotatedChord) -> str:
-    numeral = Numeral.parse(chord.numeral or "")
+    numeral = chord.parsed_numeral
     return engraved((chord.numeral or "").partition("/")[2]) if numeral and numeral.goal else "the tonic"
 
 

@@ -14,8 +14,8 @@ from harmtrace.analysis.node_names import DELAYED_TONIC, node_name
 from harmtrace.analysis.outline import new_key
 from harmtrace.analysis.sections import chord_spans
 from harmtrace.generic import Place
-from harmtrace.model import Dom, TritoneSub, devices_of, name_of
-from harmtrace.model.numerals import Numeral
+from harmtrace.model import Dom, devices_of, name_of
+from harmtrace.model.numerals import TRITONE
 from harmtrace.music import Chord
 from harmtrace.music.kinds import sounding
 
@@ -79,7 +79,7 @@ def _called_unresolved(analysis: Analysis) -> Iterator[tuple[Place, tuple[int, .
 
 def promised_root(chord: AnnotatedChord) -> int | None:
     """Gives the pitch class that a dominant's numeral promises, as V7 does the tonic and V7/ii does ii."""
-    numeral = Numeral.parse(chord.numeral or "")
+    numeral = chord.parsed_numeral
     if not numeral or chord.shown_function != Dom.function:
         return None
     promises = numeral.goal or numeral.substitute or (numeral.degree == _FIFTH and not numeral.minor)
@@ -112,7 +112,7 @@ def _fall(upper: RootRun, lower: RootRun) -> int:
 
 
 def _substitutes(chord: AnnotatedChord) -> bool:
-    return chord.transformation == TritoneSub.transformation
+    return chord.transformation == TRITONE
 
 
 def _brackets(chords: Sequence[AnnotatedChord], harmonies: Sequence[RootRun]) -> Iterator[ChordLink]:
@@ -120,7 +120,14 @@ def _brackets(chords: Sequence[AnnotatedChord], harmonies: Sequence[RootRun]) ->
         chord = chords[two.last]
         leads = chord.target is not None and five.first <= chord.target <= five.last
         seventh = isinstance(chord.chord, Chord) and chord.chord.seventh != "dim7"
-        if two.minor and seventh and five.dominant and (leads or not chord.at_rest):
+        # Only lead sheets bracket a ii-V.
+        if (
+            not chord.notation.figured
+            and two.minor
+            and seventh
+            and five.dominant
+            and (leads or not chord.at_rest)
+        ):
             if _fall(two, five) == _FIFTH:
                 yield ChordLink(two.first, five.first, False)
             elif _fall(two, five) == _SEMITONE and leads and _substitutes(chords[five.first]):
@@ -165,7 +172,7 @@ def _named_devices(
             return True
         if device.name == f"{chords[device.last].cadence} cadence":
             return True
-        if getattr(device.rule, "transformation", None) == TritoneSub.transformation:
+        if getattr(device.rule, "transformation", None) == TRITONE:
             return place[device.first] in dashed
         return device.rule in plain
 
@@ -234,5 +241,7 @@ def _wholes(place: Place) -> Iterator[int]:
 
 
 def _is_five(chord: AnnotatedChord) -> bool:
-    numerals = filter(None, (Numeral.parse(text) for text in (chord.numeral, chord.also) if text))
+    numerals = filter(
+        None, (chord.notation.parse(text, chord.key) for text in (chord.numeral, chord.also) if text)
+    )
     return any(each.substitute or (each.degree - each.goal) % 12 == _FIFTH for each in numerals)

@@ -10,7 +10,8 @@ from markupsafe import Markup, escape
 from harmtrace.render.symbols import engraved
 from harmtrace.render.terminal import inert
 
-_NUMERAL = re.compile(r"(sub)?([b#]?[IViv]+)([^/? ]*)(.*?)( over [b#]?\d)?(\??)")
+_NUMERAL = re.compile(r"(sub)?([b#]?[IViv]+(?!t)|[A-Z][a-z]*)([^/? ]*)(.*?)( over [b#]?\d)?(\??)")
+_STACKED = re.compile(r"(\D*)([4-7])([2-5])")  # two figures, as in V65
 _SYMBOL = re.compile(r"([(&]?(?:[A-G][b#]*|[b#]?[1-7])(?:m(?!aj))?)(.*?)((?:/[A-G][b#]*|/[b#]?[1-7])?)")
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _SMALL = 0.72
@@ -85,8 +86,13 @@ def numeral(text: str, size: float) -> TextLabel:
         return words(text, size)
     sub, degree, figures, goal, bass, doubt = match.groups("")
     raised = [TextRun(figures.replace("°", "o"), _SMALL, 0.36)]
-    if figures == "64":
-        raised = [TextRun("6", 0.6, 0.42), TextRun("4", 0.6, -0.1, back=0.36)]
+    if stacked := _STACKED.fullmatch(figures):
+        sign, upper, lower = stacked.groups()
+        raised = [
+            TextRun(sign, _SMALL, 0.36),
+            TextRun(upper, 0.6, 0.42),
+            TextRun(lower, 0.6, -0.1, back=0.36),
+        ]
     after = (
         TextRun(engraved(goal)),
         TextRun(engraved(bass).replace(" ", "\N{NO-BREAK SPACE}", 1), _SMALL),

@@ -9,7 +9,6 @@ from harmtrace.analysis import Analysis, TreeNode
 from harmtrace.analysis.outline import both_numerals, new_key, section_name
 from harmtrace.analysis.sections import bar_spans
 from harmtrace.generic import Place
-from harmtrace.model import JAZZ, PAPER, POP
 from harmtrace.render.sheet.marks import overruled
 from harmtrace.render.symbols import lead_sheet
 from harmtrace.render.terminal import Pen, inert, terminal_colour
@@ -69,7 +68,7 @@ def _rules(analysis: Analysis, chain: list[Place], nodes: Sequence[TreeNode]) ->
         node, rule = nodes[place.number], type(place.node)
         moves = f" to {key.name}" if (key := new_key(analysis, place)) else ""
         # Whoever wrote a rule will look for its class.
-        class_name = "" if rule in JAZZ or rule in POP or rule in PAPER else f" ({node.rule})"
+        class_name = "" if rule.__module__.startswith("harmtrace.") else f" ({node.rule})"
         return node.name + class_name + moves
 
     return " › ".join(word for word, _ in groupby(name(place) for place in chain if not place.is_leaf))
