@@ -43,6 +43,8 @@ def chord_scale(
     expected = _towards_goal(numerals, in_key) if leads else None
     if expected and chord.triad == "sus":  # the key's minor third would hide that it is a dominant
         return nearest_scale(chord, TONES["phrygian"] if 1 in expected else expected)
+    if chord.root.pc == key.tonic.pc and key.is_minor and chord.triad == "maj" and not is_seventh:
+        expected = expected or TONES["ionian"]  # a Picardy third
     if {0, chord.bass_semitones, *written_tones(chord)} <= in_key and (chord.triad != "aug" or key.own_scale):
         return mode_of_key(key, chord.root)
     return nearest_scale(chord, expected or _colour(chord, in_key))

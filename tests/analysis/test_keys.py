@@ -73,6 +73,6 @@ def test_a_tune_that_is_repeated_a_semitone_up_has_two_keys():
 
 
 def test_a_minor_key_may_rest_on_its_dominant():
-    analysis = ht.analyse("Fm7 | Bbm7 | Gm7b5 C7 | Fm7 | Dm7b5 G7 | Cmaj7 | C7b9 | Fm7", "Fm")
+    analysis = ht.analyse("Fm7 | Bbm7 | Gm7b5 C7 | Fm7 | Dm7b5 G7 | Cmaj7 | C7b9 | Fm7", "Fm", pins="1-8=Fm")
     rest = analysis.chords[7]
     assert (rest.status, rest.numeral, rest.own_function) == ("parsed", "Vmaj7", "Dom")

@@ -33,7 +33,7 @@ class Movement(Piece[M], cost=0):
     parts: tuple[Part[M], ...]
 
 
-class Modulation(Part[M], Generic[M, X, N], cost=16):
+class Modulation(Part[M], Generic[M, X, N], cost=4):
     """The music stays in another key for longer than an applied chord could hold it."""
 
     example = "C F G C | Am D7 G Em | C G/D D7 G | Am/C G/D D7 G | C F G7 C | Dm/F C/G G7 C"
@@ -54,7 +54,7 @@ class Phrase(Passage[M], cost=0, settled=True):
     cadence: Cadence[M]
 
 
-class OpenPhrase(Passage[M], cost=1, settled=True):
+class OpenPhrase(Passage[M], cost=10, settled=True):
     """The music changes key or breaks off before its phrase reaches a cadence."""
 
     example = "C Am F"

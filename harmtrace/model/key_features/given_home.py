@@ -9,7 +9,7 @@ from harmtrace.model.key_features.hits import FeatureHits
 from harmtrace.model.key_features.spans import CadencePlace, Span, cadences_in
 from harmtrace.music import Key
 from harmtrace.music.hypermetre import UNIT
-from harmtrace.music.kinds import MAJOR_TRIAD, SEVENTH, THIRDLESS
+from harmtrace.music.kinds import MAJOR_TRIAD, MINOR_SEVENTH, MINOR_SIXTH, SEVENTH, THIRDLESS
 from harmtrace.music.scales import MAJOR, MINOR
 
 _HELD = 6  # bars
@@ -22,6 +22,8 @@ _IN_SEQUENCE = "one of several foreign cadences in a row, on {}"
 _LONG_HELD = "a long chord that is foreign or the home tonic {}"
 _FOREIGN_CADENCE = "a ii-V-I that rests on a foreign {}"
 _FOUR_AFTER_CADENCE = "IV after a cadence on {}"
+_ON_A_SIXTH = "a ii-V-i that rests on a sixth chord {}"
+_BACKDOOR = "a backdoor cadence on {}"
 _OPENING = "the home tonic opens the song {}"
 _PARALLEL_RUN = "a run of the parallel key's chords, from its tonic {}"
 _WALKING = "the bass walks down from a foreign {}"
@@ -35,10 +37,12 @@ BELIEFS_GIVEN_HOME = {
     _LONG_HELD: 2000,
     _FOREIGN_CADENCE: 150,
     _FOUR_AFTER_CADENCE: 150,
+    _ON_A_SIXTH: 300,
+    _BACKDOOR: 150,
     _OPENING: 500,
     _CLOSING: 500,
     _WALKING: 800,
-    _WHOLE_SONG: 500,
+    _WHOLE_SONG: 700,
     _RUN: 300,
     _PARALLEL_RUN: 300,
     _PULL: 250,
@@ -57,6 +61,7 @@ def given_home_features(
         cadences = cadences_in(spans)
         _add_each_chord(hits, spans, home, jazziness)
         _add_cadences(hits, spans, cadences, home, jazziness)
+        _add_backdoors(hits, spans, jazziness)
         _add_sequences(hits, spans, cadences, home, jazziness)
         _add_turnaround(hits, spans, home, jazziness)
         _add_long_chords(hits, spans, home)
@@ -95,9 +100,21 @@ def _add_cadences(
             hits.add(at, ("a cadence on {}, foreign {}", sign, is_foreign), goal.root, jazziness)
             if is_foreign and len(chords) > 2 and goal.kind.at_rest:
                 hits.add(at, (_FOREIGN_CADENCE, sign), goal.root, jazziness)
+            if len(chords) > 2 and goal.kind is MINOR_SIXTH:
+                hits.add(at, (_ON_A_SIXTH, sign), goal.root, jazziness * min(goal.length, 2) / 2)
         for after in spans[chords.stop : chords.stop + 1]:
             if after.kind.at_rest and (after.root - goal.root) % 12 == 5:
                 hits.add(chords.stop, (_FOUR_AFTER_CADENCE, sign), goal.root, jazziness)
+
+
+def _add_backdoors(hits: FeatureHits, spans: Sequence[Span], jazziness: float) -> None:
+    """iv7 and bVII7 lead to a major tonic, as a ii-V does."""
+    for at in [at for at, span in enumerate(spans[1:-1], 1) if span.kind is SEVENTH]:
+        four, seven, goal = spans[at - 1 : at + 2]
+        steps = (four.root - goal.root) % 12, (seven.root - goal.root) % 12
+        if steps == (5, 10) and four.kind is MINOR_SEVENTH and goal.family is MAJOR_TRIAD.family:
+            for each in range(at - 1, at + 2):
+                hits.add(each, (_BACKDOOR, goal.family.sign), goal.root, jazziness)
 
 
 def _add_sequences(

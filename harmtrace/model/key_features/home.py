@@ -46,8 +46,10 @@ def home_features(spans: list[Span]) -> FeatureHits:
 
 
 def centre(spans: list[Span], likeliest: int) -> Key | None:
-    """Gives the key on the chord that the others circle, if the likeliest key lacks its I and its V."""
-    if any(s.tonic_of == likeliest or is_dominant(s.chord, (s.root - likeliest) % 12) for s in spans):
+    """Gives the key on the chord that the others circle, if the likeliest key has no V, and I only in passing."""
+    tonics = [at for at, span in enumerate(spans) if span.tonic_of == likeliest]
+    in_passing = len(tonics) < 2 and not {0, len(spans) - 1}.intersection(tonics)
+    if not in_passing or any(is_dominant(span.chord, (span.root - likeliest) % 12) for span in spans):
         return None
     time = Counter[int]({span.root: 1 for span in spans[:1]})
     for span in spans:
