@@ -67,7 +67,7 @@ accuracy: $(INSTALLED)
 	$(BIN)/python -c "import jax, optax" 2>/dev/null || $(BIN)/pip install --quiet -e ".[fitting]"
 	$(BIN)/python -m fitting.weights --dry-run
 	$(BIN)/python -m fitting.accuracy
-	for name in chord_model cover; do $(BIN)/python -m fitting.$$name --dry-run || exit; done
+	for name in classical choice chord_model cover; do $(BIN)/python -m fitting.$$name --dry-run || exit; done
 	for name in jazz pop; do $(BIN)/harmtrace evaluate "$${HARMTRACE_DATA:-../shared}/corpora/$$name.jsonl" || exit; done
 	for name in generation decoding reharmonising passages exchange; do $(BIN)/python -m benchmarks.$$name || exit; done
 

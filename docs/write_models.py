@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from harmtrace.generic import Node, production, summary
-from harmtrace.model import JAZZ, PAPER, POP, Model, name_of
+from harmtrace.model import CLASSICAL, JAZZ, PAPER, POP, Model, name_of
 
 INTRODUCTION = """# The models' rules
 
@@ -55,7 +55,8 @@ def difference(model: Model, base: Model) -> str:
 
 def page() -> str:
     paper = "## paper\n\nA spec is a numbered rule of [the paper](paper.md).\n\n" + table(PAPER.rules)
-    return "\n".join([INTRODUCTION, paper, difference(JAZZ, PAPER), difference(POP, JAZZ)])
+    classical = "## classical\n\nThese are in `harmtrace.model.classical`.\n\n" + table(CLASSICAL.rules)
+    return "\n".join([INTRODUCTION, paper, difference(JAZZ, PAPER), difference(POP, JAZZ), classical])
 
 
 if __name__ == "__main__":

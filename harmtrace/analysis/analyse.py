@@ -63,5 +63,5 @@ def readings(
         hearing, masks = obeying(pinned, hearing)
     found = analyses(hearing, masks)
     yield (best := next(found))
-    # With time, the next cheapest trees would only group the same chords in other ways.
-    yield from alternatives(best, hearing, masks) if hearing.model.joins else found
+    # In a model with time or keys, the next cheapest trees would only group the same chords in other ways.
+    yield from alternatives(best, hearing, masks) if hearing.model.joins or hearing.follows_keys else found

@@ -59,9 +59,17 @@ class Chances:
         return found
 
     def of_nodes(self) -> list[float | None]:
-        """Gives, for each node, the chance that its rule covers its chords, or None if it reads none."""
-        chances = self._expected.stretches
-        return [stretch and _rounded(chances.get(stretch, 0)) for stretch in self._stretches]
+        """Gives, for each node, the chance that its rule covers its chords, if that is known.
+
+        It is not known for a node that reads no chord, or for a rule without a span inside the piece.
+        """
+        chances, span = self._expected.stretches, self.hearing.model.span
+        return [
+            _rounded(chances.get(stretch, 0))
+            if stretch and (stretch in chances or span(stretch[0]))
+            else None
+            for stretch in self._stretches
+        ]
 
     def confidence(self, chord: int, key: int) -> float | None:
         """Gives the chance that a heard chord is in this key, or None if the model never changes key."""

@@ -74,7 +74,7 @@ class Surroundings:
         }
 
     def _of_rules(self, heard: dict[int, HeardChord]) -> dict[int, str]:
-        """Where rules end the phrases, each closes on its last leaf, once any suspension there has resolved."""
+        """A rule that ends a phrase closes on its last leaf, once any suspension there has resolved."""
         found: dict[int, str] = {}
         for place in locate(self._tree):
             if place.head is not None and getattr(place.cls, "ends_phrase", False):

@@ -42,7 +42,6 @@ if TYPE_CHECKING:
     from harmtrace.model.jazz import *
     from harmtrace.model.pop import *
 else:
-    del Sequence  # the vocabulary imported this from `collections`, and here it names a rule
 
     def __getattr__(name: str) -> Any:
         """Imports a built-in model when a name of it is first used, since making its classes takes time."""

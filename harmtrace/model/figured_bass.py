@@ -124,7 +124,7 @@ def _numeral(template: str, chord: Chord, degree: int, in_minor: bool, aim: Aim 
 
 def _figures(chord: Chord, template: str) -> str:
     if "{roman}" not in template:
-        kind = _GERMAN if 7 in chord.semitones else _FRENCH if 6 in chord.semitones else _ITALIAN
+        kind = {"Ger": _GERMAN, "Fr": _FRENCH}.get(template.partition("{")[0], _ITALIAN)
         return kind.get(chord.bass_semitones, kind[0])
     is_suspended = chord.triad == "sus"
     sign = {"dim": "ø" if chord.seventh == "min7" else "o", "aug": "+"}.get(chord.triad, "")

@@ -132,9 +132,11 @@ def _aim_of_dominant(role: Role, following: Sequence[Role], after_its_two: bool)
         degree = fifth_below
     aim, arrival = aim_in_key(role.region.mode, degree), _arrival(role, coming, degree)
     if not arrival:
-        # Triads, diminished chords, IV7 and a lone I7 have familiar plain numerals.
+        # Triads, diminished chords, IV7, bVII7 and a lone I7 have familiar plain numerals.
         is_familiar = (
-            not isinstance(role.quality, Dom7) or role.degree == 5 or (role.degree == 0 and not after_its_two)
+            not isinstance(role.quality, Dom7)
+            or role.degree in (5, 10)
+            or (role.degree == 0 and not after_its_two)
         )
         return aim._replace(distant=aim.distant or is_familiar)
     # A dominant is no real goal, and nor is a ii on V, so the key's chord on that degree is named instead.
@@ -144,8 +146,8 @@ def _aim_of_dominant(role: Role, following: Sequence[Role], after_its_two: bool)
 
 def _arrival(role: Role, coming: Sequence[Role], degree: int) -> Role | None:
     """Gives the chord on a degree if it comes next, or after only its ii or its auxiliary chord."""
-    # A diminished chord passes, and bVII7 before iii is a backdoor, so those cannot wait for a goal.
-    can_wait = not isinstance(role.quality, Dim) and (role.degree, degree) != (10, 9)
+    # A diminished chord passes, IV7 is a subdominant, and bVII7 before iii is a backdoor, so none waits.
+    can_wait = not isinstance(role.quality, Dim) and (role.degree, degree) not in ((5, 10), (10, 9))
     for other in coming[: 1 + can_wait]:
         if other.region.tonic != role.region.tonic:
             break

@@ -3,7 +3,9 @@
 from harmtrace.model import Dom7, Maj, Min, Quality, Triad
 from harmtrace.music import Chord, Interval
 
-_SIXTH = frozenset({Interval(3), Interval(6, 1)})
+
+def _has_sixth(chord: Chord) -> bool:
+    return chord.intervals >= {Interval(3), Interval(6, 1)}
 
 
 class MajorSix(Maj):
@@ -14,7 +16,7 @@ class MajorSix(Maj):
     @classmethod
     def hears(cls, chord: Chord, degree: int) -> bool:
         """Accepts a chord such as C/E."""
-        return Triad.hears(chord, degree) and chord.bass_semitones == 4 and not _SIXTH <= chord.intervals
+        return Triad.hears(chord, degree) and chord.bass_semitones == 4 and not _has_sixth(chord)
 
 
 class MinorSix(Min):
@@ -39,6 +41,17 @@ class InvertedSeventh(Dom7):
         return (chord.triad, chord.seventh) == ("maj", "min7") and chord.bass_semitones in (4, 7, 10)
 
 
+class FlatFiveSeventh(Dom7):
+    """This is a dominant seventh chord with a flat fifth, which is how charts spell the French sixth."""
+
+    sign, example, suggested = "7b5", "C7b5", False
+
+    @classmethod
+    def hears(cls, chord: Chord, degree: int) -> bool:
+        """Accepts a chord such as C7b5."""
+        return Dom7.hears(chord, degree) and chord.semitones == {0, 4, 6, 10} and not chord.bass_semitones
+
+
 class Italian(Quality):
     """The Italian sixth has only a major third and an augmented sixth above its usual bass."""
 
@@ -47,7 +60,7 @@ class Italian(Quality):
     @classmethod
     def hears(cls, chord: Chord, degree: int) -> bool:
         """Accepts a chord that is spelt with an augmented sixth, and has no fifth or fourth."""
-        return _SIXTH <= chord.intervals and not {6, 7} & chord.semitones
+        return _has_sixth(chord) and not {6, 7} & chord.semitones
 
 
 class French(Quality):
@@ -58,7 +71,7 @@ class French(Quality):
     @classmethod
     def hears(cls, chord: Chord, degree: int) -> bool:
         """Accepts a chord that is spelt with an augmented sixth and an augmented fourth."""
-        return _SIXTH <= chord.intervals and chord.semitones & {6, 7} == {6}
+        return _has_sixth(chord) and chord.semitones & {6, 7} == {6}
 
 
 class German(Quality):
@@ -69,4 +82,4 @@ class German(Quality):
     @classmethod
     def hears(cls, chord: Chord, degree: int) -> bool:
         """Accepts a chord that is spelt with an augmented sixth and a perfect fifth."""
-        return _SIXTH <= chord.intervals and 7 in chord.semitones
+        return _has_sixth(chord) and 7 in chord.semitones

@@ -6,7 +6,7 @@ from harmtrace.model import (
     II, III, IV, VI, VII, C, Dim, Dom, Dom7, Fifth, HalfDim, I, IIb, IIIb, Inverted, IVs, Leaf, M, Maj,
     Major, MajorSeventh, Min, Minor, Prepared, Quality, SixFour, MinorSixFour, Ton, V, VIb, VIIb, X,
 )  # fmt: skip
-from harmtrace.model.classical.chords import French, German, Italian, MajorSix
+from harmtrace.model.classical.chords import FlatFiveSeventh, French, German, Italian, MajorSix
 from harmtrace.model.classical.diatonic import Predominant, TonicChord
 from harmtrace.model.classical.expansions import CadentialSixFour
 from harmtrace.model.classical.phrases import Progression
@@ -132,6 +132,12 @@ class AugmentedSixth(Predominant[M], cost=4):
 
     kind = "augmented sixth"
 
+    @classmethod
+    def may_end(cls, quality: type[Quality], step: int, following: type[Quality]) -> bool:
+        """A chord that is spelt as a seventh must go to V, or to the six-four before it."""
+        to_six_four = step == 4 and issubclass(following, SixFour | MinorSixFour)
+        return not issubclass(quality, Dom7) or step == 11 or to_six_four
+
 
 class ItalianSixth(AugmentedSixth[M]):
     """The augmented sixth has only the tonic between its notes."""
@@ -146,24 +152,18 @@ class FrenchSixth(AugmentedSixth[M]):
     """The augmented sixth has the tonic and the second degree between its notes."""
 
     example = "Cm: Cm Ab7b5 G Cm"
-    name = "French sixth"
+    name, numerals = "French sixth", {"chord": "Fr{figures}"}
 
-    chord: Inverted[VIb, French]
+    chord: Inverted[VIb, French] | Leaf[VIb, FlatFiveSeventh]
 
 
 class GermanSixth(AugmentedSixth[M]):
-    """The augmented sixth has the tonic and the minor third between its notes. Charts spell it as a seventh."""
+    """The augmented sixth has the tonic and the minor third between its notes."""
 
     example = "Cm: Cm Ab7 Cm/G G Cm"
     name, numerals = "German sixth", {"chord": "Ger{figures}"}
 
     chord: Inverted[VIb, German] | Leaf[VIb, Dom7]
-
-    @classmethod
-    def may_end(cls, quality: type[Quality], step: int, following: type[Quality]) -> bool:
-        """A chord that is spelt as a seventh must go to V, or to the six-four before it."""
-        to_six_four = step == 4 and issubclass(following, SixFour | MinorSixFour)
-        return not issubclass(quality, Dom7) or step == 11 or to_six_four
 
 
 class CommonToneDiminished(Ton[Major], cost=8):

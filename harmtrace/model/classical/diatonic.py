@@ -1,8 +1,8 @@
 """These rules give each chord of a key its function: tonic, predominant or dominant."""
 
 from harmtrace.model import (
-    II, III, IV, VI, VII, Augmented, Dim, Dom, Dom7, HalfDim, I, IIIb, Inverted, Leaf, M, Maj, Major, Min, Minor,
-    MinorSixFour, Prepared, Quality, SixFour, Sub, Substituted, Ton, V, VIb, VIIb, X,
+    II, III, IV, VI, VII, Augmented, Dim, Dom, Dom7, HalfDim, I, IIIb, Inverted, Leaf, M, Maj, Major, Min,
+    Minor, MinorSixFour, Prepared, Quality, SixFour, Sub, Substituted, Ton, V, VIb, VIIb, X,
 )  # fmt: skip
 from harmtrace.model.classical.chords import InvertedSeventh, MajorSix, MinorSix
 
@@ -62,7 +62,7 @@ class SeventhPositions(Inverted[X, Dom7], cost=1, settled=True):
 class AddedSeventh(Substituted[X, Dom7], cost=5, settled=True):
     """A major triad takes on its seventh, and so pulls harder."""
 
-    example = "C F G G7 C"
+    example = "C D D7 G C"
     device = False
 
     triad: Inverted[X, Maj]
@@ -171,7 +171,7 @@ class MinorKeySubmediant(Predominant[Minor], cost=2):
 
 
 class RaisedSixth(Predominant[Minor], cost=6):
-    """A line that rises to the leading tone sharpens the sixth degree, which makes IV major or vi diminished."""
+    """A line that rises to the leading tone sharpens the sixth degree, so IV is major and vi diminished."""
 
     example = "Cm: Cm F/A G/B Cm"
     name = "melodic minor"

@@ -94,7 +94,7 @@ class HalfCadence(Cadence[M], cost=1, settled=True):
 class DeceptiveCadence(Cadence[M], cost=1, settled=True):
     """The dominant promises the tonic at the end of a phrase, and gives the submediant."""
 
-    example = "C F G7 Am"
+    example = "C C/E | Dm/F C/G G7 | Am | F C/G G7 | C"
     closes_as, function = "deceptive", "Ton"
 
     dominant: Dom[M]

@@ -104,15 +104,15 @@ class Modulation(Section[M], Generic[M, X, N], cost=17, depth=1):
 
     @classmethod
     def may_end(cls, quality: type[Quality], step: int, following: type[Quality]) -> bool:
-        """No key ends between a dominant seventh and the chord that it resolves to."""
-        resolves = step == DOWN_A_FIFTH and issubclass(quality, Dom7) and not issubclass(following, Dom7)
-        return not resolves and cls.may_start(quality, step, following)
+        """No key changes inside a ii-V, or between a dominant seventh and the chord that it resolves to."""
+        is_two = issubclass(quality, Min) and not issubclass(quality, Maj | Dom7)
+        leads = is_two if issubclass(following, Dom7) else issubclass(quality, Dom7)
+        return not (leads and step == DOWN_A_FIFTH)
 
     @classmethod
     def may_start(cls, preceding: type[Quality], step: int, quality: type[Quality]) -> bool:
-        """No key starts or ends inside a ii-V."""
-        is_two = issubclass(preceding, Min) and not issubclass(preceding, Maj | Dom7)
-        return not (is_two and step == DOWN_A_FIFTH and issubclass(quality, Dom7))
+        """A key may start wherever one may end."""
+        return cls.may_end(preceding, step, quality)
 
 
 class KeyArea(Area[M], cost=0, settled=True):

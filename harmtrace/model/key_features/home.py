@@ -46,7 +46,7 @@ def home_features(spans: list[Span]) -> FeatureHits:
 
 
 def centre(spans: list[Span], likeliest: int) -> Key | None:
-    """Gives the key on the chord that the others circle, if the likeliest key has no V, and I only in passing."""
+    """Gives the key on the chord that the others circle, if the likeliest key has no V and hardly a I."""
     tonics = [at for at, span in enumerate(spans) if span.tonic_of == likeliest]
     in_passing = len(tonics) < 2 and not {0, len(spans) - 1}.intersection(tonics)
     if not in_passing or any(is_dominant(span.chord, (span.root - likeliest) % 12) for span in spans):

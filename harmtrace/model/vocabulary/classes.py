@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from typing import ClassVar, TypeVar
 
 from harmtrace.generic import Index
@@ -36,7 +36,7 @@ class Quality(Index):
         raise NotImplementedError
 
     @classmethod
-    def occurs_in(cls, events: Sequence[Event], key: Key) -> bool:
+    def occurs_in(cls, events: Collection[Event], key: Key) -> bool:
         """Tells whether a song in this key can have chords of this class at all."""
         return True
 
@@ -295,7 +295,7 @@ class BluesSeventh(Dom7):
         return Dom7 if (degree, earlier) == (0, 7) and after_minor else cls
 
     @classmethod
-    def occurs_in(cls, events: Sequence[Event], key: Key) -> bool:
+    def occurs_in(cls, events: Collection[Event], key: Key) -> bool:
         """Tells whether the key is Dorian, or I7 is the song's usual tonic and takes much of its time."""
         tonics = [
             (e.beats, c) for e in events if isinstance(c := e.chord, Chord) and c.root.pc == key.tonic.pc
