@@ -92,7 +92,8 @@ def _turnarounds(analysis: Analysis) -> Iterator[Device]:
 def _resolved(device: Device, analysis: Analysis) -> Device:
     """Gives the device with the chord that it resolves to, if it ends on a dominant whose goal comes next."""
     last, after = analysis.chords[device.last], device.last + 1
-    if last.own_function == Dom.function and after < len(analysis.chords):
+    stops_there = getattr(device.rule, "closes_as", None) == "half"
+    if last.own_function == Dom.function and not stops_there and after < len(analysis.chords):
         following = analysis.chords[after]
         is_target = last.target is not None and following.chord == analysis.chords[last.target].chord
         if is_target or (following.key == last.key and _is_plain(last) and _may_be_tonic(following)):
@@ -125,7 +126,7 @@ def _asked_for(place: Place, rule: type[Node], analysis: Analysis) -> Iterator[i
             yield from range(start, stop)
         elif named := child.named_by(rule):
             yield from _of_named_rule(child, named, analysis)
-        elif child is place.children[-1] and head is not None:
+        elif child is place.children[-1] and head is not None and not getattr(rule, "ends_phrase", False):
             opening, goal = analysis.leaf_chords[start], analysis.leaf_chords[head]
             arrives = opening.degree == goal.degree or opening.own_function == goal.own_function
             yield start if arrives else head if stop - start <= 2 else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from math import log2
 from typing import Literal, NamedTuple, TypeAlias
@@ -60,24 +60,20 @@ def find_home(song: Song, key: KeyChoice, model: Model, finder: KeyFinder) -> Ho
     stated = None if key else song.key
     if set(model.own_modes) == {Major, Minor}:
         guesses = tuple(finder.ranked(stated, HOMES_KEPT))
+        if stated and model.modulations and _is_never_heard(guesses, finder):
+            guesses = tuple(finder.ranked(None, HOMES_KEPT))
     else:
         guesses = _in_own_modes(song, stated, model, finder)
     home = Home(guesses[0].key, "estimated", guesses)
-    if model.modulations and finder.spans and set(model.own_modes) == {Major, Minor}:
-        home = _where_it_is_heard(home, stated, finder)
     if model.modulations and (circled := centre(finder.spans, number_of(home.key))):
         home = home.moved_to(circled)._replace(centred=True)
     home = home.moved_to(_with_its_mode(home.guesses, stated, model, finder))._replace(centred=home.centred)
     return home._replace(source="file") if stated and stated.plain == home.key.plain else home
 
 
-def _where_it_is_heard(home: Home, stated: Key | None, finder: KeyFinder) -> Home:
-    """A key that no chord is heard in cannot be home. The commonest local key then takes its place."""
-    heard = Counter(finder.likeliest(finder.local(home.guesses)))
-    if number_of(home.key) in heard:
-        return home
-    [(commonest, _)] = heard.most_common(1)
-    return home.moved_to(next(key for key, _ in finder.ranked(stated) if number_of(key) == commonest))
+def _is_never_heard(guesses: Sequence[KeyGuess], finder: KeyFinder) -> bool:
+    """Tells whether every chord would be in some other key than the first, as when a file's key is wrong."""
+    return bool(finder.spans) and number_of(guesses[0].key) not in finder.likeliest(finder.local(guesses))
 
 
 def _in_own_modes(song: Song, stated: Key | None, model: Model, finder: KeyFinder) -> tuple[KeyGuess, ...]:

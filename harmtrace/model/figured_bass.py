@@ -54,8 +54,8 @@ class FiguredBass(Notation):
         """Names a chord by the template of its rule, or else by that of its class. It has one numeral."""
         template = role.numeral or role.quality.numeral
         in_key = role.region.mode.key().holds(role.degree, chord.semitones)
-        if chord.seventh == "none" and (in_key or chord.triad == "aug"):
-            aim = None  # such a triad keeps its own numeral, though it leads as an applied chord does
+        if chord.seventh == "maj7" or (chord.seventh == "none" and (in_key or chord.triad == "aug")):
+            aim = None  # such a chord keeps its own numeral, though it leads as an applied chord does
         numeral = _numeral(template, chord, role.degree, role.region.mode.is_minor(), aim)
         return Naming(numeral, None, Dom.function if aim else role.function)
 

@@ -138,7 +138,8 @@ def _aim_of_dominant(role: Role, following: Sequence[Role], after_its_two: bool)
             or role.degree in (5, 10)
             or (role.degree == 0 and not after_its_two)
         )
-        return aim._replace(distant=aim.distant or is_familiar)
+        # The diminished vii is never a tonic, so it is no goal to promise.
+        return aim._replace(distant=aim.distant or is_familiar or degree == 11)
     # A dominant is no real goal, and nor is a ii on V, so the key's chord on that degree is named instead.
     leads = isinstance(arrival.quality, Dom7) or (degree == 7 and _is_two(arrival))
     return aim if leads else Aim(degree, _is_minor(arrival.quality))

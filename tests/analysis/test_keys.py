@@ -76,3 +76,8 @@ def test_a_minor_key_may_rest_on_its_dominant():
     analysis = ht.analyse("Fm7 | Bbm7 | Gm7b5 C7 | Fm7 | Dm7b5 G7 | Cmaj7 | C7b9 | Fm7", "Fm", pins="1-8=Fm")
     rest = analysis.chords[7]
     assert (rest.status, rest.numeral, rest.own_function) == ("parsed", "Vmaj7", "Dom")
+
+
+def test_a_files_key_in_which_no_chord_is_heard_is_dropped():
+    analysis = ht.analyse("Key: Am\n" + " | ".join(["Am7 D | G C"] * 16 + ["G"]))
+    assert analysis.key in {chord.key for chord in analysis.chords}

@@ -83,7 +83,7 @@ def test_an_analysis_is_stored_and_opened_with_its_notation():
     assert again == analysis
     assert again.chords[1].notation is FiguredBass
     assert again.chords[1].shown_numeral == "V6"
-    chances = {node.name: node.probability for node in analysis.nodes()}
+    chances = {node.name: node.probability for node in reversed(analysis.nodes())}
     assert chances["phrase"] is None and chances["authentic cadence"] > 0
 
 
@@ -100,6 +100,7 @@ def test_pins_are_read_in_the_notation():
         ("ii6 viio7/V", ["ii6 viio7/V"]),
         ("Ger65", ["Ger65"]),
         ("V65", []),
+        ("half cadence", ["ii6 viio7/V Cad64 V"]),
         ("augmented sixth", ["Ger65"]),
     ],
 )

@@ -7,7 +7,7 @@ from harmtrace.model import (
     Major, MajorSeventh, Min, Minor, Prepared, Quality, SixFour, MinorSixFour, Ton, V, VIb, VIIb, X,
 )  # fmt: skip
 from harmtrace.model.classical.chords import FlatFiveSeventh, French, German, Italian, MajorSix
-from harmtrace.model.classical.diatonic import Predominant, TonicChord
+from harmtrace.model.classical.diatonic import DominantChord, Predominant, TonicChord
 from harmtrace.model.classical.expansions import CadentialSixFour
 from harmtrace.model.classical.phrases import Progression
 
@@ -34,7 +34,7 @@ class AppliedLeadingTone(Prepared[X, C], cost=6):
     goal: Prepared[X, C]
 
 
-class AppliedToSixFour(Dom[M], cost=2, settled=True):
+class AppliedToSixFour(DominantChord[M], cost=2, settled=True):
     """The dominant of V reaches it by way of the cadential six-four."""
 
     example = "C F D7/F# C/G G C"
@@ -44,7 +44,7 @@ class AppliedToSixFour(Dom[M], cost=2, settled=True):
     dominant: CadentialSixFour[M]
 
 
-class LeadingToneToSixFour(Dom[M], cost=2, settled=True):
+class LeadingToneToSixFour(DominantChord[M], cost=2, settled=True):
     """The leading-tone chord of V reaches it by way of the cadential six-four."""
 
     example = "C F F#dim7 C/G G C"

@@ -23,7 +23,7 @@ class TonicChord(Ton[M]):
 
 
 class DominantChord(Dom[M]):
-    """This is V itself, with whatever delays it."""
+    """This is V itself, with whatever delays it or is applied to it."""
 
 
 # One harmony

@@ -3,7 +3,7 @@
 from typing import Annotated, Generic
 
 from harmtrace.model import VI, Dom, From, Harmony, Inverted, M, Maj, Min, N, Piece, Ton, VIb, X
-from harmtrace.model.classical.diatonic import Predominant, TonicChord
+from harmtrace.model.classical.diatonic import DominantChord, Predominant, TonicChord
 
 
 class Part(Harmony, Generic[M]):
@@ -86,9 +86,10 @@ class HalfCadence(Cadence[M], cost=1, settled=True):
     """The phrase stops on the dominant, and asks for another."""
 
     example = "C | G7/B | C Dm/F | G"
-    closes_as = "half"
+    closes_as, function = "half", "Dom"
 
-    dominant: Dom[M]
+    predominant: Predominant[M] | None
+    dominant: DominantChord[M]
 
 
 class DeceptiveCadence(Cadence[M], cost=1, settled=True):

@@ -144,7 +144,7 @@ def _add_long_chords(hits: FeatureHits, spans: Sequence[Span], home: int) -> Non
     remote = _foreign(home) & _foreign((home + 12) % 24)
     for at, span in enumerate(spans):
         if span.bars >= _HELD and (span.tonic_of == home or span.tonic_of in remote):
-            hits.add(at, (_LONG_HELD, span.family.sign), span.root)
+            hits.add(at, (_LONG_HELD, "Mm"[span.triad // 12]), span.root)
         if span.walks and span.triad in remote:
             hits.add(at, (_WALKING, span.family.sign), span.root)
 
