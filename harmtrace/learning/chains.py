@@ -19,6 +19,7 @@ Array = NDArray[np.float64]
 _KEY = np.arange(KEYS)
 _TURNED = _KEY // 12 * 12 + (np.arange(12)[:, None] - _KEY) % 12  # by root and key, the place of its weight
 _CHANGES = 2 * KEYS + EDGE + 1  # parameters: the moves, then the strengths
+_FAR = 200  # a trial step of the search can go so far that its odds would overflow, or vanish
 
 
 class Chain(NamedTuple):
@@ -91,7 +92,7 @@ class _Problem:
 
     def loss(self, weights: Array, changes: Array) -> tuple[float, Array, Array]:
         scores = self.known + self.gather @ np.take_along_axis(self.features @ weights, self.turned, 1)
-        odds = np.exp(scores - scores.max(1, keepdims=True))
+        odds = np.exp(np.maximum(scores - scores.max(1, keepdims=True), -_FAR))
         free, right = (self._expect(each, changes) for each in (odds, odds * self.label))
         error = np.asarray(self.gather.T @ (free[1] - right[1]))
         back = np.empty_like(error)
@@ -100,7 +101,8 @@ class _Problem:
 
     def _expect(self, odds: Array, changes: Array) -> tuple[float, Array, Array]:
         """Gives the log of the total, the expected keys, and the expected uses of the weights of changes."""
-        blended, chances = np.exp(changes[0] + self.style[:, None] * changes[1]), odds.copy()
+        blended = np.exp(np.clip(changes[0] + self.style[:, None] * changes[1], -_FAR, _FAR))
+        chances = odds.copy()
         moves, changed = blended[:, : 2 * KEYS].copy(), blended[self.owner, 2 * KEYS + self.strength]
         totals = expect(chances, moves, changed, self.stops)
         by_strength = np.zeros((len(moves), EDGE + 1))
