@@ -89,6 +89,7 @@ def confidence() -> Iterator[str]:
         (chord.confidence, number_of(chord.key) in right)
         for examples in with_local_keys().values()
         for example in examples
+        if example.keys
         for chord, right in zip(analyse(example.song, "auto").chords, example.keys, strict=True)
         if right and chord.confidence is not None
     ]
