@@ -13,11 +13,14 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 NATIVE_TESTS := tests/generic/test_chart.py tests/generic/test_probabilities.py tests/generic/test_parser.py tests/generic/test_places.py tests/generic/test_distance.py tests/analysis/test_chain.py tests/measures/test_kernel.py \
 	tests/measures/test_tpsd.py tests/measures/test_cover.py tests/measures/test_side_by_side.py
 
-.PHONY: demo test test-suite test-browser test-install test-lowest test-sanitizers lint benchmarks accuracy picture clean
+.PHONY: app demo test test-suite test-browser test-install test-lowest test-sanitizers lint benchmarks accuracy picture clean
 
 demo: $(INSTALLED)
 	$(BIN)/harmtrace analyse "Cm7 | Fm7 | Dm7b5 G7 | Cm7 | Ebm7 Ab7 | Dbmaj7 | Dm7b5 G7 | Cm7"
 	$(BIN)/harmtrace search "Cm7 | F7 | Bbmaj7 | Ebmaj7 | Am7b5 | D7 | Gm6 | Gm6" --top 5
+
+app: $(INSTALLED)
+	$(BIN)/harmtrace serve
 
 test: lint test-suite
 
@@ -25,7 +28,7 @@ test-suite: $(INSTALLED)
 	$(BIN)/pytest
 
 test-browser: $(INSTALLED)
-	$(BIN)/python -c "import playwright, selenium" 2>/dev/null || $(BIN)/pip install --quiet -e ".[browser]"
+	$(BIN)/python -c "import axe_playwright_python, playwright, selenium" 2>/dev/null || $(BIN)/pip install --quiet -e ".[browser]"
 	PATH="$(BIN):$$PATH" tests/browser/install-chromium
 	tests/browser/install-drivers $(DRIVERS)
 	PATH="$$PATH:$(DRIVERS)/bin" $(BIN)/pytest tests/browser

@@ -21,7 +21,17 @@ def test_only_music_and_model_spell_out_the_vocabulary():
     words = {*marks, *CLASSES, *SCALES} - {None, "", "V", "v", "dim", "passing"}
     spelt = [
         (path.name, node.value)
-        for layer in ("generic", "keys", "analysis", "compose", "measures", "retrieval", "render", "cli")
+        for layer in (
+            "generic",
+            "keys",
+            "analysis",
+            "compose",
+            "measures",
+            "retrieval",
+            "render",
+            "workbench",
+            "cli",
+        )
         for path in (PACKAGE / layer).rglob("*.py")
         if path.name != "triadalign.py"  # the paper's own baseline
         for node in ast.walk(ast.parse(path.read_bytes()))

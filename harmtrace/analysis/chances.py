@@ -31,6 +31,13 @@ class ChordReading(NamedTuple):
     probability: float
 
 
+class PassageReading(NamedTuple):
+    """A key and a numeral for each of some chords, with the probability that all of them hold."""
+
+    chords: tuple[tuple[Key, str | None], ...]
+    probability: float
+
+
 class Chances:
     """The probabilities around one tree. Of the masks, they take only the pins as given."""
 
@@ -105,20 +112,24 @@ class Chances:
 
     def readings(self, chord: int) -> list[ChordReading]:
         """Gives the keys and numerals of a written chord, the likeliest first."""
-        return [ChordReading(*said, count / _DRAWS) for said, count in self._drawn[chord].most_common()]
+        return [ChordReading(*said, chance) for [said], chance in self.passage_readings(chord, chord)]
+
+    def passage_readings(self, first: int, last: int) -> list[PassageReading]:
+        """Gives the readings of the written chords from `first` to `last`, the likeliest first."""
+        counts = Counter(tuple(drawn[first : last + 1]) for drawn in self._drawn)
+        return [PassageReading(said, count / _DRAWS) for said, count in counts.most_common()]
 
     @cached_property
-    def _drawn(self) -> list[Counter[tuple[Key, str | None]]]:
+    def _drawn(self) -> list[list[tuple[Key, str | None]]]:
         """A numeral depends on much of its tree, so numerals are counted in trees drawn by their chances."""
         hearing, forest, random = self.hearing, self.hearing.forest(self._masks), Random(0)
-        counts = [Counter[tuple[Key, str | None]]() for _ in hearing.held.written.chords]
-        for tree in (forest.sample(random) for _ in range(_DRAWS)):
-            said = annotate(
+        said = (
+            annotate(
                 hearing.held, hearing.home.key, hearing.model, tree, hearing.leaves(tree), self._masks.pins
             )
-            for count, chord in zip(counts, said.chords, strict=True):
-                count[chord.key, chord.numeral] += 1
-        return counts
+            for tree in (forest.sample(random) for _ in range(_DRAWS))
+        )
+        return [[(chord.key, chord.numeral) for chord in each.chords] for each in said]
 
     def surprises(self) -> list[float | None]:
         """Gives the bits of each written chord that starts a token, and None for the others."""

@@ -9,14 +9,16 @@ T = TypeVar("T")
 class Lazy(Generic[T]):
     """Stands for the result of a call. It is pickled as that result."""
 
-    __slots__ = ("_arguments", "_function")
+    __slots__ = ("_arguments", "_function", "_results")
 
     def __init__(self, function: Callable[..., T], *arguments: object) -> None:
         self._function, self._arguments = function, arguments
+        self._results: tuple[T, ...] = ()
 
     def get(self) -> T:
-        """Makes the call, and gives its result."""
-        return self._function(*self._arguments)
+        """Gives the result, and makes the call if that has not been done."""
+        self._results = self._results or (self._function(*self._arguments),)
+        return self._results[0]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return value_of, (self.get(),)

@@ -12,7 +12,7 @@ import attrs
 
 from harmtrace.analysis import outline, reduction
 from harmtrace.analysis.annotated_chord import AnnotatedChord
-from harmtrace.analysis.chances import Chances, ChordReading
+from harmtrace.analysis.chances import Chances, ChordReading, PassageReading
 from harmtrace.analysis.devices import Device, devices
 from harmtrace.analysis.evidence import Masks, hear
 from harmtrace.analysis.home import KeySource
@@ -227,11 +227,18 @@ class Analysis(Displayed):
 
     def readings(self, index: int) -> list[ChordReading]:
         """Gives the likeliest keys and numerals of the chord at this index, each with its probability."""
+        return self._chances().readings(self._checked(index))
+
+    def passage_readings(self, first: int, last: int) -> list[PassageReading]:
+        """Gives the likeliest readings of the chords from the index `first` to `last`, taken together."""
+        return self._chances().passage_readings(self._checked(first), self._checked(last))
+
+    def _checked(self, index: int) -> int:
         if not (isinstance(index, Integral) and -len(self.chords) <= index < len(self.chords)):
             raise HarmTraceError(
                 f"there is no chord {index!r}: the song has {len(self.chords)}, counted from 0"
             )
-        return self._chances().readings(index)
+        return index % len(self.chords)
 
     @cached_property
     def _known_probabilities(self) -> Sequence[float | None]:

@@ -21,7 +21,7 @@ from harmtrace.render.terminal import inert
 # Only the command that runs is imported, as some bring numpy and pydantic.
 COMMANDS = (
     "analyse", "compare", "search", "find", "stats", "index", "matrix", "evaluate", "gather", "convert",
-    "generate", "suggest", "reharmonise", "fit", "accuracy", "grammar",
+    "generate", "suggest", "reharmonise", "fit", "accuracy", "grammar", "serve",
 )  # fmt: skip
 _INTERRUPTED = 130  # the status after Ctrl-C
 _SPELLINGS = {"analyze": "analyse", "reharmonize": "reharmonise"}

@@ -1,5 +1,6 @@
 """The options that the commands on a corpus share."""
 
+import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -23,6 +24,7 @@ from harmtrace.retrieval.execution import CHUNK
 from harmtrace.retrieval.index import Index, IndexChanged
 
 T = TypeVar("T")
+_NAMED = 3  # sources, in the name of a corpus
 
 MeasureName = Annotated[str | None, option("S", "cover (default), harmtrace, triadalign, csas or tpsd.")]
 Scheduler = Annotated[str | None, option("ADDRESS", "Score on this Dask cluster.")]
@@ -77,6 +79,14 @@ def read_corpus(inputs: Inputs, sources: Sequence[str], key: str | None = None) 
     """Gives the songs of the sources, or else the built-in examples. A `key` of "auto" drops their keys."""
     corpus = retrieval.Corpus(inputs.stream(sources) if sources else examples())
     return corpus.without_keys() if key else corpus
+
+
+def corpus_name(sources: Sequence[str]) -> str:
+    """Names a corpus on a page, which may be passed on, and so leaves out the folders of its files."""
+    # os.path, unlike pathlib, takes inline chords that are too long for a file name.
+    names = [Path(each).resolve().name if os.path.exists(each) else "the given chords" for each in sources]  # noqa: PTH110
+    more = f" and {len(names) - _NAMED} more" * (len(names) > _NAMED)
+    return ", ".join(dict.fromkeys(names[:_NAMED])) + more or "the built-in examples"
 
 
 def answer(question: Callable[[retrieval.Corpus], T], corpus: retrieval.Corpus) -> T:

@@ -5,15 +5,13 @@ package and loads the model again, so its pool took 0.55 s to give a first analy
 """
 
 import gc
-import os
 import signal
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from threading import Thread
 from typing import Any, TypeVar
 
 from harmtrace.cli.signals import ENDINGS, uninterrupted
-from harmtrace.cores import process_count
+from harmtrace.cores import end_with_parent, process_count
 from harmtrace.errors import HarmTraceError
 
 T = TypeVar("T")
@@ -72,12 +70,4 @@ def _start_worker(work: Callable[[T], R], items: Sequence[T]) -> None:
     for number in ENDINGS:
         if callable(signal.getsignal(number)):  # the parent's handler, which came with the fork
             signal.signal(number, signal.SIG_DFL)
-    Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    from multiprocessing import parent_process
-
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
+    end_with_parent()

@@ -4,7 +4,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from attrs import field, frozen
 
@@ -43,11 +43,12 @@ class Document:
     notation: Notation = field(factory=Notation)  # as far as the user has given it
     key: Key | None = None  # for numerals in a song that states none
     format_is_given: bool = False
+    file_name: str = ""  # which content without a `path` may still have
 
     @property
     def suffix(self) -> str:
         """Gives the file's suffix in lower case, or "" if there is no file."""
-        return self.path.suffix.lower() if self.path else ""
+        return (self.path or PurePath(self.file_name)).suffix.lower()
 
     @property
     def text(self) -> str:

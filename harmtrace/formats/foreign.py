@@ -1,7 +1,7 @@
 """Recognises the files that lie beside songs and are not songs, so that they are never read as chords."""
 
 import re
-from pathlib import Path
+from pathlib import PurePath
 
 from harmtrace.formats.document import Document, ForeignFile
 
@@ -51,13 +51,13 @@ _BY_TEXT = {
 }
 
 
-def refuse_by_suffix(path: Path) -> None:
+def refuse_by_suffix(path: PurePath) -> None:
     """Raises `ForeignFile` if the suffix is that of a picture, a program or the like."""
     if kind := _BY_SUFFIX.get(path.suffix.lower()):
         raise _refusal(kind)
 
 
-def has_foreign_suffix(path: Path) -> bool:
+def has_foreign_suffix(path: PurePath) -> bool:
     """Tells whether the suffix is that of a picture, a program or the like."""
     return path.suffix.lower() in _BY_SUFFIX
 

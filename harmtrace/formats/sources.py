@@ -7,7 +7,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, BinaryIO, NamedTuple
 
 from harmtrace.errors import HarmTraceError, expect
@@ -165,6 +165,20 @@ def readings(
     return reader.tree(path) if os.path.isdir(path) else reader.file(path, path.stem)  # noqa: PTH112
 
 
+def readings_of(content: bytes | str, file_name: str = "", key: Key | None = None) -> Iterator[ReadResult]:
+    """Gives the `readings` of content that is in memory. Nothing is read from the disk, whatever it says.
+
+    `file_name` only suggests its format and its songs' ids. Bytes are read as a file is, so that a slip in a
+    chart is a warning. In text it is an error.
+    """
+    name = PurePath(file_name)
+    try:
+        foreign.refuse_by_suffix(name)
+    except ForeignFile as error:
+        return iter([ReadResult(error.at(file_name))])
+    return _SourceReader(None, Notation(), key).content(content, name.stem or INLINE, file_name)
+
+
 def examples() -> list[Song]:
     """Gives the model-written charts that ship in the package."""
     return read(Path(__file__).parents[1] / "examples.jsonl")
@@ -263,7 +277,8 @@ class _SourceReader(NamedTuple):
             placed = result.at(place) if place and isinstance(result, HarmTraceError) else result
             return ReadResult(placed, notices, origin)
 
-        document = Document(content, name, messages.append, path, self.notation, self.key, bool(self.format))
+        settings = self.notation, self.key, bool(self.format)
+        document = Document(content, name, messages.append, path, *settings, file_name=place)
         try:
             empty, room, faults, doubt = True, MAX_EXPANSION + len(content), 0, ""
             for result in (self.format or registry.detect(document)).read(document):

@@ -45,7 +45,10 @@ def part_for(analysis: Analysis, instrument: str) -> Part:
     The numerals stay as they are, so that a band's parts agree. A capo is taken into the key.
     """
     name = instrument_named(instrument)
-    return Part(_moved(analysis, analysis.song.capo + INSTRUMENTS[name]), label_of(name), -INSTRUMENTS[name])
+    without_capo = evolve(analysis, song=evolve(analysis.song, capo=0))
+    return Part(
+        moved(without_capo, analysis.song.capo + INSTRUMENTS[name]), label_of(name), -INSTRUMENTS[name]
+    )
 
 
 def label_of(instrument: str) -> str:
@@ -53,18 +56,18 @@ def label_of(instrument: str) -> str:
     return f"{instrument} part" if INSTRUMENTS[instrument] else "Concert pitch"
 
 
-def _moved(analysis: Analysis, semitones: int) -> Analysis:
-    song = evolve(analysis.song, capo=0)
+def moved(analysis: Analysis, semitones: int) -> Analysis:
+    """Gives the same reading of the song, so many semitones higher."""
     if semitones % 12 == 0:
-        return evolve(analysis, song=song)
-    song = spelt_by_key(song, semitones, analysis.key, [chord.key for chord in analysis.chords])
+        return analysis
+    song = spelt_by_key(analysis.song, semitones, analysis.key, [chord.key for chord in analysis.chords])
     pairs = list(zip(analysis.chords, song.chords, strict=True))
     areas: dict[Key, list[Chord]] = {}
     for chord, event in sorted(pairs, key=lambda pair: not pair[0].at_rest):
         if isinstance(event.chord, Chord):
             areas.setdefault(chord.key, []).append(event.chord)
 
-    def moved(key: Key) -> Key:
+    def moved_key(key: Key) -> Key:
         """Transposes a key, and spells it as its tonic chord is now spelt."""
         tonic = (key.tonic.pc + semitones) % 12
         return spelled(tonic, key.mode, areas.get(key, []), None, key.own_scale)
@@ -72,12 +75,12 @@ def _moved(analysis: Analysis, semitones: int) -> Analysis:
     def transposed(chord: AnnotatedChord, event: Event) -> AnnotatedChord:
         if (pivot := chord.pivot) and (scale := chord.chord_scale):
             chord = evolve(
-                chord, in_song=InSong(chord.cadence, pivot._replace(key=moved(pivot.key)), scale.name)
+                chord, in_song=InSong(chord.cadence, pivot._replace(key=moved_key(pivot.key)), scale.name)
             )
         return evolve(chord, chord=event.chord, key=keys[chord.key])
 
     known = {analysis.key, *analysis.node_keys, *(guess.key for guess in analysis.keys)}
-    keys = {key: moved(key) for key in known.union(chord.key for chord in analysis.chords)}
+    keys = {key: moved_key(key) for key in known.union(chord.key for chord in analysis.chords)}
     return evolve(
         analysis,
         song=song,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from harmtrace.music import Chord, Key, NoChord, Pitch
 
@@ -16,11 +17,13 @@ _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _NUMBERS = ("1", "b2", "2", "b3", "3", "4", "#4", "5", "b6", "6", "b7", "7")
 
 
+@lru_cache(maxsize=4096)
 def engraved(text: str) -> str:
     """Writes a chord, numeral or key with real flats and sharps."""
     return _FLAT.sub("♭", text).replace("♭b", "♭♭").replace("#", "♯")
 
 
+@lru_cache(maxsize=1024)
 def engraved_prose(text: str) -> str:
     """Engraves only the numerals in a sentence, because its other words may have a "b" in them."""
     return _BEFORE_NUMERAL.sub(lambda sign: sign[0].translate(_SIGNS), text)

@@ -4,6 +4,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -49,6 +50,21 @@ class Tally:
     def tables(self) -> dict[str, Mapping[str, Count]]:
         """The three tables, by the kind of thing that they count."""
         return dict(zip(KINDS, (self.devices, self.numerals, self.key_changes), strict=True))
+
+    @classmethod
+    def sum(cls, tallies: Sequence["Tally"]) -> "Tally":
+        """Adds up the counts over songs that are all different."""
+        tables: list[dict[str, Count]] = [{} for _ in KINDS]
+        for tally in tallies:
+            for total, table in zip(tables, tally.tables.values(), strict=True):
+                for name, count in table.items():
+                    total[name] = Count(*map(add, count, total.get(name, (0, 0))))
+        devices, numerals, changes = map(_commonest_first, tables)
+        return cls(sum(tally.songs for tally in tallies), devices, numerals, changes)
+
+
+def _commonest_first(table: Mapping[str, Count]) -> dict[str, Count]:
+    return dict(sorted(table.items(), key=lambda item: (-item[1].times, item[0])))
 
 
 @frozen
@@ -122,10 +138,7 @@ class _Counter:
                 )
 
     def tally(self, group: Field, title: str | None = None) -> Tally:
-        devices, numerals, changes = (
-            dict(sorted(self._counts[group, kind].items(), key=lambda item: (-item[1].times, item[0])))
-            for kind in KINDS
-        )
+        devices, numerals, changes = (_commonest_first(self._counts[group, kind]) for kind in KINDS)
         return Tally(self.songs[group], devices, numerals, changes, title)
 
 

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache, partial
 from typing import NamedTuple, TypeAlias
 
@@ -60,16 +61,40 @@ class Match:
 
 
 class Matches(list[Match], Displayed):
-    """Matches in the order of the songs, and then of the bars. `pattern` is how it was understood."""
+    """Matches in the order of the songs, and then of the bars.
 
-    def __init__(self, matches: Iterable[Match] = (), pattern: str = "", searched: int = 0) -> None:
-        super().__init__(matches)
-        self.pattern, self.searched = pattern, searched
+    `pattern` is how it was understood, and `conditions` says in words where it had to lie. A match's song is
+    `corpus[match.position]`.
+    """
+
+    def __init__(self, corpus: Corpus, pattern: str, conditions: Sequence[str] = ()) -> None:
+        super().__init__()
+        self.corpus, self.pattern, self.conditions, self.searched = corpus, pattern, conditions, 0
 
     @property
     def songs(self) -> int:
         """The number of songs that have a match."""
         return len({match.position for match in self})
+
+    def clearest_first(self) -> list[Match]:
+        """Gives the matches with the textbook cases first, and one of each tune before any has a second.
+
+        A clear match has the commonest numerals, is in its song's home key, and has short chord symbols.
+        """
+        common, seen = Counter(match.numerals for match in self), Counter[object]()
+
+        def obscurity(match: Match) -> tuple[int, bool, int]:
+            return (
+                -common[match.numerals],
+                str(match.key) != match.fields["home"],
+                len("".join(match.symbols)),
+            )
+
+        def turn(match: Match) -> int:
+            seen[tune := match.title or match.position] += 1
+            return seen[tune]
+
+        return sorted(sorted(self, key=obscurity), key=turn)
 
     def records(self) -> list[dict[str, object]]:
         """Gives a row for each match, with its song's fields, as `pandas.DataFrame` takes them."""
@@ -117,6 +142,8 @@ class Question:
         if at is not None and at not in BOUNDARIES:
             raise HarmTraceError(f"at must be one of {', '.join(BOUNDARIES)}, not {at!r:.40}")
         self._model, self._section, self._at = model, section, at
+        self._conditions = [f"in section {section}"] * (section is not None) + ["with exact figures"] * exact
+        self._conditions += [f"at the {at.partition('-')[2]} of a {at.partition('-')[0]}"] if at else []
         models = models_for(model)
         self._rule: type[Node] | None = None  # one that is no device, which no summary has
         self._wanted: Wanted | Progression
@@ -133,7 +160,7 @@ class Question:
 
     def put_to(self, corpus: Corpus, execution: Execution) -> Matches:
         """Gives the matches in a corpus."""
-        matches, names, ids = Matches(pattern=self._words), dict[str, None](), corpus.ids
+        matches, names, ids = Matches(corpus, self._words, self._conditions), dict[str, None](), corpus.ids
 
         def search(table: SongTable, start: int) -> None:
             names.update(dict.fromkeys(table["sections"].words))

@@ -180,3 +180,37 @@ def test_the_tree_folds_to_a_depth_by_its_list_and_by_the_keyboard(visit):
     page.get_by_label("Depth").select_option("all")
     expect(bright).to_have_count(len(whole.chords))
     expect(forks).to_have_count(all_forks)
+
+
+def test_a_worksheet_plays_without_showing_its_answers(visit):
+    page = visit("analyse", ALL_THE_THINGS, "--worksheet")
+    page.click("#play")
+    expect(page.locator(".ht-blank .sounding")).to_have_count(1)
+    assert page.evaluate("scrollY") == 0 and "is vi7" not in page.inner_text("aside")
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["search one.jsonl songs.jsonl", "stats --by work", "evaluate --per-query songs.jsonl", "find cadence"],
+)
+def test_a_report_has_all_its_columns_on_paper(visit, command):
+    page = visit(*command.split())
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 703, "height": 1000})  # A4, inside its margins
+    assert page.evaluate(
+        "[...document.querySelectorAll('main *')].every((e) => e.getBoundingClientRect().right <= 704)"
+    )
+
+
+def test_a_heat_map_keeps_its_headings_in_view(visit):
+    page = visit("stats", "--by", "tune")
+    page.set_viewport_size({"width": 1280, "height": 400})
+    page.locator(".ht-heat table").first.locator("tbody tr").nth(25).scroll_into_view_if_needed()
+    expect(page.locator(".ht-heat thead").first).to_be_in_viewport()
+
+
+def test_a_match_leads_to_its_tune(visit):
+    page = visit("find", "ii V I", "songs.jsonl")
+    expect(page.locator(".ht-tune:visible")).to_have_count(0)
+    page.get_by_role("link", name="Second").first.click()
+    expect(page.locator(".ht-tune:visible h2")).to_have_text(["Second"])

@@ -1,3 +1,4 @@
+import re
 import struct
 import subprocess
 import sys
@@ -86,3 +87,10 @@ def test_real_tunes_of_32_bars_fit_one_page(data):
         width, height = map(int, page.partition('viewBox="0 0 ')[2].partition('"')[0].split())
         assert height / width <= PAGE_HEIGHT / PAGE_WIDTH
     assert songs
+
+
+def test_scales_are_printed_in_seven_points_or_more():
+    [page] = handout_pages(ht.analyse(standards.RHYTHM_CHANGES), Options(scales=True, tree=False))
+    scale = PAGE_WIDTH / int(re.search(r'viewBox="0 0 (\d+)', page)[1])
+    sizes = re.findall(r'font-size="([\d.]+)"[^>]*>[^<]*dorian<', page)
+    assert scale < 1 and min(map(float, sizes)) * scale * 0.75 >= 7

@@ -39,7 +39,9 @@ def test_an_index_gives_the_same_and_text_stays_text(run, command, format):
     run("index", "songs.jsonl", "-o", "songs.hti")
     result = run(*command, "songs.hti", "--format", format)
     assert (result.status, result.err) == (0, "")
-    assert result == run(*command, "songs.jsonl", "--format", format)
+    assert (
+        result.out.replace("songs.hti", "songs.jsonl") == run(*command, "songs.jsonl", "--format", format).out
+    )
     assert "[2J" in result.out
     assert "\x1b" not in result.out
     assert format != "html" or "<b>" not in result.out
@@ -54,7 +56,7 @@ def test_no_match_is_no_error(run):
     text, lines, table, page = (result.out for result in results)
     assert (text, lines) == ("Coltrane changes: no match in 2 songs\n", "")
     assert table.startswith("id,title,first_bar")
-    assert "No match" in page
+    assert "no match" in page
 
 
 def test_a_bad_pattern_is_wrong_usage_before_anything_is_read(run):

@@ -103,4 +103,4 @@ def test_midi_keeps_the_time_signature_and_the_pickup():
         if message.type == "time_signature"
     ]
     assert signatures == [(0, 1, 8), (file.ticks_per_beat / 2, 6, 8)]
-    assert file.length == pytest.approx(JIG.beats / 2)
+    assert file.length == pytest.approx(JIG.beats / 3 / 2, rel=1e-5)  # a dotted crotchet in half a second

@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tarfile
+import urllib.request
 import zipfile
 from pathlib import Path
 
@@ -66,7 +68,7 @@ def test_the_installed_copy_is_the_one_imported(run):
 
 def test_extras_are_left_out(run):
     installed = {package["name"].lower() for package in json.loads(run("pip", "list", "--format", "json"))}
-    assert not installed & {"cython", "dask", "distributed", "hypothesis", "pandas", "pytest"}
+    assert not installed & {"cython", "dask", "distributed", "fastapi", "hypothesis", "pandas", "pytest"}
 
 
 def test_analyse(run):
@@ -83,3 +85,21 @@ def test_search_on_the_examples(run):
 def test_html_carries_its_picture_style_and_script(run):
     page = run("harmtrace", "analyse", "Dm7 G7 | Cmaj7", "--format", "html")
     assert all(tag in page for tag in ("<svg", "<style", "<script"))
+
+
+def test_the_workbench_runs_from_the_wheel(sources, tmp_path):
+    output(sys.executable, "-m", "venv", "venv", cwd=tmp_path)
+    output(tmp_path / "venv/bin/pip", "install", f"{sources['wheel']}[app]", cwd=tmp_path)
+    command = [tmp_path / "venv/bin/harmtrace", "serve", "--no-browser", "--port", "0"]
+    fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = re.search(r"http://\S+", server.stdout.readline())[0]
+            for name in re.findall(r'(?:href|src)="(.+?)"', fetch(address).read().decode()):
+                assert fetch(address + name).read()
+            asked = urllib.request.Request(
+                f"{address}workbench/sheet", b'{"source": "Dm7 G7 | C"}', {"Content-Type": "application/json"}
+            )
+            assert "<svg" in json.load(fetch(asked))["sheet"]["html"]
+        finally:
+            server.terminate()

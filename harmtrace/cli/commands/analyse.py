@@ -10,16 +10,17 @@ from typing import Annotated, Literal
 import click
 
 from harmtrace.analysis import as_key, best_readings
-from harmtrace.cli.analysis_formats import BINARIES, TEXTS, WITH_A_SHEET, WITH_ALTERNATIVES, Job
 from harmtrace.cli.inputs import InputOptions
 from harmtrace.cli.options import Jobs, ModelName, Output, Sources, usage
 from harmtrace.cli.outputs import binary_output, pen_for, text_output
 from harmtrace.cli.parameters import option
 from harmtrace.cli.selection import SelectionOptions
 from harmtrace.cli.suffixes import chosen_format
+from harmtrace.cli.workers import map_in_order
 from harmtrace.model import load_model
 from harmtrace.model.loader import as_it_is_now
 from harmtrace.music.pins import pins_in
+from harmtrace.render.analysis_formats import BINARIES, TEXTS, WITH_A_SHEET, WITH_ALTERNATIVES, Job
 from harmtrace.render.parts import INSTRUMENTS, instrument_named
 from harmtrace.render.sheet.sheet import PLAIN, Options
 
@@ -51,6 +52,14 @@ def analyse(
     scales: Annotated[bool, option(help="Add each chord's scale.")],
     guide_tones: Annotated[bool, option(help="Add each chord's third and seventh.")],
     worksheet: Annotated[bool, option(help="A blank sheet, then its answer key.")],
+    answer_key: Annotated[
+        bool | None,
+        option(
+            names=["--answer-key/--no-answer-key"],
+            default=None,
+            help="Write a worksheet's answer key alone, or leave it out of --worksheet.",
+        ),
+    ],
     no_tree: Annotated[bool, option(help="Only the lead sheet.")],
     part: Annotated[
         Sequence[str], option("|".join(INSTRUMENTS), "For an instrument in this key. Repeat for more.")
@@ -71,7 +80,7 @@ def analyse(
     )
     if alternatives and shown not in WITH_ALTERNATIVES:
         raise click.BadParameter(f"{shown} holds only the best reading", param_hint="--alternatives")
-    options = Options(nashville, scales, guide_tones, worksheet, tree=not no_tree)
+    options = Options(nashville, scales, guide_tones, worksheet, not no_tree, answer_key)
     instruments = usage("--part", lambda: list(dict.fromkeys(map(instrument_named, part))))
     if (options != PLAIN or instruments) and shown not in WITH_A_SHEET:
         raise click.BadParameter(
@@ -87,7 +96,9 @@ def analyse(
         raise click.BadParameter(f"{shown} is not for a terminal: name a file", param_hint="-o")
     usage("--pin", lambda: [pins_in(text) for text in pin])
     read = partial(best_readings, count=1 + alternatives, key=choice, model=model, pins=pin)
-    job = Job(read, depth, options, instruments, paper or "a4", pen_for(output), jobs)
+    job = Job(
+        read, depth, options, instruments, paper or "a4", pen_for(output), partial(map_in_order, jobs=jobs)
+    )
     with inputs.in_key(choice):
         songs = selection.among(inputs, sources)
         if shown in BINARIES:

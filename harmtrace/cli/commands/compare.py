@@ -53,7 +53,7 @@ def compare(
         if shown == "html":
             from harmtrace.render.html.search import comparison_page
 
-            text = comparison_page(first, second, comparison)
+            text = comparison_page(first, second, comparison, chosen)
         else:
             text = comparison_text(first, second, comparison, pen_for(output))
         with text_output(output, penned=shown == "text") as stream:

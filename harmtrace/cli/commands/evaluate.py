@@ -7,7 +7,15 @@ from typing import Annotated, Literal
 import click
 
 from harmtrace import retrieval
-from harmtrace.cli.corpus_options import Corpora, Keys, Scheduler, execution, measures_named, read_corpus
+from harmtrace.cli.corpus_options import (
+    Corpora,
+    Keys,
+    Scheduler,
+    corpus_name,
+    execution,
+    measures_named,
+    read_corpus,
+)
 from harmtrace.cli.inputs import InputOptions
 from harmtrace.cli.options import MODELS, Jobs, Output
 from harmtrace.cli.outputs import is_among, is_an_input, pen_for, text_output
@@ -45,6 +53,6 @@ def evaluate(
             elif shown == "html":
                 from harmtrace.render.html.evaluation import evaluation_page
 
-                print(evaluation_page(result, per_query), file=stream)
+                print(evaluation_page(result, per_query, corpus_name(corpus)), file=stream)
             else:
                 print(evaluation_text(result, per_query, pen_for(output)), file=stream)

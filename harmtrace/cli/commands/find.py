@@ -7,6 +7,7 @@ from harmtrace.cli.corpus_options import (
     CorporaOrExamples,
     ReportFormat,
     answer,
+    corpus_name,
     execution,
     read_corpus,
 )
@@ -50,6 +51,6 @@ def find(
             elif shown == "html":
                 from harmtrace.render.html.find import places_page
 
-                print(places_page(matches), file=stream)
+                print(places_page(matches, corpus_name(corpus)), file=stream)
             else:
                 print(places_text(matches, pen_for(output)), file=stream)

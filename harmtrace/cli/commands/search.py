@@ -11,6 +11,7 @@ from harmtrace.cli.corpus_options import (
     MeasureName,
     Scheduler,
     answer,
+    corpus_name,
     execution,
     measures_named,
     read_corpus,
@@ -82,7 +83,7 @@ def search(
             elif shown == "html":
                 from harmtrace.render.html.search import search_page
 
-                print(search_page(song, hits, chosen, sections), file=stream)
+                print(search_page(song, hits, chosen, sections, corpus_name(corpus)), file=stream)
             else:
                 records = (attrs.asdict(hit, filter=attrs.filters.exclude("song")) for hit in hits)
                 stream.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in records)

@@ -11,6 +11,7 @@ from harmtrace.cli.corpus_options import (
     CorporaOrExamples,
     ReportFormat,
     answer,
+    corpus_name,
     execution,
     read_corpus,
 )
@@ -48,6 +49,6 @@ def stats(
             elif shown == "html":
                 from harmtrace.render.html.stats import counts_page
 
-                print(counts_page(counts, top), file=stream)
+                print(counts_page(counts, top, corpus_name(corpus)), file=stream)
             else:
                 print(counts_text(counts, top, pen_for(output)), file=stream)

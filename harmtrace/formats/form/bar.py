@@ -78,6 +78,11 @@ def is_compound(count: int, unit: int, speed: str | None = None) -> bool:
     return count % 3 == 0 and (count > 3 or speed == "fast " or unit >= 8) and speed != "slow "
 
 
+def beats_per_pulse(count: int, unit: int) -> int:
+    """Gives the beats of a time signature that are felt as one: three in 12/8, and two in 7/8."""
+    return 3 if is_compound(count, unit) else max(unit // 4, 1)
+
+
 def check_bars(bars: int) -> None:
     """Refuses a song with too many bars. Readers call it as they go, so as to stop early."""
     if bars > MAX_BARS:

@@ -8,7 +8,7 @@ from math import gcd
 from mido import Message, MetaMessage, MidiFile, bpm2tempo
 
 from harmtrace.formats.document import one_line
-from harmtrace.formats.form import is_compound
+from harmtrace.formats.form.bar import beats_per_pulse, is_compound
 from harmtrace.formats.scores.export import tempo_of
 from harmtrace.formats.scores.signature import KeySignature, signed_key
 from harmtrace.formats.timed.pulse import interpolate
@@ -20,7 +20,7 @@ _WHOLE = 4 * _TICKS
 _WHOLE_CLOCKS = 96
 _SHORTEST_NOTE = 32  # of a time signature
 _MAX_BYTE = 255
-_TEMPO = 120
+_TEMPO = 120  # pulses a minute
 
 
 def write_midi(song: Song) -> bytes:
@@ -46,7 +46,8 @@ def _heading(song: Song) -> Iterator[MetaMessage]:
         yield MetaMessage("track_name", name=one_line(song.title))
     if composer := song.extra.get("composer"):
         yield MetaMessage("text", text=one_line(str(composer)))
-    yield MetaMessage("set_tempo", tempo=bpm2tempo(tempo_of(song) or _TEMPO * 4 / song.beat_unit))
+    crotchets_per_pulse = beats_per_pulse(song.beats_per_bar, song.beat_unit) * 4 / song.beat_unit
+    yield MetaMessage("set_tempo", tempo=bpm2tempo(tempo_of(song) or _TEMPO * crotchets_per_pulse))
     if song.sounding_key:
         key = signed_key(song.sounding_key)
         # MIDI has only major and minor, so a mode goes by the key that shares its signature.

@@ -13,6 +13,7 @@ from harmtrace.formats.scores.musicxml.reader import SOFTWARE
 from harmtrace.formats.scores.signature import signed_key
 from harmtrace.music import Chord, Interval, Key, NoChord, Pitch, Song
 from harmtrace.music.harte import read_harte
+from harmtrace.music.pins import FIELD as PINS
 from harmtrace.music.scales import WORDS
 from harmtrace.music.scanner import Scanner
 from harmtrace.music.song import MAX_BEATS_PER_BAR
@@ -99,6 +100,10 @@ def _heading(song: Song) -> Element:
     if composer := song.extra.get("composer"):
         _add(identification, "creator", one_line(str(composer)), type="composer")
     _add(SubElement(identification, "encoding"), "software", SOFTWARE)
+    if pins := song.extra.get(PINS):
+        _add(
+            SubElement(identification, "miscellaneous"), "miscellaneous-field", one_line(str(pins)), name=PINS
+        )
     part = SubElement(SubElement(score, "part-list"), "score-part", id="P1")
     _add(part, "part-name", "Chords", **{"print-object": "no"})
     _add(SubElement(part, "score-instrument", id="P1-I1"), "instrument-name", "Piano")

@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from harmtrace.analysis import Analysis, AnnotatedChord
+from harmtrace.analysis import Analysis
 from harmtrace.analysis.reduction import fork_levels
 from harmtrace.model import Function
-from harmtrace.music import Chord, Song
-from harmtrace.music.voicing import voicing
+from harmtrace.music import Song
 from harmtrace.render.html.page import display_title
-from harmtrace.render.html.sheet import ChordData, SheetView, sheet_view
+from harmtrace.render.html.sheet import ChordData, SheetView, Sounds, sheet_view
 from harmtrace.render.parts import Part
 from harmtrace.render.sheet.explanations import Explanations, Term
 from harmtrace.render.sheet.sheet import PLAIN, Options, sheets
@@ -70,25 +69,28 @@ def article_title(song: Song, label: str) -> str:
     return display_title(song) + f" ({engraved(label)})" * bool(label)
 
 
-def article(part: Analysis | Part, options: Options = PLAIN) -> Article:
-    """Draws one song for `analysis_pieces`."""
-    body = macro("html/analysis", "article")(article_view(part, options))
+def article(part: Analysis | Part, options: Options = PLAIN, fields: bool = False) -> Article:
+    """Draws one song for `analysis_pieces`. With `fields`, a worksheet's answers can be typed in."""
+    body = macro("html/analysis", "article")(article_view(part, options, fields))
     return Article(body, Part.of(part).analysis.functions)
 
 
-def article_view(part: Analysis | Part, options: Options = PLAIN) -> ArticleView:
+def article_view(part: Analysis | Part, options: Options = PLAIN, fields: bool = False) -> ArticleView:
     """Prepares one song for the templates, which can also draw its sheet, tree or terms alone."""
-    analysis, label, sounds = Part.of(part)
-    title = display_title(analysis.song)
-    *blank, sheet = sheets(analysis, options, label)
+    analysis, label, semitones = Part.of(part)
+    title, sounds = display_title(analysis.song), Sounds.of(analysis.song, semitones)
     explanations = Explanations(analysis)
+    found = sheets(analysis, options, label, explanations.marks)
+    blank = [sheet_view(sheet, (), sounds, fields) for sheet in found if sheet.blank]
+    if not options.has_answers:
+        return ArticleView(title, blank, None, [])
     terms = explanations.chord_terms()
     data = [
         ChordData(
             rules=" ".join(dict.fromkeys(term.key for term in terms[at])),
             words=explanations.of_chord(at),
             target="" if (goal := explanations.relations[at].goal) is None else str(goal),
-            notes=_midi_notes(chord, sounds + analysis.song.capo),
+            pinned=chord.pinned,
         )
         for at, chord in enumerate(analysis.chords)
     ]
@@ -97,7 +99,7 @@ def article_view(part: Analysis | Part, options: Options = PLAIN) -> ArticleView
         used |= {explanations.term(place) for place in analysis.places if not place.is_leaf}
     return ArticleView(
         title,
-        [*map(sheet_view, blank), sheet_view(sheet, data)],
+        [*blank, sheet_view(found[-1], data, sounds)],
         _tree_view(explanations, title) if options.tree else None,
         sorted(used, key=lambda term: (term.name.lower(), term)),
     )
@@ -118,8 +120,3 @@ def _tree_view(explanations: Explanations, title: str) -> TreeView:
     pictures = [picture([block], _TREE_WIDTH, 0, [title]) for block in blocks]
     deepest = max(fork_levels(analysis).values(), default=0)
     return TreeView(pictures, tree_legend(analysis), analysis.model, tree_glossary(explanations), deepest)
-
-
-def _midi_notes(chord: AnnotatedChord, semitones: int) -> str:
-    sound = chord.chord.transpose(semitones)
-    return " ".join(map(str, voicing(sound))) if isinstance(sound, Chord) else ""

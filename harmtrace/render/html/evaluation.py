@@ -37,9 +37,10 @@ class EvaluationView(NamedTuple):
     queries: list[tuple[str, list[float]]]  # a query, with its average precision under each measure
 
 
-def evaluation_page(evaluation: Evaluation, per_query: bool) -> str:
+def evaluation_page(evaluation: Evaluation, per_query: bool, corpus_name: str) -> str:
     """Gives a whole page of an experiment's results."""
-    return report_page("Finding the versions of a tune", evaluation_html(evaluation, per_query))
+    body = evaluation_html(evaluation, per_query)
+    return report_page("Finding the versions of a tune", body, facts=f"Measured on {corpus_name}.")
 
 
 def evaluation_html(evaluation: Evaluation, per_query: bool = False) -> Markup:

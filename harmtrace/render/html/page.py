@@ -10,10 +10,13 @@ from harmtrace.render.templates import asset, stream
 _OPENING = 4  # chords
 
 
-def report_page(title: str, body: Markup, style_sheet: str = "") -> str:
-    """Gives a whole page without a script. `style_sheet` names a file that the body needs."""
+def report_page(title: str, body: Markup, style_sheet: str = "", facts: str = "") -> str:
+    """Gives a whole page without a script. `style_sheet` names a file that the body needs.
+
+    `facts` stand under the title, and say how the report was made.
+    """
     css = style_sheet and asset(style_sheet)
-    return "".join(stream("html/page", title=title, body=body, css=css, script=""))
+    return "".join(stream("html/page", title=title, facts=facts, body=body, css=css, script=""))
 
 
 def chord_name(chord: Chord | NoChord) -> str:

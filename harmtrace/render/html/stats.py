@@ -1,6 +1,7 @@
 """What `stats` counted, in HTML: a bar chart for each kind of thing, and a heat map of the groups."""
 
 from itertools import islice
+from math import ceil
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -14,7 +15,7 @@ from harmtrace.retrieval import Stats
 from harmtrace.retrieval.counts import KINDS, Tally
 
 STYLE_SHEET = "corpus.css"
-_COLUMNS = 20  # of a heat map
+_COLUMNS = 15  # of a heat map's table: a sheet of paper has room for no more
 _SHADES = 5  # in the style sheet
 _NOTES = (
     "One chord may be part of several.",
@@ -41,12 +42,11 @@ class GroupView(NamedTuple):
 
 
 class HeatMapView(NamedTuple):
-    """The commonest things of one kind, group by group."""
+    """The things of one kind, group by group. Each table has the names of some, and a row for each group."""
 
     by: str
     by_song: bool
-    columns: list[str]
-    rows: list[GroupView]
+    tables: list[tuple[list[str], list[GroupView]]]
 
 
 class ChartView(NamedTuple):
@@ -58,19 +58,29 @@ class ChartView(NamedTuple):
     heat_map: HeatMapView | None
 
 
-def counts_page(stats: Stats, top: int) -> str:
+def counts_page(stats: Stats, top: int, corpus_name: str) -> str:
     """Gives a whole page of the `top` commonest things of each kind."""
     title = f"The harmony of {counted(stats.total.songs, 'song')}"
-    return report_page(title, counts_html(stats, top), STYLE_SHEET)
+    return report_page(title, counts_html(stats, top), STYLE_SHEET, f"Counted in {corpus_name}.")
 
 
 def counts_html(stats: Stats, top: int) -> Markup:
     """Gives the charts of the `top` commonest things of each kind."""
-    charts = [_chart(stats, kind, note, top) for kind, note in zip(KINDS, _NOTES, strict=True)]
+    groups = _groups(stats, top)
+    charts = [_chart(stats, groups, kind, note, top) for kind, note in zip(KINDS, _NOTES, strict=True)]
     return macro("html/stats", "counts")(charts)
 
 
-def _chart(stats: Stats, kind: str, note: str, top: int) -> ChartView:
+def _groups(stats: Stats, top: int) -> list[tuple[str, Tally]]:
+    """Names the rows of the heat maps. Of many groups, the largest have a row, and the rest share one."""
+    groups = [(group_name(group, tally), tally) for group, tally in stats.groups.items()]
+    if stats.by_song or len(groups) <= top + 1:
+        return groups
+    groups.sort(key=lambda group: -group[1].songs)
+    return [*groups[:top], (f"{len(groups) - top:,} others", Tally.sum([each for _, each in groups[top:]]))]
+
+
+def _chart(stats: Stats, groups: list[tuple[str, Tally]], kind: str, note: str, top: int) -> ChartView:
     table = stats.total.tables[kind]
     counts = dict(islice(table.items(), top))
     note += f" These are the commonest {top} of {len(table):,}." * (len(table) > top)
@@ -78,10 +88,10 @@ def _chart(stats: Stats, kind: str, note: str, top: int) -> ChartView:
         CountView(_shown(kind, name), count.times, count.songs, percent(share(stats.total, kind, name)))
         for name, count in counts.items()
     ]
-    return ChartView(kind, note, rows, _heat_map(stats, kind, list(counts)[:_COLUMNS]) if stats.by else None)
+    return ChartView(kind, note, rows, _heat_map(stats, groups, kind, list(counts)) if stats.by else None)
 
 
-def _heat_map(stats: Stats, kind: str, names: list[str]) -> HeatMapView:
+def _heat_map(stats: Stats, groups: list[tuple[str, Tally]], kind: str, names: list[str]) -> HeatMapView:
     """Shows shares of songs, except that a group of a single song shows its counts."""
 
     def value(tally: Tally, name: str) -> float:
@@ -93,13 +103,17 @@ def _heat_map(stats: Stats, kind: str, names: list[str]) -> HeatMapView:
             return "", 0
         return str(amount) if stats.by_song else percent(amount), max(round(_SHADES * amount / peak), 1)
 
-    values = [[value(tally, name) for name in names] for tally in stats.groups.values()]
-    peaks = list(map(max, zip(*values, strict=True)))
-    rows = [
-        GroupView(group_name(group, tally), tally.songs, list(map(cell, amounts, peaks)))
-        for (group, tally), amounts in zip(stats.groups.items(), values, strict=True)
-    ]
-    return HeatMapView(str(stats.by), stats.by_song, [_shown(kind, name) for name in names], rows)
+    def table(names: list[str]) -> tuple[list[str], list[GroupView]]:
+        values = [[value(tally, name) for name in names] for _, tally in groups]
+        peaks = list(map(max, zip(*values, strict=True)))
+        return [_shown(kind, name) for name in names], [
+            GroupView(group, tally.songs, list(map(cell, amounts, peaks)))
+            for (group, tally), amounts in zip(groups, values, strict=True)
+        ]
+
+    width = ceil(len(names) / ceil(len(names) / _COLUMNS)) if names else 1
+    tables = [table(names[at : at + width]) for at in range(0, len(names), width)]
+    return HeatMapView(str(stats.by), stats.by_song, tables)
 
 
 def _shown(kind: str, name: str) -> str:

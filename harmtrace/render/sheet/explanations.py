@@ -38,9 +38,10 @@ class Explanations:
     """Explains the chords and the nodes of one analysis."""
 
     def __init__(self, analysis: Analysis) -> None:
-        self.analysis, self._marks, self.unsaid = analysis, marks_of(analysis), overruled(analysis)
+        self.analysis, self.marks, self.unsaid = analysis, marks_of(analysis), overruled(analysis)
         self._bars, self._spans = analysis.song.chord_bars(), chord_spans(analysis)
         self._names = [engraved(lead_sheet(chord.chord)) for chord in analysis.chords]
+        self._terms: dict[int, Term] = {}
 
     # Chords
 
@@ -69,9 +70,9 @@ class Explanations:
     def relations(self) -> list[Relation]:
         """This says what each chord does next. Neighbours with one root and one role do it together."""
         found, runs = [Relation()] * len(self._names), root_runs(self.analysis.chords)
-        arrows = {arrow.first: arrow.last for arrow in self._marks.arrows}
+        arrows = {arrow.first: arrow.last for arrow in self.marks.arrows}
         roots = {run.first: run.root for run in runs}
-        brackets = {bracket.first: bracket.last for bracket in self._marks.brackets}
+        brackets = {bracket.first: bracket.last for bracket in self.marks.brackets}
         for run, following in zip(runs, [*runs[1:], None], strict=False):
             if (goal := arrows.get(run.last)) is not None:
                 where = f"{self._names[goal]} at the top" if goal <= run.last else self._after(run, goal)
@@ -130,7 +131,7 @@ class Explanations:
             terms = [self.term(place) for place in above if not self._prepares(place, leaf.start)]
             for at in played:
                 found[at] += terms
-        for device in self._marks.devices:
+        for device in self.marks.devices:
             place, term = analysis.places[device.node], device_term(device)
             is_prepared = place.head is not None and self._prepares(place, place.head)
             goal = analysis.leaves[place.head or 0] if is_prepared else ()
@@ -150,7 +151,9 @@ class Explanations:
 
     def term(self, place: Place) -> Term:
         """Gives a node's name, with what that means wherever it stands."""
-        return _term(node_name(place, self.analysis.leaf_chords), place.cls)
+        if place.number not in self._terms:
+            self._terms[place.number] = _term(node_name(place, self.analysis.leaf_chords), place.cls)
+        return self._terms[place.number]
 
     def of_branch(self, chain: list[Place]) -> list[str]:
         """Explains a chain of only children: the bars and key of a fork or a section, then each rule."""
@@ -167,7 +170,7 @@ class Explanations:
 
     @cached_property
     def _resolutions(self) -> set[int]:
-        return {arrow.last for arrow in self._marks.arrows}
+        return {arrow.last for arrow in self.marks.arrows}
 
     def _extent(self, chain: list[Place]) -> Iterator[str]:
         analysis, fork = self.analysis, chain[-1]

@@ -29,7 +29,8 @@ class Options(NamedTuple):
     """What a handout shows.
 
     `nashville` writes numbers for chords. `scales` and `guide_tones` add those under each chord. `worksheet`
-    puts a blank sheet before the analysed one, which is its answer key. `tree` adds the tree.
+    puts a blank sheet before the analysed one, which is its answer key. Set `answer_key` to True or False
+    to have that key without the worksheet, or the worksheet without it. `tree` adds the tree.
     """
 
     nashville: bool = False
@@ -37,6 +38,17 @@ class Options(NamedTuple):
     guide_tones: bool = False
     worksheet: bool = False
     tree: bool = True
+    answer_key: bool | None = None
+
+    @property
+    def has_answers(self) -> bool:
+        """Tells whether the handout shows the analysis, which a worksheet without its key does not."""
+        return not (self.worksheet and self.answer_key is False)
+
+    @property
+    def has_tree(self) -> bool:
+        """Tells whether the tree is drawn."""
+        return self.tree and self.has_answers
 
 
 PLAIN = Options()
@@ -182,13 +194,25 @@ def plain_sheet(song: Song) -> LeadSheet:
     )
 
 
-def sheets(analysis: Analysis, options: Options, part: str = "") -> list[LeadSheet]:
-    """Gives the analysed sheet, after its worksheet if there is one. `part` is the label of a part."""
-    if not options.worksheet:
-        return [_analysed(analysis, options, part)]
-    plain, task = plain_sheet(analysis.song), _task(options)
-    blank = LeadSheet(plain.title, _listed(part, "Worksheet"), plain.systems, blank=True, facts=task)
-    return [blank, _analysed(analysis, options, _listed(part, "Answer key"))]
+def sheets(
+    analysis: Analysis, options: Options, part: str = "", marks: ChordMarks | None = None
+) -> list[LeadSheet]:
+    """Gives the analysed sheet, after its worksheet if there is one.
+
+    `part` is the label of a part. A caller that has the analysis's `marks` saves finding them again.
+    """
+    found = []
+    if options.worksheet:
+        plain, label = plain_sheet(analysis.song), _listed(part, "Worksheet")
+        found.append(LeadSheet(plain.title, label, plain.systems, blank=True, facts=_task(options)))
+    if options.has_answers:
+        is_key = options.worksheet or options.answer_key
+        found.append(
+            _analysed(
+                analysis, marks or marks_of(analysis), options, _listed(part, "Answer key" if is_key else "")
+            )
+        )
+    return found
 
 
 def _task(options: Options) -> str:
@@ -208,8 +232,8 @@ def title_of(song: Song) -> str:
     return song.title or (song.id != INLINE and song.id) or ""
 
 
-def _analysed(analysis: Analysis, options: Options, label: str) -> LeadSheet:
-    song, marks = analysis.song, marks_of(analysis)
+def _analysed(analysis: Analysis, marks: ChordMarks, options: Options, label: str) -> LeadSheet:
+    song = analysis.song
     names = [
         nashville(e.chord, analysis.key) if options.nashville else lead_sheet(e.chord) for e in song.chords
     ]

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from math import ceil
 
 from harmtrace.analysis import Analysis
 from harmtrace.render.parts import Part
 from harmtrace.render.sheet.explanations import Explanations
 from harmtrace.render.sheet.sheet import ONE_PAGE, PLAIN, LeadSheet, Options, sheets, title_of
-from harmtrace.render.svg.picture import Block, definitions, heading, picture, with_notes
+from harmtrace.render.svg.picture import SMALL_PRINT, Block, definitions, heading, picture, with_notes
 from harmtrace.render.svg.sheet import sheet_blocks
 from harmtrace.render.svg.tree import tree_blocks, tree_glossary, tree_legend
 from harmtrace.render.symbols import engraved
@@ -20,6 +21,7 @@ PAGE_WIDTH, PAGE_HEIGHT = 702, 964
 _MARGIN, _BLEED, _BETWEEN = 32, 2, Block(28)
 # To stay on one page, a short sheet may shrink to any of these scales, and a longer one to a readable one.
 _SCALES, _READABLE = (1, 0.95, 0.9, 0.85, 0.8, 0.75, 0.7, 0.65, 0.6, 0.55, 0.5), 0.8
+_LEGIBLE = 7 / 0.75  # pixels: however far a sheet shrinks, the small print under its chords keeps 7 points
 _TREE_SCALES = (0.9, 0.8)  # The smaller one is used only where it saves a page.
 
 
@@ -39,7 +41,7 @@ def handout_svg(parts: Iterable[Analysis | Part], options: Options = PLAIN, widt
         names.append(_name(analysis))
         for sheet in sheets(analysis, options, label):
             blocks += [*sheet_blocks(sheet, room), _BETWEEN]
-        blocks += [*_tree(analysis, "Tree", "", room), _BETWEEN] if options.tree else []
+        blocks += [*_tree(analysis, "Tree", "", room), _BETWEEN] if options.has_tree else []
     return str(picture(blocks[:-1], room, _MARGIN, names))
 
 
@@ -50,7 +52,7 @@ def handout_pages(part: Analysis | Part, options: Options = PLAIN) -> Iterator[s
     for sheet in sheets(analysis, options, label):
         blocks, scale = _shrunk(sheet)
         yield from _pages(blocks, scale, names)
-    if options.tree:
+    if options.has_tree:
         title = title_of(analysis.song)
         aside = ", ".join(filter(None, (label, "Tree" * bool(title))))
         tree = partial(_tree, analysis, title or "Tree", aside)
@@ -80,7 +82,7 @@ def _height(scale: float) -> float:
 def _shrunk(sheet: LeadSheet) -> tuple[list[Block], float]:
     least = 0 if sheet.is_short else _READABLE if sheet.bar_count <= 2 * ONE_PAGE else 1
     for scale in (scale for scale in _SCALES if scale >= least):
-        blocks = list(sheet_blocks(sheet, _room(scale)))
+        blocks = list(sheet_blocks(sheet, _room(scale), max(ceil(2 * _LEGIBLE / scale) / 2, SMALL_PRINT)))
         if sum(block.height for block in blocks) <= _height(scale):
             return blocks, scale
     return list(sheet_blocks(sheet, _room(1))), 1

@@ -45,8 +45,7 @@ class TextLabel(NamedTuple):
     @property
     def width(self) -> float:
         """Gives its estimated width, which errs on the wide side."""
-        ems = sum(_ems_of(run.text) * run.scale - run.back for run in self.runs)
-        return ems * self.size * (1.15 if self.bold else 1)
+        return _ems_of(self.runs) * self.size * (1.15 if self.bold else 1)
 
     def scaled(self, factor: float) -> "TextLabel":
         """Gives the same label in a size so many times as large."""
@@ -54,18 +53,25 @@ class TextLabel(NamedTuple):
 
     def at(self, x: float, y: float, anchor: str = "middle") -> Markup:
         """Gives the label as a `<text>` element on the baseline `y`, or nothing if it is empty."""
-        # This is the only markup outside the templates. A song has about 500 labels, and a macro for them
-        # made its picture take a fifth longer.
-        spans, risen = "", 0.0
-        for text, scale, rise, back in (run for run in self.runs if run.text):
-            moves = {"dx": -back, "dy": risen - rise, "font-size": scale * (scale != 1)}
-            style = "".join(f' {name}="{ems * self.size:.1f}"' for name, ems in moves.items() if ems)
-            spans += f"<tspan{style}>{escape(text)}</tspan>" if style else str(escape(text))
-            risen = rise
-        style = f'font-size="{self.size}" text-anchor="{anchor}"' + ' font-weight="bold"' * self.bold
-        return Markup(spans and f'<text x="{x:.1f}" y="{y:.1f}" {style} fill="currentColor">{spans}</text>')
+        rest = _after_its_place(self, anchor)
+        return Markup(rest and f'<text x="{x:.1f}" y="{y:.1f}" {rest}')
 
 
+@lru_cache(maxsize=4096)
+def _after_its_place(label: TextLabel, anchor: str) -> str:
+    # This is the only markup outside the templates. A song has about 500 labels, and a macro for them
+    # made its picture take a fifth longer.
+    spans, risen = "", 0.0
+    for text, scale, rise, back in (run for run in label.runs if run.text):
+        moves = {"dx": -back, "dy": risen - rise, "font-size": scale * (scale != 1)}
+        style = "".join(f' {name}="{ems * label.size:.1f}"' for name, ems in moves.items() if ems)
+        spans += f"<tspan{style}>{escape(text)}</tspan>" if style else str(escape(text))
+        risen = rise
+    style = f'font-size="{label.size:g}" text-anchor="{anchor}"' + ' font-weight="bold"' * label.bold
+    return spans and f'{style} fill="currentColor">{spans}</text>'
+
+
+@lru_cache(maxsize=4096)
 def words(text: str, size: float, room: float = 1e4, bold: bool = False) -> TextLabel:
     """Makes a label of any text, cut short if it needs more than `room`."""
     text = inert(text)
@@ -125,9 +131,19 @@ def paragraph(text: str, size: float, room: float) -> Iterator[TextLabel]:
         yield words(" ".join(line), size, room / _PROSE)
 
 
+def wrapped(name: str, size: float, room: float) -> Iterator[TextLabel]:
+    """Breaks a name into lines, and loses none of it. A word that is wider than the room is set smaller."""
+    line = ""
+    for word in [*name.split(), None]:
+        if line and (word is None or words(f"{line} {word}", size).width > room):
+            label, line = words(line, size), ""
+            yield label.scaled(min(room / label.width - 0.01, 1))
+        line = f"{line} {word or ''}".strip()
+
+
 @lru_cache(maxsize=4096)
-def _ems_of(text: str) -> float:
-    return sum(map(_ems, text))
+def _ems_of(runs: tuple[TextRun, ...]) -> float:
+    return sum(sum(map(_ems, run.text)) * run.scale - run.back for run in runs)
 
 
 def _ems(character: str) -> float:

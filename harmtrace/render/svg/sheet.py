@@ -1,6 +1,7 @@
 """Where everything stands in the picture of a lead sheet: its systems, its legend and its notes."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import accumulate, groupby, pairwise
 from typing import Literal, NamedTuple
 
@@ -28,9 +29,10 @@ from harmtrace.render.symbols import engraved
 from harmtrace.render.templates import css_class, macro
 
 _GUTTER, _INSET, _SIGNATURE, _SLASH = 34, 6, 15, 12
-_SMALLEST = 0.72  # the scale to which a crowded bar's text may shrink, before the bar is widened
+# A crowded bar's chords may shrink to these scales before the bar is widened. Its small print does not.
+_SCALES = (1, 0.95, 0.9, 0.85, 0.8, 0.76, 0.72)
 # These are the heights of a system's rows, from the top.
-_HEADING, _DEVICE, _ARROW, _CHORD, _BRACKET, _NUMERAL, _NOTE, _BAND, _GAP = 19, 14, 8, 20, 7, 18, 12, 14, 13
+_HEADING, _DEVICE, _ARROW, _CHORD, _BRACKET, _NUMERAL, _BAND, _GAP = 19, 14, 8, 20, 7, 18, 14, 13
 _TO_WRITE_IN = 40
 
 
@@ -111,12 +113,16 @@ class _DeviceLine(NamedTuple):
     end: float
 
 
-def sheet_blocks(sheet: LeadSheet, room: float) -> Iterator[Block]:
-    """Draws a sheet so wide: its heading, a block for each system, and its notes."""
+def sheet_blocks(sheet: LeadSheet, room: float, small: float = SMALL_PRINT) -> Iterator[Block]:
+    """Draws a sheet so wide: its heading, a block for each system, and its notes.
+
+    `small` is the size of the scales and other small print under the chords.
+    """
     title, label = (sheet.title, sheet.label) if sheet.title else (engraved(sheet.label), "")
     yield heading(title, label, engraved(sheet.facts), room)
-    systems = (each for whole in sheet.systems for each in fitted(whole, room - _GUTTER, _bar_need))
-    yield from with_notes([_system(system, sheet, room) for system in systems], _notes(sheet, room))
+    need = partial(_bar_need, small=small)
+    systems = (each for whole in sheet.systems for each in fitted(whole, room - _GUTTER, need))
+    yield from with_notes([_system(system, sheet, room, small) for system in systems], _notes(sheet, room))
 
 
 def _notes(sheet: LeadSheet, room: float) -> Iterator[Block]:
@@ -139,33 +145,32 @@ def _numeral(cell: ChordCell) -> TextLabel:
     return labels.numeral(cell.numeral + "?" * cell.doubtful, 14)
 
 
-def _note(text: str) -> TextLabel:
-    return words(engraved(text), SMALL_PRINT)
+def _need(cell: ChordCell, scale: float, small: float) -> float:
+    notes = (words(engraved(text), small).width for lines in cell.notes.values() for text in lines)
+    chord = max(_symbol(cell).width + _SLASH * cell.slot.slashes, _numeral(cell).width)
+    return 1.5 * _INSET * scale + max(chord * scale, *notes, 0)
 
 
-def _need(cell: ChordCell) -> float:
-    notes = (_note(text).width for lines in cell.notes.values() for text in lines)
-    return 1.5 * _INSET + max(_symbol(cell).width + _SLASH * cell.slot.slashes, _numeral(cell).width, *notes)
+def _bar_need(bar: BarCells, small: float) -> float:
+    return _SIGNATURE * bool(bar.signature) + sum(_need(cell, _SCALES[-1], small) for cell in bar.cells)
 
 
-def _bar_need(bar: BarCells) -> float:
-    return _SIGNATURE * bool(bar.signature) + _SMALLEST * sum(map(_need, bar.cells))
-
-
-def _boxes(system: SheetSystem, edges: list[float]) -> Iterator[tuple[int, _Box]]:
+def _boxes(system: SheetSystem, edges: list[float], small: float) -> Iterator[tuple[int, _Box]]:
     for bar, (left, right) in zip(system.bars, pairwise(edges), strict=True):
         left += _SIGNATURE * bool(bar.signature)
-        needs = list(map(_need, bar.cells))
-        scale = min(1, (right - left) / sum(needs))
-        widths = cell_widths(bar.cells, right - left, [need * scale for need in needs])
+        for scale in _SCALES:
+            if sum(needs := [_need(cell, scale, small) for cell in bar.cells]) <= right - left:
+                break
+        squeeze = min((right - left) / sum(needs), 1)  # for a chord that needs more than a whole line
+        widths = cell_widths(bar.cells, right - left, [need * squeeze for need in needs])
         for cell, ends in zip(bar.cells, pairwise(accumulate(widths, initial=left)), strict=True):
-            yield cell.number, _Box(*ends, scale)
+            yield cell.number, _Box(*ends, scale * squeeze)
 
 
-def _system(system: SheetSystem, sheet: LeadSheet, room: float) -> Block:
-    needs = [min(_bar_need(bar), room - _GUTTER) for bar in system.bars]
+def _system(system: SheetSystem, sheet: LeadSheet, room: float, small: float) -> Block:
+    needs = [min(_bar_need(bar, small), room - _GUTTER) for bar in system.bars]
     edges = list(accumulate(bar_widths(system, room - _GUTTER, needs), initial=float(_GUTTER)))
-    boxes = dict(_boxes(system, edges))
+    boxes = dict(_boxes(system, edges, small))
 
     section_name, inferred = system.heading or ("", False)
     name = words(section_name, 12, room - 12, bold=True)
@@ -179,7 +184,9 @@ def _system(system: SheetSystem, sheet: LeadSheet, room: float) -> Block:
         y += _DEVICE
 
     top, note_rows = y + _ARROW * (2 if sheet.blank else 1), system.note_rows()
-    foot = top + _CHORD + (_TO_WRITE_IN if sheet.blank else _BRACKET + _NUMERAL + _NOTE * len(note_rows))
+    foot = (
+        top + _CHORD + (_TO_WRITE_IN if sheet.blank else _BRACKET + _NUMERAL + (small + 2) * len(note_rows))
+    )
     view = SheetSystemView(
         section=section_box(name, inferred, 0, 0 if name_above else top + 2) if system.heading else None,
         devices=devices,
@@ -192,7 +199,7 @@ def _system(system: SheetSystem, sheet: LeadSheet, room: float) -> Block:
         ],
         marks=[_mark(span, boxes, edges, top) for span in system.spans("arrow", "bracket")],
         slots=[
-            _slot(cell, boxes[cell.number], sheet, top, [cell.note(*row) for row in note_rows])
+            _slot(cell, boxes[cell.number], sheet, top, [cell.note(*row) for row in note_rows], small)
             for cell in system.cells
         ],
         key_prompt=_key_prompt(edges, foot + 2) if sheet.blank else None,
@@ -201,12 +208,14 @@ def _system(system: SheetSystem, sheet: LeadSheet, room: float) -> Block:
     return Block(foot + _BAND + _GAP + 4 * sheet.blank, macro("svg/sheet", "system")(view))
 
 
-def _slot(cell: ChordCell, box: _Box, sheet: LeadSheet, top: float, notes: list[str]) -> SlotView:
+def _slot(
+    cell: ChordCell, box: _Box, sheet: LeadSheet, top: float, notes: list[str], small: float
+) -> SlotView:
     x, baseline, numerals = box.text_left, top + _CHORD - 4, top + _CHORD + _BRACKET
     symbol, held = _symbol(cell).scaled(box.scale), cell.slot.held
     answer_line = f"M{x:.1f} {top + _CHORD + _TO_WRITE_IN - 3}H{box.right - 4:.1f}"
     placed_notes = (
-        _note(text).scaled(box.scale).at(x, numerals + _NUMERAL + _NOTE * row - 3, "start")
+        words(engraved(text), small).at(x, numerals + _NUMERAL + (small + 2) * row - 3, "start")
         for row, text in enumerate(notes, 1)
     )
     return SlotView(

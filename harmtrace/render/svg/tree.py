@@ -1,7 +1,7 @@
 """The picture of a tree over its chords, with a block for each system."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -13,14 +13,15 @@ from harmtrace.analysis.sections import bar_spans
 from harmtrace.generic import Place
 from harmtrace.render.sheet.explanations import Explanations
 from harmtrace.render.sheet.remarks import glossary
-from harmtrace.render.svg.labels import words
+from harmtrace.render.svg.labels import TextLabel, words, wrapped
 from harmtrace.render.svg.picture import BandView, Block, Colour, colour_of
 from harmtrace.render.svg.sheet import SectionView, section_box
 from harmtrace.render.svg.tree_layout import Branch, ChordColumn, Fork, systems
 from harmtrace.render.symbols import engraved
-from harmtrace.render.templates import macro
+from harmtrace.render.templates import drawn, macro
 
-_GUTTER, _LEVEL, _BEAM, _CORNER = 22, 25, 17, 6
+_GUTTER, _LEVEL, _BEAM, _CORNER = 22, 25, 8, 6
+_NAME, _SMALL_NAME, _LINE, _BOX = 10, 8.5, 9, 16  # the sizes of a fork's name, and the heights of its lines
 # These are distances down from the foot of the tree.
 _FUNCTION, _NUMERAL, _STAFF, _SYMBOL, _BAND, _SYSTEM = 12, 31, 39, 57, 68, 98
 
@@ -29,7 +30,7 @@ class RulesView(NamedTuple):
     """The rules of one fork or chord, outermost first: their class names, and the lines that explain them."""
 
     classes: str
-    explanations: list[str]
+    explanations: tuple[str, ...]
 
 
 class FoldView(NamedTuple):
@@ -50,7 +51,7 @@ class ForkView(NamedTuple):
     edges: str
     loose_ends: str  # where it goes on in another system
     section: SectionView | None
-    labels: list[Markup]
+    labels: tuple[Markup, ...]
     folds: FoldView
 
 
@@ -75,11 +76,24 @@ class TreeSystemView(NamedTuple):
 
     left: float
     top: float
-    forks: list[ForkView]
+    forks: list[Markup]
     bar_lines: str
     bar_number: Markup
     bands: list[BandView]
-    chords: list[ColumnView]
+    chords: list[Markup]
+
+
+class _Name(NamedTuple):
+    """The lines of a fork's name, and its section's, which stands beside one line or above several."""
+
+    lines: list[TextLabel]
+    section: TextLabel
+    stacked: bool
+
+    @property
+    def height(self) -> int:
+        more = _LINE * (len(self.lines) - 1) + _BOX * bool(self.section.width) if self.stacked else 0
+        return _LEVEL + more
 
 
 def tree_blocks(explanations: Explanations, room: float) -> Iterator[Block]:
@@ -91,15 +105,24 @@ def tree_blocks(explanations: Explanations, room: float) -> Iterator[Block]:
     for system in systems(analysis, room - _GUTTER - 1):
         columns = system.columns
         starts = [next(run).left for _, run in groupby(columns, lambda column: column.bar)]
+        names = [_name(fork, explanations) for fork in system.forks]
+        tops = _tops(system.forks, names)
         view = TreeSystemView(
             left=_GUTTER,
-            top=_LEVEL * max((fork.level for fork in system.forks), default=0),
-            forks=[_fork(fork, explanations, bars, _folds(fork, columns, levels)) for fork in system.forks],
+            top=tops[-1],
+            forks=[
+                drawn(
+                    "svg/tree",
+                    "fork",
+                    _fork(fork, name, tops, explanations, bars, _folds(fork, tops, columns, levels)),
+                )
+                for fork, name in zip(system.forks, names, strict=True)
+            ],
             bar_lines="".join(f"M{x:.1f} {_STAFF}v25" for x in (*starts, columns[-1].right)),
             bar_number=words(str(columns[0].bar), 9).at(-4, _SYMBOL - 2, "end"),
             bands=list(_bands(columns, analysis)),
             chords=[
-                _column(column, before, explanations, levels)
+                drawn("svg/tree", "chord", _column(column, before, explanations, levels))
                 for column, before in zip(columns, [None, *columns], strict=False)
             ],
         )
@@ -141,12 +164,40 @@ def _bands(columns: Sequence[ChordColumn], analysis: Analysis) -> Iterator[BandV
         yield BandView(key == analysis.key, left + 1, _BAND, room - 2, 15, placed)
 
 
+def _name(fork: Fork, explanations: Explanations) -> _Name:
+    """Sets a fork's name on one line if there is room, and otherwise on as many as it needs."""
+    branch, room = fork.branch, fork.right - fork.left - 4
+    text = "" if branch.columns else explanations.term(branch.chain[-1]).name
+    section = words(branch.section, 10, room - 8, bold=True)
+    for size in (_NAME, _SMALL_NAME):
+        if (line := words(text, size)).width <= room - _box_width(section, text):
+            return _Name([line], section, stacked=False)
+    return _Name(list(wrapped(text, _SMALL_NAME, room)), section, stacked=True)
+
+
+def _box_width(section: TextLabel, beside: object) -> float:
+    return max(section.width + 7, 15) + 4 * bool(beside) if section.width else 0
+
+
+def _tops(forks: Sequence[Fork], names: Sequence[_Name]) -> list[int]:
+    """Gives the height at which each level ends. A level is as high as its tallest name."""
+    heights = [0] * (1 + max((fork.level for fork in forks), default=0))
+    for fork, name in zip(forks, names, strict=True):
+        heights[fork.level] = max(heights[fork.level], name.height)
+    return list(accumulate(heights))
+
+
 def _fork(
-    fork: Fork, explanations: Explanations, bars: Sequence[tuple[int, int] | None], folds: FoldView
+    fork: Fork,
+    name: _Name,
+    tops: Sequence[int],
+    explanations: Explanations,
+    bars: Sequence[tuple[int, int] | None],
+    folds: FoldView,
 ) -> ForkView:
-    branch, beam, edges = fork.branch, _BEAM - _LEVEL * fork.level, ""
+    branch, beam, edges = fork.branch, -tops[fork.level - 1] - _BEAM, ""
     for child in fork.below:
-        foot = -_LEVEL * child.level + (2 if child.level or child.branch.marked else _FUNCTION + 4)
+        foot = -tops[child.level] + (2 if child.level or child.branch.marked else _FUNCTION + 4)
         turn = max(-_CORNER, min(_CORNER, child.x - fork.x))
         if child is fork.below[0] or child is fork.below[-1]:
             edges += f"M{fork.x:.1f} {beam}H{child.x - turn:.1f}q{turn:.1f} 0 {turn:.1f} {_CORNER}V{foot}"
@@ -157,15 +208,20 @@ def _fork(
     # The pieces of a fork that is cut are told from others of its name by their bars.
     span = bars[branch.chain[0].number]
     extent = f"{span[0]}-{span[1]}" if span and loose_ends else ""
-    name = "" if branch.columns else explanations.term(branch.chain[-1]).name
     colour = colour_of(explanations.analysis.functions, branch.function)
-    section, labels = _fork_labels(fork, beam - 4, name, extent)
+    section, labels = (
+        _stacked(fork, beam - 4, name) if name.stacked else _in_line(fork, beam - 4, name, extent)
+    )
     rules = _rules(branch, explanations)
-    return ForkView(branch.first, branch.last, colour, rules, edges, loose_ends, section, labels, folds)
+    return ForkView(
+        branch.first, branch.last, colour, rules, edges, loose_ends, section, tuple(labels), folds
+    )
 
 
-def _folds(fork: Fork, columns: Sequence[ChordColumn], levels: Mapping[Place, int]) -> FoldView:
-    branch, y = fork.branch, _BEAM - _LEVEL * fork.level
+def _folds(
+    fork: Fork, tops: Sequence[int], columns: Sequence[ChordColumn], levels: Mapping[Place, int]
+) -> FoldView:
+    branch, y = fork.branch, -tops[fork.level - 1] - _BEAM
     shown = levels[parent] if (parent := branch.chain[0].parent) else 0
     if branch.columns:
         return FoldView(shown, shown, "")
@@ -174,19 +230,24 @@ def _folds(fork: Fork, columns: Sequence[ChordColumn], levels: Mapping[Place, in
     return FoldView(shown, levels[branch.chain[-1]], triangle)
 
 
-def _fork_labels(fork: Fork, y: float, text: str, extent: str) -> tuple[SectionView | None, list[Markup]]:
+def _stacked(fork: Fork, y: float, name: _Name) -> tuple[SectionView | None, list[Markup]]:
+    """Places the lines of a fork's name one above the other, and its section above them."""
+    box = _box_width(name.section, "")
+    half = max(box, *(line.width for line in name.lines), 0) / 2
+    x, top = max(fork.left + 2 + half, min(fork.x, fork.right - 2 - half)), y - _LINE * len(name.lines)
+    lines = [line.at(x, top + _LINE * at) for at, line in enumerate(name.lines, 1)]
+    return section_box(name.section, False, x - box / 2, top - _BOX + 1) if box else None, lines
+
+
+def _in_line(fork: Fork, y: float, whole: _Name, extent: str) -> tuple[SectionView | None, list[Markup]]:
     """Places the fork's section and name, with its function and its bars where there is room."""
-    branch, room, gap = fork.branch, fork.right - fork.left - 4, 4
-    section = words(branch.section, 10, room * (0.5 if text else 1) - 8, bold=True)
-    boxed = max(section.width + 7, 15) + gap * bool(text) if branch.section else 0
-    room -= boxed
-    name = words(text, 10)
-    if name.width > room:
-        name = words(text, 8.5, room)
+    ([name], section, _), branch, gap = whole, fork.branch, 4
+    boxed = _box_width(section, name.width)
+    room = fork.right - fork.left - 4 - boxed
     function, bars = words(branch.function or "", 10, bold=True), words(extent, 9)
     after = bars.width + gap if extent and name.width + gap + bars.width <= room else 0
     function_fits = function.width + gap + name.width + after <= room
-    before = function.width + gap if text and branch.marked and function_fits else 0
+    before = function.width + gap if name.width and branch.marked and function_fits else 0
     width = before + name.width + after
     left = boxed + max(fork.left + 2, min(fork.x - (boxed + width) / 2, fork.right - 2 - boxed - width))
     return section_box(section, False, left - boxed, y - 12) if branch.section else None, [
@@ -212,7 +273,7 @@ def _column(
         depth=levels[branch.chain[-1]] if branch else None,
         in_tree=bool(branch),
         colour=colour_of(explanations.analysis.functions, column.chord.shown_function),
-        rules=_rules(branch, explanations) if branch else RulesView("", []),
+        rules=_rules(branch, explanations) if branch else RulesView("", ()),
         function=words(function or "", 10, bold=True).at(x, _FUNCTION + 1),
         numeral=numeral.at(x, _NUMERAL),
         extender=extender,
@@ -223,4 +284,6 @@ def _column(
 
 def _rules(branch: Branch, explanations: Explanations) -> RulesView:
     places = (place for place in branch.chain if not place.is_leaf and place not in explanations.unsaid)
-    return RulesView(" ".join(place.cls.__name__ for place in places), explanations.of_branch(branch.chain))
+    return RulesView(
+        " ".join(place.cls.__name__ for place in places), tuple(explanations.of_branch(branch.chain))
+    )

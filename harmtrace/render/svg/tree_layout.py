@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import groupby, pairwise
 from math import ceil
 
@@ -21,7 +22,7 @@ _MOST_STRETCH = 1.7
 _MOST_HELD = 3  # bars: more than so many in a row share one column, which counts them
 
 
-@define(eq=False)
+@define(eq=False, slots=False)
 class ChordColumn:
     """A chord that is played, one that the tree implies, or a bar through which one is held."""
 
@@ -36,7 +37,7 @@ class ChordColumn:
     left: float = 0
     right: float = 0
 
-    @property
+    @cached_property
     def numeral(self) -> TextLabel:
         """Gives the label that stands where the chord's numeral goes."""
         text = {"deleted": "left out", "held": ""}.get(
@@ -44,7 +45,7 @@ class ChordColumn:
         )
         return labels.words(text, 9.5) if self.kind == "deleted" else labels.numeral(text, 15)
 
-    @property
+    @cached_property
     def symbol(self) -> TextLabel:
         """Gives the label of the chord's symbol."""
         if self.kind == "inserted":

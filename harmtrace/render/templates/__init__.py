@@ -1,4 +1,4 @@
-"""The Jinja templates of all pages and pictures, with their style sheets and script.
+"""The Jinja templates of all pages and pictures, with their style sheets and scripts.
 
 Nearly all of them hold macros, so that any part of a page can be drawn alone. What a template writes is
 escaped unless it is `Markup`, and its control characters are written out.
@@ -7,8 +7,8 @@ escaped unless it is `Markup`, and its control characters are written out.
 import marshal
 import re
 from base64 import b64encode
-from collections.abc import Callable, Iterator, MutableMapping
-from functools import cache
+from collections.abc import Callable, Hashable, Iterator, MutableMapping
+from functools import cache, lru_cache
 from hashlib import sha256
 from pathlib import Path
 
@@ -31,6 +31,13 @@ def macro(template: str, name: str) -> Callable[..., Markup]:
     return found
 
 
+# Between two keystrokes in the workbench, nearly all of a sheet and its tree stay as they were.
+@lru_cache(maxsize=16384)
+def drawn(template: str, name: str, *values: Hashable) -> Markup:
+    """Gives what a macro makes of some values, and remembers it."""
+    return macro(template, name)(*values)
+
+
 def stream(template: str, **context: object) -> Iterator[str]:
     """Yields a whole template piece by piece, and reads the iterators in `context` only as it goes."""
     return map(str, _template(template).generate(context))
@@ -38,10 +45,16 @@ def stream(template: str, **context: object) -> Iterator[str]:
 
 @cache
 def asset(name: str) -> Markup:
-    """Gives the text of a style sheet or of the script."""
+    """Gives the text of a style sheet or of a script."""
     return Markup((_FOLDER / name).read_text("utf-8"))
 
 
+def inlined(*scripts: str) -> Markup:
+    """Joins some modules of JavaScript into one, in which they need not import each other."""
+    return Markup(re.sub(r"(?m)^import .*\n", "", "".join(map(asset, scripts))))
+
+
+@cache
 def css_class(function: str) -> str:
     """Gives the name that a harmonic function has in style sheets, such as `dom` for `Dom`."""
     return re.sub("[^a-z0-9]", lambda other: f"_{ord(other[0]):x}", function.lower())
@@ -93,7 +106,7 @@ _ENVIRONMENT = jinja2.Environment(
     finalize=_printable,
     extensions=[_JoinLines],
 )
-_ENVIRONMENT.globals["asset"] = asset
+_ENVIRONMENT.globals.update(asset=asset, inlined=inlined)
 _ENVIRONMENT.filters.update(
     engraved=engraved, engraved_prose=engraved_prose, css_class=css_class, policy_source=_policy_source
 )

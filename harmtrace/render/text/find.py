@@ -25,7 +25,7 @@ def places_text(matches: Matches, pen: Pen) -> str:
         rows.append([title, *place, chords, numeral_row(match.numerals), id or ""])
         before = match.position
     heads = ["tune", "bars", "section", "key", "chords", "numerals", "id" * any(row[-1] for row in rows)]
-    total = f"{inert(matches.pattern)}: {total_words(matches)}"
+    total = f"{inert(question_words(matches))}: {total_words(matches)}"
     return f"{aligned(heads, rows, pen, len(heads))}\n\n{total}" if matches else total
 
 
@@ -52,6 +52,11 @@ def places_json(matches: Matches) -> Iterator[str]:
 def places_csv(matches: Matches) -> str:
     """Writes a row of CSV for each match."""
     return csv_text(matches.records(), COLUMNS)
+
+
+def question_words(matches: Matches) -> str:
+    """Says what was looked for, and where."""
+    return ", ".join([matches.pattern, *matches.conditions])
 
 
 def total_words(matches: Matches) -> str:

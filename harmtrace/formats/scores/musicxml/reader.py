@@ -16,6 +16,7 @@ from harmtrace.formats.scores.score_xml import load_score, number, whole_number
 from harmtrace.formats.scores.signature import MAX_FIFTHS, KeySignature
 from harmtrace.formats.scores.system import Chords, ScoreSystem
 from harmtrace.music import Chord, Key, NoChord, Song
+from harmtrace.music.pins import FIELD as PINS
 from harmtrace.music.titles import first_given
 
 MAX_CARRIED = 100
@@ -155,6 +156,7 @@ def read(document: Document) -> Iterator[Song]:
     else:
         key = signature.home_key(song, document.warn) if signature else None
     composer = _credit(score, "composer", "identification/creator[@type='composer']")
+    pins = score.findtext(f"identification/miscellaneous/miscellaneous-field[@name='{PINS}']")
     yield evolve(
         song,
         id=document.name,
@@ -162,7 +164,7 @@ def read(document: Document) -> Iterator[Song]:
         key=key,
         # In other scores, the symbols beside such a remark are as often the chords that sound.
         capo=capo_in(words.text or "" for words in score.iter("words")) if is_ours else 0,
-        extra={"composer": composer} if composer else {},
+        extra={name: value for name, value in (("composer", composer), (PINS, pins)) if value},
     )
 
 

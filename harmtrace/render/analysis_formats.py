@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from harmtrace.analysis import Analysis
-from harmtrace.cli.workers import map_in_order
 from harmtrace.formats.document import one_line
 from harmtrace.music import Song
 from harmtrace.render.parts import Part, label_of, part_for
@@ -33,7 +32,7 @@ class Job(NamedTuple):
     instruments: Sequence[str]
     paper: Literal["a4", "letter"]
     pen: Pen
-    jobs: int | None
+    map: Callable[[Any, Sequence[Song]], Iterable[Any]] = map  # which may use several processes
 
     def read(self, song: Song) -> list[Analysis]:
         """Gives the song's readings, reduced to the depth if there is one."""
@@ -52,8 +51,8 @@ class Job(NamedTuple):
         return [len(song.bar_starts()) for song in songs] * max(len(self.instruments), 1)
 
     def each(self, show: Callable[[Job, Song], T], songs: Sequence[Song]) -> Generator[T, None, None]:
-        """Gives what `show` makes of each song, in order, and uses several processes for many songs."""
-        return map_in_order(partial(show, self), songs, self.jobs)
+        """Gives what `show` makes of each song, in order."""
+        yield from self.map(partial(show, self), songs)
 
 
 def _lines(show: Callable[[Job, Song], str], job: Job, songs: Sequence[Song], between: str = "") -> Pieces:
