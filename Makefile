@@ -13,7 +13,7 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 NATIVE_TESTS := tests/generic/test_chart.py tests/generic/test_probabilities.py tests/generic/test_parser.py tests/generic/test_places.py tests/generic/test_distance.py tests/analysis/test_chain.py tests/measures/test_kernel.py \
 	tests/measures/test_tpsd.py tests/measures/test_cover.py tests/measures/test_side_by_side.py
 
-.PHONY: app demo test test-suite test-browser test-install test-lowest test-sanitizers lint benchmarks accuracy picture clean
+.PHONY: app demo test test-suite test-browser test-install test-lowest test-sanitizers lint benchmarks accuracy picture screenshot clean
 
 demo: $(INSTALLED)
 	$(BIN)/harmtrace analyse "Cm7 | Fm7 | Dm7b5 G7 | Cm7 | Ebm7 Ab7 | Dbmaj7 | Dm7b5 G7 | Cm7"
@@ -76,6 +76,9 @@ accuracy: $(INSTALLED)
 
 picture: $(INSTALLED)
 	$(BIN)/harmtrace analyse docs/picture.txt --no-tree -o docs/picture.svg
+
+screenshot: $(INSTALLED)
+	$(BIN)/python docs/screenshot.py
 
 $(INSTALLED): pyproject.toml setup.py $(wildcard ext/*)
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)

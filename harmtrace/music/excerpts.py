@@ -65,7 +65,9 @@ def _bars(song: Song, first: int, last: int) -> Song:
     lines = (*song.bar_starts(), song.beats)
     if not 1 <= first <= last < len(lines):
         raise HarmTraceError(f"bars {first}-{last} are not a range within the song's {len(lines) - 1} bars")
-    return _cut(song, lines[first - 1], lines[last], f"bars {first}-{last}")
+    return _cut(
+        song, lines[first - 1], lines[last], f"bar {first}" if first == last else f"bars {first}-{last}"
+    )
 
 
 def _cut(song: Song, start: float, end: float, name: str) -> Song:

@@ -57,7 +57,10 @@ def marks(bench: Bench, worksheet: Worksheet) -> dict[int, Mark]:
 def mark(explanations: Explanations, at: int, answer: str) -> Mark:
     """Marks the answer for one chord, and says why."""
     verdict, reason = _judged(explanations.analysis, at, " ".join(plain(answer).split()))
-    return Mark(verdict=verdict, words=f"{reason} {explanations.of_chord(at)}".strip())
+    return Mark(
+        verdict=verdict,
+        words=reason if verdict == "fair" else f"{reason} {explanations.of_chord(at)}".strip(),
+    )
 
 
 def _judged(analysis: Analysis, at: int, answer: str) -> tuple[Literal["right", "fair", "wrong"], str]:
@@ -83,7 +86,7 @@ def _judged(analysis: Analysis, at: int, answer: str) -> tuple[Literal["right", 
                 where = f" in {engraved(key.name)}" * (key != chord.key)
                 keyed = engraved(numeral_for_reader(chord))
                 return "fair", f"That is true{where}, and the answer key has {keyed}."
-            faults.append(engraved(f"In {key.name}, {sub}{numeral} is {lead_sheet(meant)}") + f": {fault}.")
+            faults.append(engraved(f"In {key.name}, {sub}{numeral} is {lead_sheet(meant)}") + f", {fault}.")
     return "wrong", faults[
         0
     ] if faults else "That cannot be read: write a numeral such as ii7, V7/ii or bVII."
@@ -118,15 +121,15 @@ def _fault(meant: Chord, chord: AnnotatedChord) -> str:
     assert isinstance(written, Chord)
     played = next((each for each in (sounding(written), written) if each.root.pc == meant.root.pc), None)
     if not played:
-        return "the root is another"
+        return "which has a different root"
     # A sus or a power chord has no third to get wrong, and an augmented fifth may go unsaid.
     heard = {"aug": [MAJOR], "sus": [MAJOR, MINOR], "power": [MAJOR, MINOR]}.get(played.triad, [])
     if meant.triad not in (played.triad, *heard):
-        return "the quality is another, and lower case stands for a minor third"
+        return "which has a different third or fifth"
     if meant.seventh not in ("none", played.seventh):
-        return "the seventh is another" if played.seventh != "none" else "this chord has no seventh"
+        return "which has a different seventh" if played.seventh != "none" else "which adds a seventh"
     if meant.bass_semitones != played.bass_semitones and (meant.bass_semitones or chord.notation.figured):
-        return "the bass is another"
+        return "which has a different bass"
     return ""
 
 
@@ -145,7 +148,7 @@ def _false_goal(analysis: Analysis, at: int, numeral: str, key: Key) -> str:
         *((chord.key.tonic.pc + each.goal) % 12 for each in keyed if each),
         *roots[1 : 1 + _FARTHEST_GOAL],
     }
-    return "" if aimed & true else f"the notes are right, but it does not lead to {engraved(goal[1])}"
+    return "" if aimed & true else f"but here it does not lead to {engraved(goal[1])}"
 
 
 def _is_the_keys(answer: str, meant: Chord, chord: AnnotatedChord) -> bool:

@@ -98,7 +98,7 @@ def choices(bench: Bench, passage: Passage) -> str:
     free = shown if others == pins else under([])
     chances = dict(free.passage_readings(passage.first, passage.last))
     likely = (_pins_for(reading, places, under) for reading in islice(chances, _LIKELY))
-    in_other_keys = (places.key_pins(_always(key)) for key in _keys_alone(free, places.chords))
+    in_other_keys = (places.key_pins(_always(key)) for key in (free.key, *_keys_alone(free, places.chords)))
     offered = {reading_in(shown): pins}
     for more in filter(None, (*likely, *in_other_keys)):
         with suppress(HarmTraceError):

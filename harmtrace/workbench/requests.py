@@ -40,7 +40,7 @@ class Tune(Request):
 class View(Tune):
     """A tune, and how to show it."""
 
-    transpose: int = Field(0, ge=-11, le=11)
+    transpose: int = Field(default=0, ge=-11, le=11)
     """Semitones up, or down if negative. The key and the pins are those of the source."""
     part: Literal["C", "Bb", "Eb", "F"] | None = None
     """The key of the instrument that is to read it."""
@@ -68,7 +68,7 @@ class Reharmonising(Passage):
     """A passage to be given other chords."""
 
     amount: Amount | Literal["simplify"] = "medium"
-    seed: int = Field(0, ge=0, le=2**32)
+    seed: int = Field(default=0, ge=0, le=2**32)
 
 
 class Worksheet(View):
@@ -98,14 +98,14 @@ class File(Request):
 class Books(Request):
     """The songbook that some files make. Without files, it is the one that the server was started with."""
 
-    files: tuple[File, ...] = Field((), max_length=MAX_BOOK)
+    files: tuple[File, ...] = Field(default=(), max_length=MAX_BOOK)
 
 
 class Titles(Books):
     """The tunes of a songbook whose title or composer has some words."""
 
     words: Name = ""
-    count: int = Field(100, ge=1, le=2_000)
+    count: int = Field(default=100, ge=1, le=2_000)
 
 
 class Pattern(Books):
@@ -114,7 +114,7 @@ class Pattern(Books):
     pattern: Name
     section: Name | None = None
     at: Boundary | None = None
-    count: int = Field(30, ge=1, le=2_000)
+    count: int = Field(default=30, ge=1, le=2_000)
 
 
 class Similar(Books, Passage):

@@ -61,7 +61,7 @@ def pins_of(bench: Bench, tune: Tune) -> list[Pin]:
 def analysed(bench: Bench, tune: Tune, song: Song | None = None) -> Analysed:
     """Analyses a request's tune. A pin that an edit has made impossible is set aside, and the rest hold."""
     song = song or first_song(bench, read(bench, tune))
-    pins, refused = pins_of(bench, tune), {}
+    pins, refused = pins_of(bench, tune), dict[Pin, str]()
     while True:
         try:
             return Analysed(with_pins(song, tune.key, bench.models.named(tune.model), pins), pins, refused)

@@ -14,6 +14,7 @@ import harmtrace as ht
 from harmtrace.formats import song_to_json
 from tests.analysis import standards
 from tests.browser.engines import ENGINES
+from tests.workbench.running import server
 
 CHORDS = "article:not([hidden]) .ht-sheet [data-first]"
 PAPERS = {"a4": (21.0, 29.7), "letter": (21.59, 27.94)}  # in centimetres
@@ -184,3 +185,19 @@ def test_a_sheet_is_sized_for_one_page_whether_or_not_the_engine_prints(visit):
     page.run("document.querySelector('.leaf').classList.add('measured')")
     [leaf] = page.boxes(".leaf")
     assert 700 < leaf["height"] <= (279.4 - 24) / 25.4 * 96
+
+
+def test_the_workbench_follows_the_typing_and_takes_a_pin(driver):
+    with server() as (_, address):
+        driver.get(f"{address}#source=Am7")
+        page = Page(driver)
+        page.until(lambda: page.all(CHORDS))
+        page.one("#source").send_keys(Keys.END, " Dm7 | G7 | Cmaj7")
+        page.until(lambda: page.texts(".ht-numeral") == ["vi7", "ii7", "V7", "Imaj7"])
+        page.all(CHORDS)[0].click()
+        page.until(lambda: page.all("#readings [aria-pressed=false]"))
+        page.one("#readings [aria-pressed=false]").click()
+        page.until(lambda: page.all(".ht-pinned"))
+        driver.refresh()
+        page.until(lambda: page.all(".ht-pinned"))
+        driver.get("about:blank")

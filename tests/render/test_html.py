@@ -121,7 +121,7 @@ def test_a_heat_map_has_every_device_and_gathers_the_small_groups():
     devices = re.search(r'<div class="ht-heat">.*?ht-kind1', counts_html(counts, 50))[0]
     assert list(map(html.unescape, re.findall("<span>(.*?)</span>", devices))) == list(counts.total.devices)
     few = re.search(r'<div class="ht-heat">.*?</table>', counts_html(counts, 3))[0]
-    assert re.findall(r"<th>(.*?)<small>(\d+)", few)[::3] == [("no. 9", "10"), ("22 others", "22")]
+    assert re.findall(r"<th>(.*?)<small>(\d+)", few) == [("no. 9", "10"), ("24 others", "24")]
 
 
 def test_a_search_names_its_measure_and_folds_the_bars_far_from_the_match(run, tmp_path):

@@ -77,7 +77,11 @@ def _groups(stats: Stats, top: int) -> list[tuple[str, Tally]]:
     if stats.by_song or len(groups) <= top + 1:
         return groups
     groups.sort(key=lambda group: -group[1].songs)
-    return [*groups[:top], (f"{len(groups) - top:,} others", Tally.sum([each for _, each in groups[top:]]))]
+    kept = sum(tally.songs > 1 for _, tally in groups[:top])  # a share of one song says nothing
+    return [
+        *groups[:kept],
+        (f"{len(groups) - kept:,} others", Tally.sum([each for _, each in groups[kept:]])),
+    ]
 
 
 def _chart(stats: Stats, groups: list[tuple[str, Tally]], kind: str, note: str, top: int) -> ChartView:

@@ -6,6 +6,7 @@ import { keepOpened, stand } from "./editor.js";
 import { $, filling } from "./server.js";
 import { change, open, state, view } from "./state.js";
 
+const PANEL = 0.45; // of the height of a phone, at most
 const root = document.querySelector("article");
 
 let anchor; // the chords from which a selection grows
@@ -71,7 +72,7 @@ root.addEventListener("pointerover", ({ target }) => isDragging && target.closes
 root.addEventListener("click", ({ target }) => {
   if (byMouse || target.matches("input") || !pickAt(target, false)) return;
   // The panel that has come up must not cover what was tapped.
-  const covered = target.getBoundingClientRect().bottom + 60 - $("inspector").getBoundingClientRect().top;
+  const covered = target.getBoundingClientRect().bottom + 60 - innerHeight * (1 - PANEL);
   if (getComputedStyle($("inspector")).position === "fixed" && covered > 0) scrollBy(0, covered);
 });
 addEventListener("pointerup", () => {

@@ -5,7 +5,7 @@ const OF_THE_READER = ["part", "scales", "guide_tones", "nashville", "worksheet"
 const OF_THE_LIBRARY = ["screen", "book", "pattern", "at", "section", "similar"];
 const FIELDS = [...OF_THE_TUNE, ...OF_THE_READER, ...OF_THE_LIBRARY];
 const PAUSE = 1500; // milliseconds, after which typing starts a new step for Undo
-const WRITE_EVERY = 400; // milliseconds: browsers refuse a page that rewrites its address more often
+const SETTLED = 1000; // milliseconds
 
 const listeners = [];
 let lastTyped = 0;
@@ -37,14 +37,12 @@ export function change(fields, { typed = false, tune = entry.tune, bars } = {}) 
   if (tune === entry.tune && Object.entries(fields).every(([name, value]) => state[name] === value)) return;
   const goesOn = typed && performance.now() - lastTyped < PAUSE;
   lastTyped = typed ? performance.now() : -PAUSE;
-  if (!goesOn) write();
   Object.assign(state, fields);
   entry.tune = tune;
-  if (goesOn) unwritten ??= setTimeout(write, WRITE_EVERY);
-  else {
-    sessionStorage.lastStep = ++entry.step;
-    history.pushState({ ...entry }, "", addressOf());
-  }
+  if (!goesOn) sessionStorage.lastStep = ++entry.step;
+  write(goesOn ? "replaceState" : "pushState");
+  // A browser ignores or refuses a page that writes its address very often, so the last change is written again.
+  unwritten = setTimeout(write, SETTLED);
   tell(bars);
 }
 
@@ -61,8 +59,6 @@ export function start(opening, tune) {
   if (!history.state?.step && performance.getEntriesByType("navigation")[0]?.type === "navigate") sessionStorage.lastStep = 0;
   read(0);
   addEventListener("popstate", () => read(entry.step + 1));
-  addEventListener("beforeunload", write);
-  document.addEventListener("visibilitychange", write);
 }
 
 // An address that was typed or followed has no entry yet, and is then the step `fresh`.
@@ -76,10 +72,13 @@ function read(fresh) {
   tell(bars);
 }
 
-export function write() {
+export function write(method = "replaceState") {
   clearTimeout(unwritten);
-  unwritten = null;
-  history.replaceState({ ...entry }, "", addressOf());
+  try {
+    history[method]({ ...entry }, "", addressOf());
+  } catch {
+    unwritten = setTimeout(write, SETTLED, method);
+  }
 }
 
 const tell = (bars) => listeners.forEach((listener) => listener({ bars }));
