@@ -25,6 +25,7 @@ from .music import Chord as Chord
 from .music import Event as Event
 from .music import Key as Key
 from .music import NoChord as NoChord
+from .music import Note as Note
 from .music import Song as Song
 from .music import parse_chord as parse_chord
 from .retrieval import Corpus as Corpus

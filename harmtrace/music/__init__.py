@@ -3,6 +3,7 @@
 from harmtrace.music.chord import Chord, ChordClass, NoChord, Seventh, TriadKind
 from harmtrace.music.key import Key
 from harmtrace.music.labels import parse_chord
+from harmtrace.music.melody import Note
 from harmtrace.music.pitch import Interval, Pitch
 from harmtrace.music.song import Event, SectionStart, Song
 
@@ -13,6 +14,7 @@ __all__ = [
     "Interval",
     "Key",
     "NoChord",
+    "Note",
     "Pitch",
     "SectionStart",
     "Seventh",

@@ -6,6 +6,7 @@ from attrs import evolve
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.music.annotations import labels_of_passage
+from harmtrace.music.melody import notes_between
 from harmtrace.music.metre import TOLERANCE
 from harmtrace.music.pins import Pin, with_pins
 from harmtrace.music.song import Event, SectionStart, Song
@@ -87,6 +88,7 @@ def _cut(song: Song, start: float, end: float, name: str) -> Song:
         song,
         chords=events.values(),
         first_bar=song.first_bar + first - 1,
+        melody=[note._replace(start=note.start - start) for note in notes_between(song.melody, start, end)],
         extra=labels_of_passage(with_pins(song.extra, within), list(events), len(song.chords)),
         title=f"{song.title or song.id or 'Song'}, {name}",
         bars=(0.0, *(beat - start for beat in song.bar_starts() if start < beat < end)),

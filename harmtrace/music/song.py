@@ -13,6 +13,7 @@ from harmtrace.errors import HarmTraceError, expect
 from harmtrace.music.annotations import with_labelled_keys
 from harmtrace.music.chord import Chord, NoChord
 from harmtrace.music.key import Key
+from harmtrace.music.melody import Note, as_melody, transposed_melody
 from harmtrace.music.metre import Metre
 from harmtrace.music.pins import with_pins
 from harmtrace.music.pitch import Interval, Pitch
@@ -110,6 +111,7 @@ class Song(Displayed):
     the beat at which each bar starts, and is emptied if `beats_per_bar` says the same. `beat_unit` is the
     lower number of the time signature. The chords and `key` are as written, and sound `capo` semitones
     higher. In a passage that was picked from a song, `first_bar` is the number that its first bar had there.
+    `melody` has the notes that are sung, if the file has them. They are written at the pitch of the chords.
     """
 
     chords: tuple[Event, ...] = field(converter=_as_tuple)
@@ -124,6 +126,7 @@ class Song(Displayed):
     capo: int = field(default=0, converter=_as_whole)
     beat_unit: int = field(default=4, converter=_as_whole)
     first_bar: int = field(default=1, eq=False, converter=_as_whole)
+    melody: tuple[Note, ...] = field(default=(), converter=as_melody, hash=False)
 
     def __attrs_post_init__(self) -> None:
         check_length(len(self.chords))
@@ -192,7 +195,11 @@ class Song(Displayed):
         """Moves every root by one spelled interval, except that a double sharp or flat is respelled."""
         expect("semitones", semitones, Integral, "a whole number")
         if semitones % 12 == 0:
-            return self
+            return (
+                evolve(self, melody=transposed_melody(self.melody, semitones, Interval(1)))
+                if self.melody
+                else self
+            )
         chords = {event.chord for event in self.chords if isinstance(event.chord, Chord)}
         key = self.key and self.key.transpose(semitones)
         if self.key and key:
@@ -203,7 +210,8 @@ class Song(Displayed):
         events = (Event(moved.get(e.chord, e.chord), e.beats, e.seconds) for e in self.chords)
         extra = with_pins(self.extra, lambda pin: pin.transpose(semitones))
         extra = with_labelled_keys(extra, lambda old: evolve(old, tonic=old.tonic.up(interval).readable))
-        return evolve(self, chords=events, key=key, extra=extra)
+        melody = transposed_melody(self.melody, semitones, interval)
+        return evolve(self, chords=events, key=key, extra=extra, melody=melody)
 
 
 def _plainest_interval(semitones: int, roots: list[Pitch]) -> Interval:

@@ -12,6 +12,7 @@ from attrs import evolve
 from harmtrace.music.annotations import with_labelled_keys
 from harmtrace.music.chord import Chord
 from harmtrace.music.key import Key
+from harmtrace.music.melody import transposed_melody
 from harmtrace.music.pins import with_pins
 from harmtrace.music.pitch import Pitch
 from harmtrace.music.song import Song
@@ -59,6 +60,7 @@ def spelt_by_key(song: Song, semitones: int, home: Key, keys: Sequence[Key]) -> 
         song,
         chords=[evolve(event, chord=spelt.get(at, event.chord)) for at, event in enumerate(song.chords)],
         key=song.key and renamed(song.key),
+        melody=transposed_melody(song.melody, semitones, home.tonic.interval_to(new_home.tonic)),
         extra=with_labelled_keys(with_pins(song.extra, lambda pin: pin.with_key(renamed)), renamed),
     )
 
