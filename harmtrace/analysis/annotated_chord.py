@@ -13,8 +13,8 @@ from harmtrace.model import Ton
 from harmtrace.model.chord_scales import chord_scale
 from harmtrace.model.numerals import Notation, Numeral, as_named, bass_degree
 from harmtrace.model.roles import Preparation
-from harmtrace.music import Chord, ChordClass, Key, NoChord, Pitch
-from harmtrace.music.chord_scales import ChordScale, guide_tones
+from harmtrace.music import Chord, ChordClass, Interval, Key, NoChord, Pitch
+from harmtrace.music.chord_scales import ChordScale, guide_tones, holding
 
 DOUBTFUL = 0.6
 _PLAIN = re.compile(r"[b#]?[IViv]+[^/6]*")  # and so neither applied nor figured already
@@ -66,6 +66,11 @@ class AnnotatedChord:
     def pivot(self) -> Pivot | None:
         """This has the `key` and the `numeral` of its other reading, if it is a pivot between two keys."""
         return value_of(self._in_song).pivot
+
+    @property
+    def sung(self) -> tuple[Interval, ...]:
+        """These are the degrees of the chord on which the melody stays for a beat or more."""
+        return value_of(self._in_song).sung
 
     @property
     def confidence(self) -> float | None:
@@ -134,11 +139,11 @@ class AnnotatedChord:
 
     @property
     def chord_scale(self) -> ChordScale | None:
-        """This is the scale that its key, role and tensions imply, with a `root`, `name` and `notes`."""
+        """This scale follows from its key, role, tensions and melody. It has a `name` and `notes`."""
         if not isinstance(self.chord, Chord):
             return None
         numerals = tuple(filter(None, (self.numeral, self.also)))
-        return chord_scale(
+        found = chord_scale(
             self.chord,
             self.key,
             numerals,
@@ -146,6 +151,7 @@ class AnnotatedChord:
             self.transformation,
             value_of(self._in_song).scale,
         )
+        return holding(found, as_named(self.chord, self.numeral or ""), self.sung) if self.sung else found
 
     @property
     def scale(self) -> str | None:

@@ -21,8 +21,9 @@ from harmtrace.generic import Place, TreeError, from_data, locate, located_data
 from harmtrace.keys import KeyGuess
 from harmtrace.model import DEGREES, Model, ModelLike
 from harmtrace.model.roles import Preparation
-from harmtrace.music import Event, Key, Song
+from harmtrace.music import Event, Interval, Key, Song
 from harmtrace.music.held import Held
+from harmtrace.music.sung import sung_degrees
 from harmtrace.validation import Location, in_field, validated
 
 if TYPE_CHECKING:
@@ -118,7 +119,10 @@ def from_json(kind: type[Analysis], text: str | bytes, given: ModelLike) -> Anal
     except TreeError:  # the rules have changed since
         tree, checked = unchecked_tree(data, model), False
     _check_agreement(data, song, places := locate(tree))
-    chords, leaves = tuple(map(partial(_annotated_chord, model), data["chords"], song.chords)), data["leaves"]
+    chords, leaves = (
+        tuple(map(partial(_annotated_chord, model), data["chords"], song.chords, sung_degrees(song))),
+        data["leaves"],
+    )
     node_keys = None if checked else stored_node_keys(data, places)
     said = annotate(Held.apart(song), key, model, tree, leaves, spellings_in(chords, key), None, node_keys)
     return kind(
@@ -156,13 +160,15 @@ def _check_agreement(data: AnalysisData, song: Song, places: Sequence[Place]) ->
         raise HarmTraceError("the song, the chords and the tree do not agree", "analysis")
 
 
-def _annotated_chord(model: Model, data: ChordData, event: Event) -> AnnotatedChord:
+def _annotated_chord(
+    model: Model, data: ChordData, event: Event, sung: tuple[Interval, ...]
+) -> AnnotatedChord:
     pivot = Pivot(Key.parse(other["key"]), other["numeral"]) if (other := data["pivot"]) else None
     return AnnotatedChord(
         event.chord, event.beats, Key.parse(data["key"]), data["status"],
         data["function"], _preparation(data["preparation"]), data["transformation"], data["target"],
         data["numeral"], data["also"], data["own_function"], data["confidence"], data["pinned"],
-        InSong(data["cadence"], pivot, data["scale"]), model.notation,
+        InSong(data["cadence"], pivot, data["scale"], sung), model.notation,
     )  # fmt: skip
 
 

@@ -1,4 +1,4 @@
-"""What the rest of the song says of a chord: its cadence, its other key, and the colour of its scale."""
+"""What the rest of the song says of a chord: its cadence, its other key, its scale and its melody."""
 
 from __future__ import annotations
 
@@ -11,8 +11,9 @@ from harmtrace.analysis.form import phrases_of
 from harmtrace.generic import Derivation, Node, locate
 from harmtrace.model import Dom, Model
 from harmtrace.model.chord_scales import scale_hints
-from harmtrace.music import Chord, Key, Song
+from harmtrace.music import Chord, Interval, Key, Song
 from harmtrace.music.kinds import THIRDLESS, kind_of
+from harmtrace.music.sung import sung_degrees
 
 _HALF = "half"
 
@@ -30,6 +31,7 @@ class InSong(NamedTuple):
     cadence: str | None = None
     pivot: Pivot | None = None
     scale: str | None = None  # such as "D dorian", where its key and its numeral do not decide the scale
+    sung: tuple[Interval, ...] = ()
 
 
 _NOTHING = InSong()
@@ -68,9 +70,10 @@ class Surroundings:
         scales = {index: hint for index, hint in zip(heard, hints, strict=True) if hint}
         cadences = self._of_rules(heard) if self._model.phrase_endings else self._of_four_bars(heard)
         pivots = self._pivots(heard)
+        sung = {at: degrees for at, degrees in enumerate(sung_degrees(self._song)) if degrees}
         return {
-            at: InSong(cadences.get(at), pivots.get(at), scales.get(at))
-            for at in {*cadences, *pivots, *scales}
+            at: InSong(cadences.get(at), pivots.get(at), scales.get(at), sung.get(at, ()))
+            for at in {*cadences, *pivots, *scales, *sung}
         }
 
     def _of_rules(self, heard: dict[int, HeardChord]) -> dict[int, str]:

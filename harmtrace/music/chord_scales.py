@@ -1,5 +1,6 @@
 """Finds the scale that is played over a chord, and the chord's guide tones."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -49,6 +50,17 @@ class ChordScale(NamedTuple):
         """Gives the notes from the root upwards, without double sharps or flats."""
         return tuple(self.root.up(step).readable for step in self.steps)
 
+    @property
+    def tones(self) -> Tones:
+        """Gives the notes as semitones above the root."""
+        return frozenset(step.semitones % 12 for step in self.steps)
+
+    def adding(self, degrees: Iterable[Interval]) -> "ChordScale":
+        """Gives the scale with some more notes, which its name then lists."""
+        added = sorted(degrees)
+        steps = sorted({*self.steps, *(tone.simple for tone in added)}, key=lambda step: step.semitones)
+        return ChordScale(self.root, self.name + "".join(f" add {tone}" for tone in added), tuple(steps))
+
     def __str__(self) -> str:
         return f"{self.root} {self.name}"
 
@@ -97,9 +109,26 @@ def nearest_scale(chord: Chord, expected: Tones) -> ChordScale:
         return clashes, chord.bass_semitones not in tones, sum(_WORTH[tone] for tone in expected - tones)
 
     name = min(TONES, key=distance)
-    added = sorted(tone for tone in chord.intervals if tone.semitones % 12 in needed - TONES[name])
-    steps = sorted({*CHORD_SCALES[name], *(tone.simple for tone in added)}, key=lambda step: step.semitones)
-    return ChordScale(chord.root, name + "".join(f" add {tone}" for tone in added), tuple(steps))
+    added = [tone for tone in chord.intervals if tone.semitones % 12 in needed - TONES[name]]
+    return ChordScale(chord.root, name, CHORD_SCALES[name]).adding(added)
+
+
+@lru_cache(maxsize=4096)
+def holding(found: ChordScale, chord: Chord, sung: tuple[Interval, ...]) -> ChordScale:
+    """Makes a scale that was `found` for a chord hold the degrees that are sung.
+
+    Over a dominant, a sung tension counts as a written one. Any other scale gives up only as many notes as
+    the melody brings, and otherwise they are added to it, as a blue note is.
+    """
+    if not (missing := [degree for degree in sung if degree.semitones % 12 not in found.tones]):
+        return found
+    needed = written_tones(chord) | {degree.semitones % 12 for degree in sung}
+    other = nearest_scale(Chord(chord.root, chord.intervals.union(sung), chord.bass), found.tones)
+    is_near = chord.chord_class == "dom7" or len(found.tones - other.tones) <= len(missing)
+    is_whole = other.name in TONES and needed - other.tones <= {_FIFTH.semitones} - {
+        d.semitones for d in sung
+    }
+    return other if is_whole and is_near else found.adding(missing)
 
 
 def guide_tones(chord: Chord) -> tuple[Pitch, ...]:

@@ -75,7 +75,10 @@ def moved(analysis: Analysis, semitones: int) -> Analysis:
     def transposed(chord: AnnotatedChord, event: Event) -> AnnotatedChord:
         if (pivot := chord.pivot) and (scale := chord.chord_scale):
             chord = evolve(
-                chord, in_song=InSong(chord.cadence, pivot._replace(key=moved_key(pivot.key)), scale.name)
+                chord,
+                in_song=InSong(
+                    chord.cadence, pivot._replace(key=moved_key(pivot.key)), scale.name, chord.sung
+                ),
             )
         return evolve(chord, chord=event.chord, key=keys[chord.key])
 

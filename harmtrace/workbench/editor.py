@@ -91,7 +91,9 @@ def editing(bench: Bench, typing: Typing) -> Editing:
 
 def options_of(view: View, answer_key: bool | None) -> Options:
     """Gives what a view's sheet is to show."""
-    return Options(view.nashville, view.scales, view.guide_tones, view.worksheet, answer_key=answer_key)
+    return Options(
+        view.nashville, view.scales, view.guide_tones, view.worksheet, answer_key=answer_key, sung=view.sung
+    )
 
 
 def _sheet(bench: Bench, view: View, song: Song, digest: str) -> Sheet:

@@ -46,6 +46,7 @@ class View(Tune):
     """The key of the instrument that is to read it."""
     scales: bool = False
     guide_tones: bool = False
+    sung: bool = False
     nashville: bool = False
     worksheet: bool = False
 

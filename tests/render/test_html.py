@@ -132,7 +132,7 @@ def test_a_search_names_its_measure_and_folds_the_bars_far_from_the_match(run, t
     assert "nearest in tune.txt, other.txt. The measure is csas." in page
     best, second = map(float, re.findall(r'<meter value="(.*?)"', page))
     assert 0 < second < best <= 1
-    assert "<summary>36 earlier bars</summary>" in page
+    assert "<summary>36 earlier bars</summary>" in run("search", query, "tune.txt", "--format", "html").out
 
 
 def test_a_worksheet_and_its_answer_key_can_each_be_had_alone(run):

@@ -51,6 +51,7 @@ def analyse(
     nashville: Annotated[bool, option(help="Write chords as Nashville numbers.")],
     scales: Annotated[bool, option(help="Add each chord's scale.")],
     guide_tones: Annotated[bool, option(help="Add each chord's third and seventh.")],
+    sung: Annotated[bool, option(help="Add the degrees of each chord that the melody sings.")],
     worksheet: Annotated[bool, option(help="A blank sheet, then its answer key.")],
     answer_key: Annotated[
         bool | None,
@@ -80,7 +81,7 @@ def analyse(
     )
     if alternatives and shown not in WITH_ALTERNATIVES:
         raise click.BadParameter(f"{shown} holds only the best reading", param_hint="--alternatives")
-    options = Options(nashville, scales, guide_tones, worksheet, not no_tree, answer_key)
+    options = Options(nashville, scales, guide_tones, worksheet, not no_tree, answer_key, sung)
     instruments = usage("--part", lambda: list(dict.fromkeys(map(instrument_named, part))))
     if (options != PLAIN or instruments) and shown not in WITH_A_SHEET:
         raise click.BadParameter(

@@ -1,12 +1,16 @@
 """A lead sheet in HTML."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from harmtrace.formats.form.bar import beats_per_pulse
-from harmtrace.music import Chord, Song
+from harmtrace.music import Chord, Note, Song
+from harmtrace.music.metre import TOLERANCE
 from harmtrace.music.sections import Heading
 from harmtrace.music.voicing import voicing
 from harmtrace.render.html.page import display_title
@@ -35,13 +39,25 @@ class Sounds(NamedTuple):
     chords: list[str]  # the MIDI notes of each, with its bass first
     pulse: int  # the beats that are felt as one
     beats_per_bar: int
+    melody: Sequence[Note]
 
     @classmethod
     def of(cls, song: Song, semitones: int = 0) -> "Sounds":
         """Gives the sounds of a song that is heard so many semitones higher than it is written."""
         heard = (event.chord.transpose(semitones + song.capo) for event in song.chords)
         chords = [" ".join(map(str, voicing(each))) if isinstance(each, Chord) else "" for each in heard]
-        return cls(chords, beats_per_pulse(song.beats_per_bar, song.beat_unit), song.beats_per_bar)
+        melody = [note._replace(pitch=note.pitch + semitones + song.capo) for note in song.melody]
+        return cls(chords, beats_per_pulse(song.beats_per_bar, song.beat_unit), song.beats_per_bar, melody)
+
+    def notes_from(self, start: float, beats: float) -> str:
+        """Lists the melody's notes that start in a stretch, each with its pitch, its wait and its length."""
+        first, stop = (
+            bisect_left(self.melody, beat - TOLERANCE, key=attrgetter("start"))
+            for beat in (start, start + beats)
+        )
+        return " ".join(
+            f"{n.pitch},{max(n.start - start, 0):.3f},{n.length:.3f}" for n in self.melody[first:stop]
+        )
 
 
 class PieceView(NamedTuple):
@@ -80,6 +96,7 @@ class CellView(NamedTuple):
     role: RoleView | None
     data: ChordData | None
     notes: str | None  # to play
+    melody: str
     blank: bool
     asks_for_key: bool
     field: str  # the label of a field for its answer, if it has one
@@ -109,6 +126,8 @@ def sheet_view(
     type their numerals.
     """
 
+    starts = list(accumulate((cell.slot.beats for each in sheet.systems for cell in each.cells), initial=0.0))
+
     def cell_view(cell: ChordCell, bar: BarCells, role: RoleView | None, opens_system: bool) -> Markup:
         slot, notes = cell.slot, sounds.chords[cell.slot.chord] if sounds else None
         view = CellView(
@@ -119,6 +138,7 @@ def sheet_view(
             role=role,
             data=data[slot.chord] if data else None,
             notes=notes,
+            melody=sounds.notes_from(starts[cell.number], slot.beats) if sounds and sounds.melody else "",
             blank=sheet.blank,
             asks_for_key=sheet.blank and opens_system,
             field=f"The numeral of {cell.name} in bar {bar.whole.number}"

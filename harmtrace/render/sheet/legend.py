@@ -27,6 +27,7 @@ _SPANS = (
 _NOTES: dict[Note, LegendEntry] = {
     "also": LegendEntry("written", "the chord's second role", "="),
     "pivot": LegendEntry("written", "is a pivot chord's numeral in its other key"),
+    "sung": LegendEntry("written", "the degrees of the chord that the melody dwells on"),
     "scale": LegendEntry("written", "is a scale to play over the chord"),
     "guide tones": LegendEntry("written", "guide tones: the third and any seventh"),
 }

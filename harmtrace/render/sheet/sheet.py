@@ -11,6 +11,7 @@ from harmtrace.formats.sources import INLINE
 from harmtrace.model import Function
 from harmtrace.music import Key, Song
 from harmtrace.music.sections import Heading, headings
+from harmtrace.music.sung import sung_degrees
 from harmtrace.render.sheet.bars import SheetBar, Slot, bars_of
 from harmtrace.render.sheet.explanations import device_term
 from harmtrace.render.sheet.marks import ChordMarks, marks_of
@@ -21,8 +22,8 @@ BARS_A_SYSTEM = 4
 ONE_PAGE = 40  # bars: a tune of 32 with its intro or tag
 REPEAT = "%"
 
-Note = Literal["also", "pivot", "cadence", "scale", "guide tones"]
-NOTES: tuple[Note, ...] = ("also", "pivot", "cadence", "scale", "guide tones")
+Note = Literal["also", "pivot", "cadence", "sung", "scale", "guide tones"]
+NOTES: tuple[Note, ...] = ("also", "pivot", "cadence", "sung", "scale", "guide tones")
 
 
 class Options(NamedTuple):
@@ -30,7 +31,8 @@ class Options(NamedTuple):
 
     `nashville` writes numbers for chords. `scales` and `guide_tones` add those under each chord. `worksheet`
     puts a blank sheet before the analysed one, which is its answer key. Set `answer_key` to True or False
-    to have that key without the worksheet, or the worksheet without it. `tree` adds the tree.
+    to have that key without the worksheet, or the worksheet without it. `tree` adds the tree, and `sung` the
+    degrees of each chord that the melody has.
     """
 
     nashville: bool = False
@@ -39,6 +41,7 @@ class Options(NamedTuple):
     worksheet: bool = False
     tree: bool = True
     answer_key: bool | None = None
+    sung: bool = False
 
     @property
     def has_answers(self) -> bool:
@@ -241,10 +244,13 @@ def _analysed(analysis: Analysis, marks: ChordMarks, options: Options, label: st
     cells = [cell for system in systems for cell in system.cells]
     for cell in cells:
         cell.role = analysis.chords[cell.slot.chord]
+    sung = sung_degrees(song, or_longest=True) if options.sung else ()
     for bar in (bar for system in systems for bar in system.bars):
         for cell in bar.cells:
             if cell.role and not cell.slot.held:
                 cell.notes = _notes(cell.role, options, crowded=len(bar.cells) > 1)
+                if sung and (degrees := sung[cell.slot.chord]):
+                    cell.notes["sung"] = [" ".join(["sung", *map(str, degrees)])]
     for span in _spans(marks, cells):
         for cell in cells[span.first : span.last + 1]:
             cell.spans.append(span)

@@ -1,4 +1,4 @@
-// Plays the chords of a lead sheet, with a count-in and a walking bass if they are wanted.
+// Plays the chords and the melody of a lead sheet, with a count-in and a walking bass if they are wanted.
 
 const AHEAD = 0.1; // seconds between scheduling a sound and hearing it
 const SLACK = 1e-3; // of a beat, for lengths that were rounded
@@ -12,7 +12,7 @@ let playing;
 export const isPlaying = () => Boolean(playing);
 
 // Plays some slots of a sheet, which are the elements that have `data-beats`.
-// `settings` is asked again at each chord for the `tempo`, the `bass` and whether to `loop`.
+// `settings` is asked again at each chord for the `tempo`, the `bass`, the `melody` and whether to `loop`.
 export function play(slots, { from = 0, countIn = false, settings, onSlot, onStop }) {
   stop();
   if (!slots[from]) return;
@@ -24,12 +24,12 @@ export function play(slots, { from = 0, countIn = false, settings, onSlot, onSto
   playing = { audio, onStop };
 
   function step(at, due) {
-    const { loop, bass } = settings();
+    const { loop, bass, melody = true } = settings();
     if (!slots[at]) return loop ? step(0, due) : later(stop, due + AHEAD);
     const [slot, start, beat] = [slots[at], Math.max(due, now()), secondsPerBeat()];
     const sounds = bass ? withBass(slot, slots[at + 1] ?? (loop && slots[0]), Number(pulse)) : plain(slot);
-    for (const [note, offset, beats, level] of sounds) {
-      sound(audio, note, onAudioClock(start + offset * beat), beats * beat, level);
+    for (const [note, offset, beats, level, wave] of melody ? [...sounds, ...sung(slot)] : sounds) {
+      sound(audio, note, onAudioClock(start + offset * beat), beats * beat, level, wave);
     }
     const end = start + slot.dataset.beats * beat;
     later(() => step(at + 1, end), end - AHEAD);
@@ -54,8 +54,13 @@ export function stop() {
   onStop?.();
 }
 
-// A sound is a MIDI note, its start and its length in beats, and its level.
+// A sound is a MIDI note, its start and its length in beats, its level, and perhaps its kind of wave.
 const plain = (slot) => notesOf(slot).map((note) => [note, 0, slot.dataset.beats, 0.11]);
+
+function sung(slot) {
+  const notes = slot.dataset.melody?.split(" ").map((note) => note.split(",").map(Number)) ?? [];
+  return notes.map(([note, offset, beats]) => [note, offset, 0.95 * beats, 0.09, "square"]);
+}
 
 // The bass starts on the chord's own bass, walks through its tones, and leads to the next by a semitone.
 function withBass(slot, next, pulse) {
@@ -69,8 +74,8 @@ function withBass(slot, next, pulse) {
   return [...upper.map((note) => [note, 0, beats, 0.08]), ...walk];
 }
 
-function sound(audio, note, start, seconds, level) {
-  const tone = new OscillatorNode(audio, { type: "triangle", frequency: 440 * 2 ** ((note - 69) / 12) });
+function sound(audio, note, start, seconds, level, type = "triangle") {
+  const tone = new OscillatorNode(audio, { type, frequency: 440 * 2 ** ((note - 69) / 12) });
   const volume = new GainNode(audio, { gain: 0 });
   volume.gain.setTargetAtTime(level, start, 0.005);
   volume.gain.setTargetAtTime(0.3 * level, start + Math.min(0.03, seconds / 2), 0.6);
