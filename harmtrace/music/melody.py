@@ -3,15 +3,15 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.music.metre import TOLERANCE
 from harmtrace.music.pitch import Interval, Pitch
 
 MAX_NOTES = 1_000_000
+HIGHEST = 127
 
-_HIGHEST = 127
 _START = attrgetter("start")
 
 
@@ -32,20 +32,24 @@ class Note(NamedTuple):
         return self.start + self.length
 
 
-def as_melody(notes: Iterable[Note | Sequence[float]]) -> tuple[Note, ...]:
+class Melody(tuple[Note, ...]):
+    """These notes are known to follow one another, so that copying a song need not check them again."""
+
+
+def as_melody(notes: Iterable[Sequence[Any]]) -> tuple[Note, ...]:
     """Checks that some notes, or triples of numbers, make a melody, which has one note at a time."""
-    if notes == ():
-        return ()
+    if type(notes) is Melody or notes == ():
+        return notes
     try:
-        melody = tuple([note if type(note) is Note else _note(*note) for note in notes])
+        melody = Melody([note if type(note) is Note else _note(*note) for note in notes])
     except (TypeError, ValueError, OverflowError):
         raise HarmTraceError("a melody is a list of notes, each with a pitch, a start and a length") from None
     if len(melody) > MAX_NOTES:
         raise HarmTraceError(f"a melody may have at most {MAX_NOTES:,} notes")
     end = 0.0
     for number, (pitch, start, length, _) in enumerate(melody, 1):
-        if not 0 <= pitch <= _HIGHEST:
-            raise HarmTraceError(f"a pitch is a MIDI number from 0 to {_HIGHEST}", f"note {number}")
+        if not 0 <= pitch <= HIGHEST:
+            raise HarmTraceError(f"a pitch is a MIDI number from 0 to {HIGHEST}", f"note {number}")
         if not end - TOLERANCE <= start < start + length < float("inf"):
             raise HarmTraceError(
                 "a note must have a length, and start after the one before", f"note {number}"
@@ -54,19 +58,30 @@ def as_melody(notes: Iterable[Note | Sequence[float]]) -> tuple[Note, ...]:
     return melody
 
 
-def _note(pitch: float, start: float, length: float) -> Note:
-    if pitch != int(pitch):
+def _note(pitch: float, start: float, length: float, name: Pitch | str | None = None) -> Note:
+    spelling = Pitch.parse(name) if isinstance(name, str) else name
+    if pitch != int(pitch) or (spelling is not None and getattr(spelling, "pc", None) != pitch % 12):
         raise ValueError(pitch)
-    return Note(int(pitch), float(start), float(length))
+    return Note(int(pitch), float(start), float(length), spelling)
 
 
-def notes_between(melody: Sequence[Note], start: float, end: float) -> list[Note]:
-    """Gives the notes that sound between two beats, each cut to that time."""
+def midi_number(name: Pitch, octave: int) -> int:
+    """Gives the number of a written note. Middle C is in octave 4, and so is the B sharp above it."""
+    return 12 * (octave + 1) + Pitch(name.letter).pc + name.alter
+
+
+def octave_of(pitch: int, name: Pitch) -> int:
+    """Gives the octave in which a MIDI number is written with this name."""
+    return (pitch - name.alter) // 12 - 1
+
+
+def notes_between(melody: Sequence[Note], start: float, end: float, cut: bool = True) -> list[Note]:
+    """Gives the notes that sound between two beats. Each is cut to that time, unless `cut` is false."""
     first = max(bisect_right(melody, start, key=_START) - 1, 0)
     found = []
     for note in melody[first : bisect_left(melody, end, key=_START)]:
         if (length := min(note.end, end) - max(note.start, start)) > TOLERANCE:
-            is_whole = start <= note.start and note.end <= end
+            is_whole = not cut or (start <= note.start and note.end <= end)
             found.append(note if is_whole else note._replace(start=max(note.start, start), length=length))
     return found
 

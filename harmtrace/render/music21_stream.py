@@ -20,7 +20,7 @@ except ImportError:
 
 def score_of(analysis: Analysis) -> Any:
     """Gives the song's MusicXML as music21 reads it, with numerals in the place of its slashes."""
-    song = evolve(analysis.song, key=analysis.key)
+    song = evolve(analysis.song, key=analysis.key, melody=())
     score = converter.parseData(write_musicxml(song), format="musicxml")
     bars, shown, keys = measures(song), None, cache(_key)
     pieces = [piece for bar in bars for piece in bar.pieces]

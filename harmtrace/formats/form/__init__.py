@@ -10,12 +10,15 @@ from harmtrace.formats.form.bar import (
     mark_words,
     time_signature,
 )
-from harmtrace.formats.form.expansion import unroll, warn_of_alternatives
+from harmtrace.formats.form.expansion import as_played, unroll, warn_of_alternatives
+from harmtrace.formats.form.notes import WrittenNote
 
 __all__ = [
     "MAX_BARS",
     "MAX_TIMES",
     "WrittenBar",
+    "WrittenNote",
+    "as_played",
     "check_bars",
     "ending_numbers",
     "is_compound",

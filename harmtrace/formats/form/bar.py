@@ -7,6 +7,7 @@ from typing import Literal
 from attrs import Factory, define
 
 from harmtrace.errors import HarmTraceError
+from harmtrace.formats.form.notes import WrittenNote
 from harmtrace.music import Chord, NoChord
 from harmtrace.music.song import BEAT_UNITS, MAX_BEATS_PER_BAR
 
@@ -31,6 +32,7 @@ class WrittenBar:
 
     beats: float = 4
     chords: list[tuple[float, Chord | NoChord]] = Factory(list)
+    notes: list[WrittenNote] = Factory(list)  # of the melody
     section: str | None = None
     signature: tuple[int, int] | None = None  # the time signature in force, which the bar need not fill
     # Marks at its start

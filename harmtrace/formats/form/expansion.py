@@ -6,6 +6,7 @@ from math import isclose
 from textwrap import shorten
 
 from harmtrace.formats.form.bar import WrittenBar, check_bars
+from harmtrace.formats.form.notes import WrittenNote, melody_of
 from harmtrace.music import Chord, Event, NoChord, Song
 from harmtrace.music.song import BEAT_UNITS, SectionStart, check_length
 
@@ -17,11 +18,12 @@ def unroll(
     events: list[Event] = []
     starts: list[float] = []
     sections: list[SectionStart] = []
+    sung: list[tuple[float, list[WrittenNote]]] = []
     metres: Counter[tuple[int, int]] = Counter()
     chord: Chord | NoChord = NoChord()
     section = None
     now = 0.0
-    for bar in _as_played(bars, warn or (lambda message: None)):
+    for bar in as_played(bars, warn or (lambda message: None)):
         section = bar.section or section
         # A bar that a repeat sign cuts in two is one bar, and a section starts after such an upbeat.
         if not (bar.signature and starts[1:2] and isclose(now + bar.beats - starts[-1], bar.signature[0])):
@@ -39,6 +41,8 @@ def unroll(
             for (beat, chord), end in zip(changes, ends, strict=True):
                 events.append(Event(chord, end - beat))
         check_length(len(events))
+        if bar.notes:
+            sung.append((now, bar.notes))
         now += bar.beats
     count, unit = max(metres, key=metres.__getitem__, default=(4, 4))
     return Song(
@@ -47,10 +51,12 @@ def unroll(
         beat_unit=unit if unit in BEAT_UNITS else 4,
         bars=tuple(starts),
         sections=tuple(sections),
+        melody=melody_of(sung),
     )
 
 
-def _as_played(bars: Sequence[WrittenBar], warn: Callable[[str], None]) -> Sequence[WrittenBar]:
+def as_played(bars: Sequence[WrittenBar], warn: Callable[[str], None]) -> Sequence[WrittenBar]:
+    """Gives the bars in the order of playing, and warns of any that are never played."""
     check_bars(len(bars))
     if not any(bar.closes or bar.endings or bar.has_jump_sign for bar in bars):
         return bars

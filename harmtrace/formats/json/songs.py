@@ -10,9 +10,10 @@ from typing import Any, ClassVar
 from attrs import evolve
 
 from harmtrace.errors import HarmTraceError
-from harmtrace.formats.document import Document, ForeignFile, Format
-from harmtrace.music import Event, Key, SectionStart, Song
+from harmtrace.formats.document import Document, ForeignFile, Format, warn_at
+from harmtrace.music import Event, Key, Note, SectionStart, Song
 from harmtrace.music.dialect import settle
+from harmtrace.music.melody import as_melody
 from harmtrace.music.notation import NUMERALS, Notation
 from harmtrace.music.song import check_length
 from harmtrace.validation import Location, parsed, validated
@@ -104,13 +105,9 @@ def _read(document: Document) -> Iterator[Song | HarmTraceError]:
         place = f"song {number}" if whole else f"line {number}"
         try:
             record = _validated_song(item if whole else load_json(str(item)))
-            doubts: list[str] = []
-            notation = settle(
-                [label for label, _ in record.chords], document.notation, doubts.append, guess=False
-            )
-            for doubt in doubts:
-                document.warn(f"{place}: {doubt}")
-            yield _song(record, f"{document.name}:{number}", notation, document.key)
+            warn = warn_at(place, document.warn)
+            notation = settle([label for label, _ in record.chords], document.notation, warn, guess=False)
+            yield _song(record, f"{document.name}:{number}", notation, document.key, warn)
         except HarmTraceError as error:
             yield error.at(place)
 
@@ -119,7 +116,24 @@ def _listed(value: object) -> list[object]:
     return value if isinstance(value, list) else [value]
 
 
-def _song(record: _SongRecord, default_id: str | None, notation: Notation, key: Key | None = None) -> Song:
+def _melody(value: object, warn: Callable[[str], None]) -> tuple[Note, ...]:
+    """Reads the field "melody" if it has notes. Anything else there is the user's own, and stays an extra."""
+    if not (isinstance(value, list) and all(isinstance(note, list) for note in value)):
+        return ()
+    try:
+        return as_melody(value)
+    except HarmTraceError as error:
+        warn(f"the field melody is kept, but not heard: {error}")
+        return ()
+
+
+def _song(
+    record: _SongRecord,
+    default_id: str | None,
+    notation: Notation,
+    key: Key | None = None,
+    warn: Callable[[str], None] = lambda _: None,
+) -> Song:
     try:
         stated = _key(notation, record.key) if record.key else None
     except HarmTraceError as error:
@@ -134,14 +148,16 @@ def _song(record: _SongRecord, default_id: str | None, notation: Notation, key: 
         if len(record.seconds) != len(events):
             raise HarmTraceError("it needs a start and an end, or null, for each chord", "field seconds")
         events = [evolve(event, seconds=span) for event, span in zip(events, record.seconds, strict=True)]
+    extra, melody = record.extra, _melody(record.extra.get("melody"), warn)
     return Song(
         events,
+        melody=melody,
         id=record.id or default_id,
         title=record.title,
         work=record.work,
         key=stated or tonic,
         beats_per_bar=4 if record.beats_per_bar is None else record.beats_per_bar,
-        extra=record.extra,
+        extra={name: value for name, value in extra.items() if name != "melody"} if melody else extra,
         capo=record.capo or 0,
         beat_unit=record.beat_unit or 4,
         bars=tuple(record.bars or ()),

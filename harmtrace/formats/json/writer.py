@@ -8,7 +8,7 @@ from attrs import fields_dict
 from harmtrace.formats.document import CONTROLS
 from harmtrace.music import Song
 
-_FIELDS = {*fields_dict(Song), "seconds", "sounding_key"} - {"extra"}
+_FIELDS = {*fields_dict(Song), "seconds", "sounding_key"} - {"extra", "melody"}
 
 
 def song_to_json(song: Song) -> str:
@@ -36,9 +36,14 @@ def song_to_data(song: Song) -> dict[str, object]:
         fields["sections"] = [(section.name, _shortest(section.beat)) for section in song.sections]
     if any(event.seconds for event in song.chords):
         fields["seconds"] = [event.seconds for event in song.chords]
+    if song.melody:
+        fields["melody"] = [
+            (pitch, _shortest(start), _shortest(length), *([str(name)] if name else []))
+            for pitch, start, length, name in song.melody
+        ]
     # A header such as "Bars = 32" must not be taken for one of our fields when it is read back.
     return fields | {
-        f"stated_{name}" if name in _FIELDS else name: value for name, value in song.extra.items()
+        f"stated_{name}" if name in _FIELDS or name in fields else name: value for name, value in song.extra.items()
     }
 
 

@@ -1,4 +1,4 @@
-"""Writes a song as a MIDI file, with each chord in close position over its bass."""
+"""Writes a song as a MIDI file, with each chord in close position over its bass, and the melody."""
 
 from collections.abc import Iterator
 from io import BytesIO
@@ -20,6 +20,7 @@ _WHOLE = 4 * _TICKS
 _WHOLE_CLOCKS = 96
 _SHORTEST_NOTE = 32  # of a time signature
 _MAX_BYTE = 255
+_MELODY_CHANNEL = 1
 _TEMPO = 120  # pulses a minute
 
 
@@ -31,7 +32,8 @@ def write_midi(song: Song) -> bytes:
     sections = [(each.beat, MetaMessage("marker", text=f"[{one_line(each.name)}]")) for each in song.sections]
     beats, lines = _bar_lines(song)
     timed: list[tuple[int, Message | MetaMessage]] = [*_time_signatures(song, lines)]
-    for beat, message in (*sections, *_chords(song.transpose(song.capo))):
+    sounding = song.transpose(song.capo)
+    for beat, message in (*sections, *_chords(sounding), *_melody(sounding)):
         timed.append((round(interpolate(beat, beats, lines, 0)), message))
     now = 0
     for tick, message in sorted(timed, key=lambda pair: pair[0]):
@@ -93,3 +95,10 @@ def _chords(song: Song) -> Iterator[tuple[float, Message | MetaMessage]]:
         yield from ((start, Message("note_on", note=note, velocity=72)) for note in notes)
         yield from ((end, Message("note_off", note=note)) for note in notes)
     yield song.beats, MetaMessage("marker", text="end")
+
+
+def _melody(song: Song) -> Iterator[tuple[float, Message]]:
+    for note, after in pairwise([*song.melody, None]):
+        yield note.start, Message("note_on", channel=_MELODY_CHANNEL, note=note.pitch, velocity=100)
+        end = min(note.end, after.start) if after else note.end
+        yield end, Message("note_off", channel=_MELODY_CHANNEL, note=note.pitch)

@@ -1,4 +1,4 @@
-"""Reads the chord symbols of a MuseScore file, of version 2, 3 or 4."""
+"""Reads the chord symbols and the melody of a MuseScore file, of version 2, 3 or 4."""
 
 import re
 from collections.abc import Iterator
@@ -12,12 +12,12 @@ from attrs import Factory, define, evolve
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats.document import Document
 from harmtrace.formats.foreign import only_notes
-from harmtrace.formats.form import MAX_BARS, WrittenBar, ending_numbers, time_signature
+from harmtrace.formats.form import MAX_BARS, WrittenBar, WrittenNote, ending_numbers, time_signature
 from harmtrace.formats.scores.chords import chord_of, over_bass, polychord
 from harmtrace.formats.scores.figured import read_numeral
 from harmtrace.formats.scores.score_xml import load_member, load_score, number, whole_number
 from harmtrace.formats.scores.signature import MAX_FIFTHS, KeySignature, fifths_above_c
-from harmtrace.formats.scores.system import Chords, ScoreSystem
+from harmtrace.formats.scores.system import Chords, ScoreSystem, Staff
 from harmtrace.music import Chord, Key, NoChord, Pitch, Song, parse_chord
 from harmtrace.music.numerals import spell_numeral
 from harmtrace.music.scales import MAJOR, MINOR
@@ -31,6 +31,8 @@ _NOTE_VALUES = {"long": 4.0, "breve": 2.0, "whole": 1.0, "half": 1 / 2, "quarter
 _NOTE_VALUES |= {"32nd": 1 / 32} | {f"{count}th": 1 / count for count in (16, 64, 128, 256, 512, 1024)}
 
 _C = 14  # notes are numbered along the line of fifths
+_VOICES = 4  # of a staff, whose tracks version 2 numbers through the score
+_SLASH = ("slash", "5")
 _ROMAN, _NASHVILLE = "1", "2"
 
 _USUAL_ROLES = {"segno": "segno", "varsegno": "segno", "fine": "fine", "coda": "to coda"}
@@ -54,9 +56,12 @@ class _MuseScoreStaff:
     start: float = 0  # of the measure
     ratios: dict[str, float] = Factory(dict)  # of version 2's tuplets, which notes name by id
     repeating: int = 0  # the length of the measure-repeat sign under way
+    staff: Staff = Factory(Staff)
 
     def measure(self, measure: Element, following: Element) -> None:
-        placed = [each for voice in (measure, *measure.iterfind("voice")) for each in self.voice(voice)]
+        self.staff.notes.append([])
+        voices = enumerate((measure, *measure.iterfind("voice")))
+        placed = [each for place, voice in voices for each in self.voice(voice, is_first=place < 2)]
         count, unit = self.time
         length = _fraction(measure.get("len", f"{count}/{unit}"))
         beats = round(length * unit, 6)
@@ -66,6 +71,8 @@ class _MuseScoreStaff:
         back = self.repeated_measures(measure, following)
         if not chords and 0 < back <= len(self.measures):
             chords = self.measures[-back]
+        if not self.staff.notes[-1] and 0 < back <= len(self.measures):
+            self.staff.notes[-1] = self.staff.notes[-1 - back]
         for _, chord in (each for each in chords if each[0] >= beats):
             self.system.note(f"{chord} is left out, as it comes after the end of its measure")
         self.measures.append([each for each in chords if each[0] < beats])
@@ -82,14 +89,17 @@ class _MuseScoreStaff:
         has_sign = any(each.tag in ("MeasureRepeat", "RepeatMeasure") for each in measure.iter())
         return self.repeating if place or has_sign else 0
 
-    def voice(self, voice: Element) -> Iterator[tuple[float, Chord | NoChord]]:
+    def voice(self, voice: Element, is_first: bool) -> Iterator[tuple[float, Chord | NoChord]]:
         """Yields a voice's chords with their times. Version 2 has no `<voice>`, and moves with `<tick>`."""
         now = 0.0
         tuplets: list[float] = []
         for element in voice:
             match element.tag:
                 case "Chord" | "Rest":
-                    now += self.duration(element) * prod(tuplets) * self.named_ratio(element)
+                    length = self.duration(element) * prod(tuplets) * self.named_ratio(element)
+                    if is_first and not number(element, "track") % _VOICES:
+                        self.notes(element, now * self.time[1], length * self.time[1])
+                    now += length
                 case "Tuplet":
                     ratio = number(element, "normalNotes", 1) / max(number(element, "actualNotes", 1), 1)
                     if name := element.get("id"):
@@ -115,6 +125,16 @@ class _MuseScoreStaff:
                     self.system.write_over(len(self.measures), _text_of(element), beat, self.transposition)
                 case _:
                     _mark(self.system, len(self.measures), element, self.roles)
+
+    def notes(self, chord: Element, beat: float, length: float) -> None:
+        """Keeps the notes on one stem. They are saved as they sound, whatever the instrument."""
+        self.staff.has_lyrics |= chord.find("Lyrics") is not None
+        for note in chord.findall("Note"):
+            pitch, name = int(number(note, "pitch", -1)), fifths_above_c(int(number(note, "tpc")) - _C)
+            if note.findtext("head") not in _SLASH:
+                tied = next(note.iter("Tie"), None) is not None
+                spelling = name if name.pc == pitch % 12 else None
+                self.staff.notes[-1].append(WrittenNote(round(beat, 6), round(length, 6), pitch, spelling, tied))
 
     def duration(self, note: Element) -> float:
         if any(child.tag.startswith(("grace", "acciaccatura", "appoggiatura")) for child in note):
@@ -189,7 +209,7 @@ def read(document: Document) -> Iterator[Song]:
     system, roles, mode = ScoreSystem(document.warn), _marker_roles(score), _numeral_mode(harmonies)
     transpositions = iter(_transpositions(score, document))
     ticks = 4 * max(number(score, "Division", 480), 1)
-    signature = None
+    signature, staves = None, []
     for element in score.iterfind("Staff"):
         staff = _MuseScoreStaff(system, roles, next(transpositions, 0), ticks, mode)
         # A multi-measure rest is a second picture of measures that are there too.
@@ -201,6 +221,8 @@ def read(document: Document) -> Iterator[Song]:
             except HarmTraceError as error:
                 raise error.at(system.place) from None
         signature = signature or (staff.first_key if any(staff.measures) else None)
+        staves.append(staff.staff)
+    system.take_melody(staves)
     song = system.song()
     composer = _heading(score, "composer", "composer")
     yield evolve(

@@ -1,6 +1,7 @@
-"""Writes a song as a MusicXML chord chart: symbols over a staff of slashes."""
+"""Writes a song as a MusicXML lead sheet: symbols over its melody, or over a staff of slashes."""
 
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -9,6 +10,7 @@ from harmtrace.formats.document import one_line
 from harmtrace.formats.form.measures import PlayedBar, has_pickup, measures
 from harmtrace.formats.scores.export import Losses, OptionalWarn, tempo_of
 from harmtrace.formats.scores.musicxml.harmony import KINDS, UNKNOWN
+from harmtrace.formats.scores.musicxml.notes import DIVISIONS, WHOLE, Stroke, add, strokes, write_stroke, write_value
 from harmtrace.formats.scores.musicxml.reader import SOFTWARE
 from harmtrace.formats.scores.signature import signed_key
 from harmtrace.music import Chord, Interval, Key, NoChord, Pitch, Song
@@ -21,11 +23,6 @@ from harmtrace.music.symbols import write_symbol
 
 MAX_BEATS = 20_000
 
-_DIVISIONS = 960  # of a quarter note
-_WHOLE = 4 * _DIVISIONS
-_TYPES = {
-    _WHOLE >> n: name for n, name in enumerate(("whole", "half", "quarter", "eighth", "16th", "32nd", "64th"))
-}
 _BARS_PER_SYSTEM = 4
 _PROLOGUE = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE score-partwise PUBLIC "-//Recordare//DTD MusicXML 4.0 Partwise//EN" \
@@ -60,6 +57,7 @@ def write_musicxml(song: Song, warn: OptionalWarn = None) -> str:
     score = _heading(song)
     part, bars = SubElement(score, "part", id="P1"), measures(song)
     pickup, time, in_system = has_pickup(bars, song.beats_per_bar), 0, 0
+    start = 0.0
     for at, bar in enumerate(bars):
         is_pickup = pickup and at == 0
         count = bars[1].count if is_pickup else bar.count
@@ -77,51 +75,48 @@ def write_musicxml(song: Song, warn: OptionalWarn = None) -> str:
         if at == 0:
             _opening_directions(measure, song)
         if bar.section:
-            _add(_direction(measure), "rehearsal", one_line(bar.section))
-        _fill(measure, bar, (count, song.beat_unit), key, losses)
+            add(_direction(measure), "rehearsal", one_line(bar.section))
+        _fill(measure, bar, song, start, count, losses)
+        start += bar.beats
         if at == len(bars) - 1 or bars[at + 1].section:
             style = "light-heavy" if at == len(bars) - 1 else "light-light"
-            _add(SubElement(measure, "barline", location="right"), "bar-style", style)
+            add(SubElement(measure, "barline", location="right"), "bar-style", style)
         time, in_system = count, in_system + (not is_pickup)
     losses.report(song, warn)
     indent(score)
     return f"{_PROLOGUE}{tostring(score, encoding='unicode')}\n"
 
 
-def _add(parent: Element, tag: str, value: object, **attributes: str) -> None:
-    SubElement(parent, tag, attributes).text = str(value)
-
-
 def _heading(song: Song) -> Element:
     score = Element("score-partwise", version="4.0")
     if song.title:
-        _add(SubElement(score, "work"), "work-title", one_line(song.title))
+        add(SubElement(score, "work"), "work-title", one_line(song.title))
     identification = SubElement(score, "identification")
     if composer := song.extra.get("composer"):
-        _add(identification, "creator", one_line(str(composer)), type="composer")
-    _add(SubElement(identification, "encoding"), "software", SOFTWARE)
+        add(identification, "creator", one_line(str(composer)), type="composer")
+    add(SubElement(identification, "encoding"), "software", SOFTWARE)
     if pins := song.extra.get(PINS):
-        _add(
+        add(
             SubElement(identification, "miscellaneous"), "miscellaneous-field", one_line(str(pins)), name=PINS
         )
     part = SubElement(SubElement(score, "part-list"), "score-part", id="P1")
-    _add(part, "part-name", "Chords", **{"print-object": "no"})
-    _add(SubElement(part, "score-instrument", id="P1-I1"), "instrument-name", "Piano")
+    add(part, "part-name", "Chords", **{"print-object": "no"})
+    add(SubElement(part, "score-instrument", id="P1-I1"), "instrument-name", "Piano")
     return score
 
 
 def _attributes(measure: Element, time: tuple[int, int], key: Key | None, is_first: bool) -> None:
     attributes = SubElement(measure, "attributes")
     if is_first:
-        _add(attributes, "divisions", _DIVISIONS)
+        add(attributes, "divisions", DIVISIONS)
     if is_first and key:
-        _add(signature := SubElement(attributes, "key"), "fifths", key.sharps)
-        _add(signature, "mode", WORDS.get(key.mode, key.mode))
-    _add(metre := SubElement(attributes, "time"), "beats", time[0])
-    _add(metre, "beat-type", time[1])
+        add(signature := SubElement(attributes, "key"), "fifths", key.sharps)
+        add(signature, "mode", WORDS.get(key.mode, key.mode))
+    add(metre := SubElement(attributes, "time"), "beats", time[0])
+    add(metre, "beat-type", time[1])
     if is_first:
-        _add(clef := SubElement(attributes, "clef"), "sign", "G")
-        _add(clef, "line", 2)
+        add(clef := SubElement(attributes, "clef"), "sign", "G")
+        add(clef, "line", 2)
 
 
 def _direction(measure: Element) -> Element:
@@ -130,50 +125,55 @@ def _direction(measure: Element) -> Element:
 
 def _opening_directions(measure: Element, song: Song) -> None:
     if song.capo:
-        _add(_direction(measure), "words", f"Capo {song.capo}")
+        add(_direction(measure), "words", f"Capo {song.capo}")
     if tempo := tempo_of(song):
-        _add(mark := SubElement(_direction(measure), "metronome"), "beat-unit", "quarter")
-        _add(mark, "per-minute", f"{tempo:g}")
+        add(mark := SubElement(_direction(measure), "metronome"), "beat-unit", "quarter")
+        add(mark, "per-minute", f"{tempo:g}")
         SubElement(measure[-1], "sound", tempo=f"{tempo:g}")  # outside the direction, it is a second mark
 
 
-def _fill(measure: Element, bar: PlayedBar, time: tuple[int, int], key: Key | None, losses: Losses) -> None:
-    """Writes a slash for each beat that is felt. A chord between two slashes has an offset from the first."""
-    beat = _WHOLE // time[1]
+def _fill(measure: Element, bar: PlayedBar, song: Song, start: float, count: int, losses: Losses) -> None:
+    """Writes the bar that starts on this beat. A chord between two notes has an offset from the first."""
+    beat, key = WHOLE // song.beat_unit, song.key and signed_key(song.key)
     length = bar.count * beat if bar.is_whole else max(round(bar.beats * beat), 1)
-    slash = 3 * beat if time[1] >= 8 and time[0] % 3 == 0 else beat
+    slash = 3 * beat if song.beat_unit >= 8 and count % 3 == 0 else beat
     placed = bar.on_grid(length)
     for piece in set(bar.pieces) - set(placed.values()):
         losses.add("these chords are too short to be written", piece.chord.symbol)
     changes = [(at, piece) for at, piece in reversed(placed.items()) if bar.section or not piece.held]
-    start = 0
-    while start < length:
-        left = length - start
-        duration = min(left % slash or slash, left) if measure.get("implicit") else min(slash, left)
-        while changes and changes[-1][0] < start + duration:
+    for stroke in (
+        strokes(song.melody, start, bar.beats, length)
+        if song.melody
+        else _slashes(length, slash, is_pickup=bool(measure.get("implicit")))
+    ):
+        while changes and changes[-1][0] < stroke.start + stroke.duration:
             at, piece = changes.pop()
             harmony = _harmony(measure, piece.chord, losses)
-            if at > start:
-                _add(harmony, "offset", at - start, sound="yes")
-        _slash(measure, duration, key)
-        start += duration
+            if at > stroke.start:
+                add(harmony, "offset", at - stroke.start, sound="yes")
+        if song.melody:
+            write_stroke(measure, stroke, key)
+        else:
+            _slash(measure, stroke.duration, key)
+
+
+def _slashes(length: int, slash: int, is_pickup: bool) -> list[Stroke]:
+    """Gives a slash for each beat that is felt."""
+    lines = sorted({0, *range(length % slash if is_pickup else 0, length, slash), length})
+    return [Stroke(start, end - start) for start, end in pairwise(lines)]
 
 
 def _slash(measure: Element, duration: int, key: Key | None) -> None:
     """Writes a silent slash on the middle line, with the signature's B so that it shows no accidental."""
     note = SubElement(measure, "note", dynamics="0")
-    _add(pitch := SubElement(note, "pitch"), "step", "B")
+    add(pitch := SubElement(note, "pitch"), "step", "B")
     if key and not 0 <= key.sharps < 7:
-        _add(pitch, "alter", 1 if key.sharps > 0 else -1)
-    _add(pitch, "octave", 4)
-    _add(note, "duration", duration)
-    if duration in _TYPES:
-        _add(note, "type", _TYPES[duration])
-    elif duration % 3 == 0 and duration // 3 * 2 in _TYPES:
-        _add(note, "type", _TYPES[duration // 3 * 2])
-        SubElement(note, "dot")
-    _add(note, "stem", "none")
-    _add(note, "notehead", "slash")
+        add(pitch, "alter", 1 if key.sharps > 0 else -1)
+    add(pitch, "octave", 4)
+    add(note, "duration", duration)
+    write_value(note, duration)
+    add(note, "stem", "none")
+    add(note, "notehead", "slash")
 
 
 def _harmony(measure: Element, chord: Chord | NoChord, losses: Losses) -> Element:
@@ -182,26 +182,26 @@ def _harmony(measure: Element, chord: Chord | NoChord, losses: Losses) -> Elemen
         losses.add("these chords have no tones, and are written as unknown", chord.symbol)
     if not isinstance(chord, Chord) or not chord.intervals:
         SubElement(harmony, "function")  # MuseScore 3 would print a root, even one that is marked as hidden
-        _add(harmony, "kind", "none", text=chord.symbol if chord == NoChord() else UNKNOWN)
+        add(harmony, "kind", "none", text=chord.symbol if chord == NoChord() else UNKNOWN)
         return harmony
 
     def note(name: str, pitch: Pitch) -> None:
         if abs(pitch.alter) > 2:
             losses.add("there is no triple sharp or flat, so these are respelt", chord.symbol)
             pitch = pitch.readable
-        _add(element := SubElement(harmony, name), f"{name}-step", Pitch(pitch.letter))
+        add(element := SubElement(harmony, name), f"{name}-step", Pitch(pitch.letter))
         if pitch.alter:
-            _add(element, f"{name}-alter", pitch.alter)
+            add(element, f"{name}-alter", pitch.alter)
 
     kind = _kind(chord.intervals)
     note("root", chord.root)
-    _add(harmony, "kind", kind.name, text=kind.text)
+    add(harmony, "kind", kind.name, text=kind.text)
     if (bass := chord.root.up(chord.bass)) != chord.root:
         note("bass", bass)
     for degree in kind.degrees:
         element = SubElement(harmony, "degree", {} if kind.shows_degrees else {"print-object": "no"})
         for name, value in degree._asdict().items():
-            _add(element, f"degree-{name}", value)
+            add(element, f"degree-{name}", value)
     return harmony
 
 

@@ -15,25 +15,39 @@ from harmtrace.formats.document import Document
 from harmtrace.formats.xml import MAX_XML_BYTES, load_xml
 from harmtrace.music.scanner import quoted
 
-_CONTAINER = "META-INF/container.xml"
+CONTAINER = "META-INF/container.xml"
+_NUMBER = re.compile(r"[-+]?(?:\d{1,15}(?:\.\d{0,30})?|\.\d{1,30})")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
 
 
 def load_score(document: Document, suffixes: tuple[str, ...]) -> Element:
     """Gives the tree of a plain XML file, or that of the main score in a zip archive such as .mxl."""
+    return load_xml(main_score(document, suffixes)[1])
+
+
+def main_score(document: Document, suffixes: tuple[str, ...]) -> tuple[str | None, Document]:
+    """Gives the name and the content of the main score in a zip archive. A plain file has no such name."""
     with _opened(document) as archive:
         if archive is None:
-            return load_xml(document)
+            return None, document
         names = archive.namelist()
-        paths = [path for path in names if path.endswith(suffixes) and path != _CONTAINER]
+        paths = [path for path in names if path.endswith(suffixes) and path != CONTAINER]
         # A lone score is not looked up, as some programs write a broken container.
-        if len(paths) != 1 and _CONTAINER in names:
-            container = load_xml(evolve(document, content=_unpacked(archive, _CONTAINER)))
+        if len(paths) != 1 and CONTAINER in names:
+            container = load_xml(evolve(document, content=_unpacked(archive, CONTAINER)))
             listed = (rootfile.get("full-path", "") for rootfile in container.iter("rootfile"))
             paths = list(filter(set(paths or names).__contains__, listed))
         if not paths:
             raise HarmTraceError("the archive has no score")
-        return load_xml(evolve(document, content=_unpacked(archive, paths[0])))
+        return paths[0], evolve(document, content=_unpacked(archive, paths[0]))
+
+
+def members(document: Document) -> dict[str, bytes]:
+    """Gives all the files in an archive by their names, or none for a plain file."""
+    with _opened(document) as archive:
+        if archive and sum(each.file_size for each in archive.infolist()) > MAX_XML_BYTES:
+            raise HarmTraceError(f"an archive may unpack to at most {MAX_XML_BYTES // 2**20} MiB")
+        return {name: _unpacked(archive, name) for name in archive.namelist()} if archive else {}
 
 
 def load_member(document: Document, name: str) -> Element | None:
@@ -68,7 +82,7 @@ def number(element: Element, path: str, default: float = 0) -> float:
     """Reads the decimal number in a child element."""
     if not (text := element.findtext(path, "").strip()):
         return default
-    if not re.fullmatch(r"[-+]?(?:\d{1,15}(?:\.\d{0,30})?|\.\d{1,30})", text):
+    if not _NUMBER.fullmatch(text):
         raise HarmTraceError(f"<{path}> holds {quoted(text)}, which is not a number")
     return float(text)
 

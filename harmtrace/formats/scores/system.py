@@ -1,12 +1,13 @@
 """Merges the parts of a score into one row of bars."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from attrs import Factory, define
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats.form import WrittenBar, check_bars, unroll, warn_of_alternatives
+from harmtrace.formats.form.notes import WrittenNote, top_line
 from harmtrace.formats.scores.chords import sound_of
 from harmtrace.formats.scores.remarks import Remark, mark_counts, mark_jumps, mark_sections, place_chords
 from harmtrace.music import Chord, NoChord, Song
@@ -16,6 +17,14 @@ MAX_MEASURES = 100_000  # in all parts together
 MAX_WARNINGS = 100
 
 Chords = list[tuple[float, Chord | NoChord]]
+
+
+@define
+class Staff:
+    """This has the notes of one staff, measure by measure. One staff of a score holds its melody."""
+
+    notes: list[list[WrittenNote]] = Factory(list)  # of its first voice
+    has_lyrics: bool = False
 
 
 @define
@@ -58,6 +67,13 @@ class ScoreSystem:
                 self.note(f"{chord} is left out, as another part has {first}")
         bar.chords = sorted(placed.items())
 
+    def take_melody(self, staves: Sequence[Staff]) -> None:
+        """Takes the top line of the first staff that has lyrics, or else of the first that has notes."""
+        played = [staff for staff in staves if any(staff.notes)]
+        for staff in sorted(played, key=lambda each: not each.has_lyrics)[:1]:
+            for bar, notes in zip(self.bars, staff.notes, strict=False):
+                bar.notes = top_line(notes)
+
     def write_over(
         self, index: int, words: str, beat: float = 0, transposition: int = 0, may_be_chord: bool = True
     ) -> None:
@@ -96,8 +112,10 @@ class ScoreSystem:
         return unroll(arrange([bar for bar in self.bars if bar.beats]), warn=self.warn)
 
 
-def _spread(chords: Iterable[tuple[float, Chord | NoChord]], end: float) -> Chords:
+def _spread(chords: Chords, end: float) -> Chords:
     """Chords written over one note share the time up to the next chord, or the bar line."""
+    if len(chords) == 1:  # as in most bars
+        return chords
     groups: dict[float, dict[object, Chord | NoChord]] = {}
     for beat, chord in chords:
         groups.setdefault(beat, {}).setdefault(sound_of(chord), chord)

@@ -67,6 +67,10 @@ class _AbcTune:
         if name == "K" and not self.voice:
             self.header = self.shared | self.header
             self.switch_to(self.header.get("V", "1"))
+        elif self.voice and name == "K":
+            self.voice.pitches.set_key(_read_key(value), value)
+        elif self.voice and name == "w":
+            self.voice.staff.has_lyrics = True
         elif self.voice and name == "V":
             self.switch_to(value)
         elif self.voice and name == "M":
@@ -86,6 +90,7 @@ class _AbcTune:
                 usual = "1/16" if metre and metre[0] / metre[1] < 0.75 else "1/8"
                 unit = _read_unit(self.header.get("L", usual))
             self.voices[name] = AbcVoice(self.system, metre, unit)
+            self.voices[name].pitches.set_key(self.key, self.header.get("K", ""))
         self.voice = self.voices[name]
 
     def song(self) -> Song | None:
@@ -95,6 +100,7 @@ class _AbcTune:
             voice.finish()
         if not any(bar.chords for bar in self.system.bars):
             return None
+        self.system.take_melody([voice.staff for voice in self.voices.values()])
         return evolve(
             self.system.song(self.in_order),
             title=first_given(_read_text(self.header.get("T", ""))),

@@ -1,37 +1,44 @@
-"""Reads one voice of an ABC tune. Its notes matter only for how long they last."""
+"""Reads one voice of an ABC tune. It has the chord symbols, the notes and the repeat signs."""
 
 import re
+from functools import lru_cache
+from operator import itemgetter
 
 from attrs import Factory, define
 
 from harmtrace.errors import HarmTraceError
-from harmtrace.formats.form import WrittenBar, ending_numbers
+from harmtrace.formats.form import WrittenBar, WrittenNote, ending_numbers
+from harmtrace.formats.scores.abc.pitches import NOTE, AbcStaff
 from harmtrace.formats.scores.chords import over_bass
-from harmtrace.formats.scores.system import Chords, ScoreSystem
+from harmtrace.formats.scores.system import Chords, ScoreSystem, Staff
 from harmtrace.music import Chord, NoChord, Pitch, parse_chord
 from harmtrace.music.labels import is_chord
+from harmtrace.music.metre import TOLERANCE
 from harmtrace.music.song import check_length
 
 _LENGTH = r"\d{0,4}(?:/{1,6}\d{0,4})?"
 _ENDING = r"\d{1,9}(?:[-,]\d{1,9}){0,60}"
 TOKEN = re.compile(
     rf"""
-      (?:(?P<straight>")|[“”„])(?P<words>(?(straight)[^"]*+|[^"“”]*+))["“”]?
+      (?P<note>{NOTE}|[xz])(?P<length>{_LENGTH})
+    | (?:(?P<straight>")|[“”„])(?P<words>(?(straight)[^"]*+|[^"“”]*+))["“”]?
     | \[(?P<field>[A-Za-z]:[^\]]*+)\]?
     | !(?P<sign>[^!\s|:]{{1,30}})! | \+(?P<old_sign>[^+\s|:]{{1,30}})\+ | (?P<short_sign>[SO])
     | \{{[^{{}}]*+\}} | \[\|\]
     | (?P<line>(?:\[(?=\|)|:)*+\|[|\]]*+(?::++(?!\|))?|::++|:\])(?P<ending>{_ENDING})?
     | \[\s?(?P<bracket>{_ENDING})
     | \((?P<tuplet>[2-9](?::\d?){{0,2}})
-    | (?P<note>[A-Ga-gxz])[,']*+(?P<length>{_LENGTH})
     | \[(?P<notes>[^\[\]|"]*+)\](?P<factor>{_LENGTH})
     | [XZ](?P<rests>\d{{0,6}})
     | (?P<broken><{{1,3}}|>{{1,3}})
     | (?P<overlay>&)
+    | (?P<tie>-)
     """,
     re.VERBOSE,
 )
-_FIRST_NOTE = re.compile(rf"[A-Ga-g][,']*+({_LENGTH})")
+_CHORD_NOTE = re.compile(rf"({NOTE})({_LENGTH})(-?)")
+_BASS_NOTE = re.compile(r"/([A-Ga-g][b#]?)|([a-g][b#]?)")  # as for an accordion
+_NUMBER = itemgetter(0)
 _JUMP_SIGNS = {"dacapo": "D.C.", "dacoda": "to coda", "fine": "fine"}
 _PROSE = re.compile(r"[^A-Ga-g(/]|\(?[A-Za-z][a-z]{2}|\S+ \S|\([^A-G]")
 
@@ -43,7 +50,11 @@ class AbcVoice:
     system: ScoreSystem
     metre: tuple[int, int] | None
     unit: float
+    pitches: AbcStaff = Factory(AbcStaff)
+    staff: Staff = Factory(Staff)
     index: int = 0
+    _notes: list[WrittenNote] = Factory(list)  # of the present bar
+    _held: tuple[int, Pitch] | None = None  # the note that a tie carries on, with its accidental
     _now: float = 0
     _length: float = 0  # of the bar's first layer, where `&` has started another
     _chords: Chords = Factory(list)
@@ -64,6 +75,9 @@ class AbcVoice:
 
     def take(self, token: re.Match[str]) -> None:
         """Reads one match of `TOKEN`."""
+        if token["note"]:
+            self._note(_multiple(token["length"]), [] if token["note"] in "xz" else [token["note"]])
+            return
         if token["words"] is not None:
             self._quoted(token["words"].strip())
         elif sign := token["sign"] or token["old_sign"] or token["short_sign"]:
@@ -74,14 +88,18 @@ class AbcVoice:
             self._bar_line(token["line"])
         elif token["tuplet"]:
             self._start_tuplet(*token["tuplet"].split(":"))
-        elif token["note"]:
-            self._note(_multiple(token["length"]))
-        elif token["notes"] and (first := _FIRST_NOTE.search(token["notes"])):
-            self._note(_multiple(first[1]) * _multiple(token["factor"]))
+        elif token["notes"] and (notes := _CHORD_NOTE.findall(token["notes"])):
+            self._note(_multiple(notes[0][1]) * _multiple(token["factor"]), [each[0] for each in notes])
+            if all(each[2] for each in notes):
+                self._tie()
+        elif token["tie"]:
+            self._tie()
         elif token["rests"] is not None:
             self._rest_for_bars(int(token["rests"] or 1))
         elif broken := token["broken"]:
             change = (1 - 0.5 ** len(broken)) * (1 if broken[0] == ">" else -1)
+            if self._ends_with_a_note():
+                self._notes[-1] = self._notes[-1]._replace(length=self._notes[-1].length * (1 + change))
             self._now += self._last_note * change
             self._next_factor, self._last_note = 1 - change, 0
         elif token["overlay"]:
@@ -113,6 +131,8 @@ class AbcVoice:
             self.system.fill(self.index, beats, (count, unit) if count else None, inside)
             self._chords = [(0, chord) for beat, chord in chords if beat >= beats]
             self._carried = len(self._chords)
+            self.staff.notes.append(self._notes)
+            self._notes = []
             self.index += 1
         self._now = self._length = self._last_note = 0
 
@@ -140,12 +160,28 @@ class AbcVoice:
         step = self._now / max(len(self._chords), 1)
         self._chords = [(step * place, chord) for place, (_, chord) in enumerate(self._chords)]
 
-    def _note(self, multiple: float) -> None:
+    def _note(self, multiple: float, written: list[str]) -> None:
         ratio, left = self._tuplet
         self._is_bare = False
         self._last_note = self.unit * multiple * self._next_factor * (ratio if left else 1)
+        if written and not self._length:
+            pitch, name = max(map(self.pitches.pitch, written), key=_NUMBER)
+            if (held := self._held) and held[1].letter == name.letter and abs(held[0] - pitch) <= 2:
+                pitch, name = held
+            unit = self.metre[1] if self.metre else 4
+            beat, length = self._now * unit, self._last_note * unit
+            self._notes.append(WrittenNote(beat, length, pitch, name, False))
         self._now += self._last_note
-        self._tuplet, self._next_factor = (ratio, max(left - 1, 0)), 1
+        self._tuplet, self._next_factor, self._held = (ratio, max(left - 1, 0)), 1, None
+
+    def _ends_with_a_note(self) -> bool:
+        now = self._now * (self.metre[1] if self.metre else 4)
+        return bool(self._notes) and abs(self._notes[-1].beat + self._notes[-1].length - now) < TOLERANCE
+
+    def _tie(self) -> None:
+        if self._ends_with_a_note():
+            self._notes[-1] = note = self._notes[-1]._replace(tied=True)
+            self._held = (note.pitch, note.spelling) if note.spelling else None
 
     def _rest_for_bars(self, bars: int) -> None:
         count, unit = self.metre or (4, 4)
@@ -161,6 +197,7 @@ class AbcVoice:
 
     def _bar_line(self, line: str) -> None:
         self.end_bar()
+        self.pitches.accidentals.clear()
         closes, opens = _colons(line)
         is_double = line.strip(":") not in ("|", "")
         if self.index and closes:
@@ -211,7 +248,7 @@ class AbcVoice:
         label, alternative = _labels(text)
         if alternative:
             self.system.alternatives.append(alternative.strip("()"))
-        if bass := re.fullmatch(r"/([A-Ga-g][b#]?)|([a-g][b#]?)", label):  # an accordion's bass note
+        if bass := _BASS_NOTE.fullmatch(label):
             self._latest = over_bass(self._latest, Pitch.parse(bass[1] or bass[2]))
         else:
             self._latest = self.system.chord(lambda: parse_chord(label[:1].upper() + label[1:]))
@@ -226,6 +263,7 @@ def _colons(line: str) -> tuple[int, int]:
     return len(line) - len(line.lstrip(":")), len(line) - len(line.rstrip(":"))
 
 
+@lru_cache(maxsize=1024)
 def _is_remark(text: str) -> bool:
     if not text or not _PROSE.match(text):
         return not text
@@ -233,6 +271,7 @@ def _is_remark(text: str) -> bool:
     return not is_chord(label) and not is_chord(label.capitalize())
 
 
+@lru_cache(maxsize=1024)
 def _labels(text: str) -> tuple[str, str]:
     """Splits the text in a pair of quotes into a chord and any alternative to it."""
     main, alternative = re.split(r"(?<=\S) ?(?=\([A-G][^()]*\)$)|;|$", text[:201], maxsplit=1)
@@ -246,6 +285,7 @@ def _usual_spelling(label: str) -> str:
     return f"{short[1]}{'aug' if short[2] == 'a' else 'dim'}{short[3]}" if short else label
 
 
+@lru_cache(maxsize=256)
 def _multiple(length: str) -> float:
     """Reads a note's length, such as `3`, `3/2`, `/` or `//`, as a multiple of the unit length."""
     above, _, below = length.partition("/")

@@ -1,7 +1,8 @@
-"""Reads the chord symbols of a MusicXML score, with its repeats, endings and jumps."""
+"""Reads the chord symbols and the melody of a MusicXML score, with its repeats, endings and jumps."""
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from attrs import Factory, define, evolve
@@ -9,18 +10,20 @@ from attrs import Factory, define, evolve
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats.document import Document
 from harmtrace.formats.foreign import only_notes
-from harmtrace.formats.form import WrittenBar, ending_numbers, time_signature
+from harmtrace.formats.form import WrittenBar, WrittenNote, ending_numbers, time_signature
 from harmtrace.formats.scores.musicxml.harmony import read_harmony
+from harmtrace.formats.scores.musicxml.notes import read_pitch
 from harmtrace.formats.scores.remarks import capo_in
 from harmtrace.formats.scores.score_xml import load_score, number, whole_number
 from harmtrace.formats.scores.signature import MAX_FIFTHS, KeySignature
-from harmtrace.formats.scores.system import Chords, ScoreSystem
+from harmtrace.formats.scores.system import Chords, ScoreSystem, Staff
 from harmtrace.music import Chord, Key, NoChord, Song
 from harmtrace.music.pins import FIELD as PINS
 from harmtrace.music.titles import first_given
 
 MAX_CARRIED = 100
 SOFTWARE = "HarmTrace"
+SUFFIXES = (".xml", ".musicxml")  # of the score in an archive
 
 
 @define
@@ -28,19 +31,23 @@ class _MusicXmlPart:
     """This reads the measures of one part into the bars that all parts share."""
 
     system: ScoreSystem
+    symbols: dict[tuple[int, float], Element]  # the first <harmony> of any part, by its measure and beat
     divisions: float = 1  # of a quarter note
     time: tuple[int, int] = (4, 4)
     key: KeySignature | None = None
     first_key: KeySignature | None = None
     transposition: int = 0  # from written to sounding pitch
+    octaves: int = 0  # and the octaves that come on top of that
     repeated: int = 0  # how many measures a measure-repeat sign in force goes back
     measures: list[Chords] = Factory(list)
     carried: Chords = Factory(list)  # chords whose offset passes the bar line
+    staff: Staff = Factory(Staff)
 
     def measure(self, measure: Element) -> None:
         index, chords = len(self.measures), self.carried
         numerals: Chords = []
-        now = length = 0.0
+        voices: dict[str | None, list[WrittenNote]] = {}
+        now = length = onset = 0.0
         for element in measure:
             if element.tag == "attributes":
                 self.attributes(element)
@@ -48,15 +55,20 @@ class _MusicXmlPart:
                 self.system.alternatives.append(str(self.chord(element)))
             elif element.tag == "harmony":
                 beat = self.beat_of(element, now)
+                self.symbols.setdefault((index, beat), element)
                 (numerals if _is_numeral(element) else chords).append((beat, self.chord(element)))
             elif element.tag == "backup":
                 now -= self.beats(element, "duration")
-            elif element.tag in ("note", "forward") and element.find("chord") is None:
-                now += self.beats(element, "duration")
-                length = max(length, round(now, 6))
+            elif element.tag in ("note", "forward"):
+                duration = self.beats(element, "duration")
+                if element.find("chord") is None:
+                    onset, now = round(now, 6), now + duration
+                    length = max(length, round(now, 6))
+                if element.tag == "note":
+                    voices.setdefault(element.findtext("voice"), []).extend(self.note(element, onset, duration))
             elif element.tag == "barline":
                 _mark_barline(self.system, index, element, after_notes=now > 0)
-            elif element.tag in ("direction", "sound"):
+            elif element.tag in ("direction", "sound") and element.findtext("level") != SOFTWARE:
                 _mark_direction(self.system, index, element, after_notes=now > 0)
                 for words in _phrases(element):
                     self.system.write_over(index, words, self.beat_of(element, now), self.transposition)
@@ -64,12 +76,21 @@ class _MusicXmlPart:
         chords += [(beat, chord) for beat, chord in numerals if beat not in named]
         if not chords and 0 < self.repeated <= index:
             chords = self.measures[-self.repeated]
+        notes = next(iter(voices.values()), [])
+        self.staff.notes.append(self.staff.notes[-self.repeated] if 0 < self.repeated <= index else notes)
         beats = max(self.system.bar(index).beats, length) or self.time[0]
         self.carried = [(beat - beats, chord) for beat, chord in chords if beat >= beats]
         self.measures.append([(beat, chord) for beat, chord in chords if beat < beats])
         if len(self.carried) > MAX_CARRIED:
             raise HarmTraceError(f"at most {MAX_CARRIED} chords may have an <offset> past the bar line")
         self.system.fill(index, beats, self.time, self.measures[-1])
+
+    def note(self, element: Element, beat: float, length: float) -> list[WrittenNote]:
+        if not (pitch := read_pitch(element, self.transposition + 12 * self.octaves)):
+            return []
+        self.staff.has_lyrics |= element.find("lyric") is not None
+        tied = any(tie.get("type") == "start" for tag in ("tie", "tied") for tie in element.iter(tag))
+        return [WrittenNote(beat, round(length, 6), *pitch, tied)]
 
     def beats(self, element: Element, name: str) -> float:
         return number(element, name) / self.divisions * self.time[1] / 4
@@ -84,6 +105,8 @@ class _MusicXmlPart:
         if (time := element.find("time[beats]")) is not None:
             self.time = _time_signature(time) or self.time
         self.transposition = int(number(element, "transpose/chromatic", self.transposition))
+        if element.find("transpose") is not None:
+            self.octaves = int(number(element, "transpose/octave-change"))
         if element.find("key/fifths") is not None:
             fifths = whole_number(element, "key/fifths", -MAX_FIFTHS, MAX_FIFTHS)
             self.key = KeySignature(fifths, element.findtext("key/mode", "").strip())
@@ -127,16 +150,28 @@ def _credit(score: Element, kind: str, *paths: str) -> str | None:
     return first_given(*(score.findtext(path, "") for path in (*paths, printed)))
 
 
+class ReadScore(NamedTuple):
+    """This has a score's song, its written bars, and each chord symbol's element by its bar and beat."""
+
+    song: Song
+    bars: list[WrittenBar]
+    symbols: dict[tuple[int, float], Element]
+
+
 def read(document: Document) -> Iterator[Song]:
     """Yields the song of a MusicXML score."""
-    score = load_score(document, (".xml", ".musicxml"))
+    yield read_score(load_score(document, SUFFIXES), document).song
+
+
+def read_score(score: Element, document: Document) -> ReadScore:
+    """Reads the tree of a MusicXML score, which is the content of `document`."""
     if score.tag not in ("score-partwise", "score-timewise"):
         raise HarmTraceError("this XML is not a MusicXML score")
     parts = _parts(score)
     if score.find(".//harmony") is None:
         raise only_notes()
-    system = ScoreSystem(document.warn)
-    readers = [_MusicXmlPart(system) for _ in parts]
+    system, symbols = ScoreSystem(document.warn), dict[tuple[int, float], Element]()
+    readers = [_MusicXmlPart(system, symbols) for _ in parts]
     for reader, measures in zip(readers, parts, strict=True):
         for name, measure in measures:
             system.place = (
@@ -148,6 +183,7 @@ def read(document: Document) -> Iterator[Song]:
                 raise error.at(system.place) from None
         for _, chord in reader.carried:
             document.warn(f"{chord} is left out, as it comes after the last measure")
+    system.take_melody([reader.staff for reader in readers])
     song = system.song()
     signature = next((reader.first_key for reader in readers if any(reader.measures)), None)
     is_ours = score.findtext("identification/encoding/software") == SOFTWARE
@@ -157,7 +193,7 @@ def read(document: Document) -> Iterator[Song]:
         key = signature.home_key(song, document.warn) if signature else None
     composer = _credit(score, "composer", "identification/creator[@type='composer']")
     pins = score.findtext(f"identification/miscellaneous/miscellaneous-field[@name='{PINS}']")
-    yield evolve(
+    song = evolve(
         song,
         id=document.name,
         title=_credit(score, "title", "work/work-title", "movement-title"),
@@ -166,6 +202,7 @@ def read(document: Document) -> Iterator[Song]:
         capo=capo_in(words.text or "" for words in score.iter("words")) if is_ours else 0,
         extra={name: value for name, value in (("composer", composer), (PINS, pins)) if value},
     )
+    return ReadScore(song, system.bars, symbols)
 
 
 def _mark_barline(system: ScoreSystem, index: int, barline: Element, after_notes: bool) -> None:
