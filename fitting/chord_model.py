@@ -27,8 +27,8 @@ from harmtrace.model import JAZZ
 
 GAPS = 1_200  # charts
 NAMES = ("usual", *chord_model.ECHOES, *GRAMMAR)
-# Charts often leave the key, but someone who asks for a chord wants one that stays in it.
-BOUNDS = {"merges": (-np.inf, np.inf), "strays": (-np.inf, -1.0)}
+# Charts often hold a chord or leave the key, but someone who asks for a chord wants a new one in the key.
+BOUNDS = {"merges": (-np.inf, -1.0), "strays": (-np.inf, -1.0)}
 
 
 class Chart(NamedTuple):
@@ -106,7 +106,6 @@ def main() -> None:
         "without the network": (*chord_model.ECHOES, *GRAMMAR),
         "without the model": ("usual", *chord_model.ECHOES),
         "without the song's repeats": ("usual", *GRAMMAR),
-        "the model alone": GRAMMAR,
     }.items():
         found = ranks(gaps, names)
         first, top = (fmean(rank <= most for rank in found) for most in (1, 3))

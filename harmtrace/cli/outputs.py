@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import IO
 
@@ -51,6 +51,13 @@ def binary_output(path: Path) -> AbstractContextManager[IO[bytes]]:
         if is_among(path, (Path(file) for file in files if isinstance(file, str))):
             raise is_an_input(path)
     return writing(path)
+
+
+def bytes_output(content: bytes, path: Path | None) -> None:
+    """Writes a whole file, or writes it to standard output."""
+    with binary_output(path) if path else nullcontext(sys.stdout.buffer) as stream:
+        stream.write(content)
+        stream.flush()
 
 
 def pen_for(path: Path | None) -> Pen:

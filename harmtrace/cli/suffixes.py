@@ -25,6 +25,7 @@ _WRITTEN = {
     "romantext": (".rntxt",),
     "forest": (".tex",),
     "musicxml": (".musicxml", ".xml"),
+    "mxl": (".mxl",),
     "ireal": (".html", ".htm"),
     "index": (SUFFIX,),
     "matrix": (".npy",),
@@ -34,7 +35,7 @@ _NEVER_WRITTEN = """
     .md .rst .rtf .doc .docx .odt .ppt .pptx .epub .xhtml .ipynb
     .tsv .xls .xlsx .ods .yaml .yml .toml .parquet .feather .arrow .npz .mat .h5 .hdf5 .pkl .pickle
     .db .sqlite .zip .gz .bz2 .xz .zst .tar .wav .mp3 .flac .ogg .m4a .aiff .mp4
-    .mxl .mscx .mscz .mei .abc .ly .krn .sib .gp .gp5 .gpx .mma .sgu .mgu .onsong
+    .mscx .mscz .mei .abc .ly .krn .sib .gp .gp5 .gpx .mma .sgu .mgu .onsong
 """
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -16,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harmtrace.keys import number_of
-from harmtrace.music import Chord, Key, NoChord, Song
+from harmtrace.music import Chord, Event, Key, NoChord, Song
 from harmtrace.music.kinds import SONORITIES, kind_of, sonority
 
 Codes: TypeAlias = NDArray[np.int64]
@@ -63,14 +64,17 @@ def sound(chord: Chord | NoChord) -> tuple[int, int, int, int]:
 
 def heard(song: Song) -> Codes:
     """Gives a row for each chord, padded with unknown chords: chord `at` is in row `at + REACH`."""
-    rows = np.full((len(song.chords) + 2 * REACH, 6), UNKNOWN)
-    bars = np.array([event.beats for event in song.chords]) / song.beats_per_bar
+    return np.pad(_rows(song, song.chords, song.onsets()), ((REACH, REACH), (0, 0)), constant_values=UNKNOWN)
+
+
+def _rows(song: Song, events: Sequence[Event], onsets: Sequence[float]) -> Codes:
+    rows = np.empty((len(events), 6), np.int64)
+    bars = np.array([event.beats for event in events]) / song.beats_per_bar
     starts = (*song.bar_starts(), song.beats)
-    places = np.interp(song.onsets(), starts, range(len(starts))) + 0.01
-    inside = rows[REACH:-REACH]
-    inside[:, :LENGTH] = [sound(event.chord) for event in song.chords]
-    inside[:, LENGTH] = np.searchsorted(_LENGTHS, bars)
-    inside[:, PLACE] = places.astype(int) % 8 * 2 + (places % 1 > 0.1)
+    places = np.interp(onsets, starts, range(len(starts))) + 0.01
+    rows[:, :LENGTH] = [sound(event.chord) for event in events]
+    rows[:, LENGTH] = np.searchsorted(_LENGTHS, bars)
+    rows[:, PLACE] = places.astype(int) % 8 * 2 + (places % 1 > 0.1)
     return rows
 
 
@@ -109,7 +113,8 @@ class ChordModel(NamedTuple):
         on, anchors = inputs(around, np.broadcast_to(key, len(around)))
         first, second, bias, last = self.layers
         scores = np.maximum(np.maximum(first[on].sum(axis=1), 0) @ second + bias, 0) @ last
-        scores -= np.logaddexp.reduce(scores, axis=1, keepdims=True)
+        scores -= scores.max(axis=1, keepdims=True)
+        scores -= np.log(np.exp(scores).sum(axis=1, keepdims=True))
         codes = np.arange(CODES)
         return np.take_along_axis(scores, codes - codes % 12 + (codes - anchors[:, None]) % 12, axis=1)
 
@@ -123,13 +128,40 @@ def fitted() -> ChordModel:
     )
 
 
-def usualness(song: Song, key: Key, places: Sequence[int]) -> float:
+class Run(NamedTuple):
+    """Chords that could be played in a song from the beat `start` on, and the indices of those to judge."""
+
+    start: float
+    events: Sequence[Event]
+    judged: range
+
+
+def usualness(song: Song, key: Key, places: range) -> float:
     """Scores these chords by their log chances among their neighbours: halfway from the mean to the least."""
-    around = windows(heard(song), places)
+    return usualness_of_runs(song, key, [Run(0, song.chords, places)])[0]
+
+
+def usualness_of_runs(song: Song, key: Key, runs: Sequence[Run]) -> list[float]:
+    """Gives the `usualness` of many runs at once. Nothing is known of the chords around a run."""
+    if not runs:
+        return []
+    events = [event for run in runs for event in run.events]
+    onsets = [beat for r in runs for beat in accumulate((e.beats for e in r.events[:-1]), initial=r.start)]
+    sizes = np.array([len(run.events) for run in runs])
+    rows = np.full((len(events) + REACH * (len(runs) + 1), 6), UNKNOWN)
+    rows[np.arange(len(events)) + REACH * np.repeat(range(1, len(runs) + 1), sizes)] = _rows(
+        song, events, onsets
+    )
+    firsts = (np.cumsum(sizes + REACH) - sizes - REACH).tolist()
+    around = windows(rows, [first + at for first, run in zip(firsts, runs, strict=True) for at in run.judged])
     played = around[:, REACH, ROOT] + 12 * around[:, REACH, SONORITY]
-    chances = fitted().chances(around, number_of(key))
-    logs = chances[np.arange(len(played)), played]
-    return float(logs.mean() + logs.min()) / 2
+    logs = fitted().chances(around, number_of(key))[np.arange(len(played)), played]
+    counts = np.array([len(run.judged) for run in runs])
+    starts = np.cumsum(counts) - counts
+    scores: list[float] = (
+        (np.add.reduceat(logs, starts) / counts + np.minimum.reduceat(logs, starts)) / 2
+    ).tolist()
+    return scores
 
 
 def echoes(rows: Codes, at: int) -> Codes:

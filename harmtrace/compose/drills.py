@@ -11,6 +11,7 @@ from harmtrace.formats.arguments import SongLike
 from harmtrace.model import ModelLike
 from harmtrace.model.realise import spelt
 from harmtrace.music import Chord, Event, Song
+from harmtrace.music.annotations import DRILL
 
 _FOURTH = 5
 
@@ -32,9 +33,10 @@ def _moved(analysis: Analysis, semitones: int) -> Song:
             chords = list(spelt(sounding, key.transpose(semitones), events[0].chord if events else None))
         events[:0] = [Event(chord, each.beats) for chord, each in zip(chords, run, strict=True)]
     return attrs.evolve(
-        song.transpose(semitones),
+        moved := song.transpose(semitones),
         chords=events,
         key=home,
+        extra={**moved.extra, DRILL: song.title or "Drill"},
         id=song.id and f"{song.id}-{home.tonic}",
         title=f"{song.title or 'Drill'} in {home.name}",
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from random import Random
+from math import inf
 from typing import NamedTuple
 
 from harmtrace.compose.edits import Edit, Spans, TimedAnalysis, TimedChord
@@ -13,13 +13,12 @@ from harmtrace.generic import Place, slot_of
 from harmtrace.model import Diatonic, Ton
 from harmtrace.model.realise import spelt
 from harmtrace.music import Chord, Key
-from harmtrace.music.kinds import DIMINISHED, kind_of
+from harmtrace.music.kinds import DIMINISHED, SEVENTH, kind_of
 
 _WIDEST = 2  # leaves of a subtree that is replaced
 _LONG_IDIOM = 5  # chords of an idiom that may push into its neighbours, as Coltrane changes do
 _TUNE_BARS = 8  # bars from which a song is taken to go round again
 _HIGHEST_PRICE = 45  # an idiom is offered unasked up to this price
-_SHUFFLE = 6  # how much dearer an idiom may well be than one that it comes before
 # What is added to an idiom's price for each thing that might cross the melody.
 _OTHER_CLASS, _OTHER_CHORD, _LOST_TONE, _TONES_KEPT = 12, 6, 4, 2
 _SUBSTITUTE = -4  # one dominant for another crowds no bar
@@ -44,20 +43,20 @@ class Elaborations:
         self, timed: TimedAnalysis, repertoire: Repertoire, named: Collection[str], spans: Spans
     ) -> None:
         self._timed, self._grid, self._named = timed, timed.grid, named
-        self._options: dict[str, list[tuple[Site, Idiom]]] = {}
+        self._options: list[tuple[Site, Idiom]] = []
         seen = set()
         for place in timed.analysis.places:
             if place.parent and (site := self._site(place)) and _near(site, spans):
                 most = self._most_chords(site)
-                for idiom in _idioms(place, site, repertoire):
+                for idiom in _idioms(place, site, repertoire, inf if named else _HIGHEST_PRICE):
                     idiom = idiom._replace(device=idiom.kind) if idiom.kind in named else idiom
-                    wanted = idiom.device in named if named else idiom.price < _HIGHEST_PRICE
+                    wanted = idiom.device in named or not named
                     fits = len(idiom.chords) <= most or (idiom.pure and len(idiom.chords) >= _LONG_IDIOM)
                     if idiom.device and wanted and fits:
                         new = place.start, place.stop, idiom.chords, idiom.device
                         if new not in seen:
                             seen.add(new)
-                            self._options.setdefault(idiom.device, []).append((site, idiom))
+                            self._options.append((site, idiom))
 
     def _most_chords(self, site: Site) -> int:
         """Gives a bound on an idiom's length, so that few are tried where the bars are full."""
@@ -66,11 +65,9 @@ class Elaborations:
             runs.append((site.before.start, site.before.end))
         return len(site.held) + max(len(inside(self._grid.halves, *run)) for run in runs)
 
-    def by_device(self, random: Random) -> Iterator[Iterator[Edit]]:
-        """Gives for each device the edits that use it, in a random order that favours plain ones."""
-        for options in self._options.values():
-            order = sorted(options, key=lambda each: each[1].price / _SHUFFLE - random.expovariate(1))
-            yield (edit for site, idiom in order for edit in self._edits(site, idiom))
+    def edits(self) -> Iterator[Edit]:
+        """Gives the edits in which these idioms fit the bars."""
+        return (edit for site, idiom in self._options for edit in self._edits(site, idiom))
 
     def _site(self, place: Place) -> Site | None:
         timed = self._timed
@@ -121,8 +118,9 @@ class Elaborations:
         """Fits chords that lead to a goal into the end of the chord before, so the goal keeps its beat."""
         goal, before, grid = site.held[0], site.before, self._grid
         room = []
+        turns_round = len(added) > 1 and kind_of(added[-1]) is SEVENTH
         if before and not (
-            before.is_dominant or alike(before.chord, added[0]) or len(added) <= site.opens_tune
+            before.is_dominant or alike(before.chord, added[0]) or site.opens_tune > turns_round
         ):
             room.append((before.start, before.end))
         # A chord that is held for bars can be led back to, halfway or at an even bar.
@@ -146,7 +144,7 @@ class Elaborations:
         starts, end = self._room(site, len(new), line)
         if starts:
             chords = [c.on(head.root) for c in new] if line else spelt(new, site.key, after and after.chord)
-            if sum(alike(chord, head) for chord in chords) == 1:
+            if not line:
                 chords = [head if alike(chord, head) else chord for chord in chords]
             yield _edit(idiom, chords, starts, end)
 
@@ -178,16 +176,16 @@ def _near(site: Site, spans: Spans) -> bool:
     return any(start < held.end and held.start < end for start, end in spans for held in reach)
 
 
-def _idioms(place: Place, site: Site, repertoire: Repertoire) -> Iterator[Idiom]:
+def _idioms(place: Place, site: Site, repertoire: Repertoire, below: float) -> Iterator[Idiom]:
     """Gives the idioms that may replace a node. In a row of phrases, they may also come before it."""
     assert place.parent
     category, parent, chord = place.category, place.parent.node, site.head.chord
     if category and issubclass(category.cls, Diatonic):
-        yield from repertoire.idioms(slot_of(parent, place.field or ""), site.key)
+        yield from repertoire.idioms(slot_of(parent, place.field or ""), site.key, below)
     elif category and getattr(category.cls, "function", None):
-        yield from repertoire.idioms(category, site.key)
+        yield from repertoire.idioms(category, site.key, below)
         if getattr(parent, "chained", False) and len(site.held) == 1:
-            for idiom in repertoire.idioms(slot_of(parent, place.field or ""), site.key):
+            for idiom in repertoire.idioms(slot_of(parent, place.field or ""), site.key, below):
                 if not alike(idiom.chords[-1], chord):
                     yield idiom._replace(chords=(*idiom.chords, chord), head=len(idiom.chords))
 

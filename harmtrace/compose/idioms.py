@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import pairwise
 from math import inf
 from typing import NamedTuple, cast
+
+import attrs
 
 from harmtrace.compose.soundness import is_aimless
 from harmtrace.errors import HarmTraceError
@@ -15,7 +17,7 @@ from harmtrace.generic import Framed, Node, Shape, Sketch, Sketches, Type, field
 from harmtrace.model import AnyLeaf, HalfDim, Min, Model, Power, Section, Triad, devices_of, name_of
 from harmtrace.model.categories import wider_name_of
 from harmtrace.model.realise import chord_of
-from harmtrace.music import Chord, Key, parse_chord
+from harmtrace.music import Chord, Key, Pitch, parse_chord
 from harmtrace.music.kinds import DIMINISHED, kind_of
 
 _PER_CHORD = 3
@@ -71,52 +73,69 @@ class Repertoire:
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        self._sketches = Sketches(model, lambda rule: inf if _wanders(rule) else model.cost(rule), _price)
-        self.modulates = any(isinstance(shape, Framed) for shape in self._sketches.shapes)
         self.idioms, self.functions = memoised(self._idioms), memoised(self._functions)
-        self._chord = memoised(partial(chord_of, model=model))
+
+    @cached_property
+    def modulates(self) -> bool:
+        """This tells whether the model can leave its key."""
+        return any(isinstance(shape, Framed) for shape in _sketches(self.model).shapes)
 
     def _functions(self, key: Key) -> dict[str, Type]:
         """Gives the category of each function that the key's mode has."""
-        mode = self.model.start(key).args
-        types = (shape for shape in self._sketches.shapes if isinstance(shape, Type) and shape.args == mode)
+        mode, sketches = self.model.start(key).args, _sketches(self.model)
+        types = (shape for shape in sketches.shapes if isinstance(shape, Type) and shape.args == mode)
         categories = (each for each in types if vars(each.cls).get("function") and not fields(each.cls))
-        return {each.cls.function: each for each in categories if self._sketches.of(each, 0)}
+        return {each.cls.function: each for each in categories if sketches.of(each, 0)}
 
-    def _idioms(self, shape: Shape, key: Key) -> list[Idiom]:
-        """Gives a category's idioms, from the plainest up. Their roots are still to be spelt."""
-        sketches = [each for each in self._sketches.of(shape, _CHOICES) if 0 < len(each.tokens) <= _LONGEST]
-        found: dict[object, Idiom] = {}
-        for sketch in sketches:
-            leaves = cast(Sequence[AnyLeaf], sketch.tokens)
-            chords = self._voiced(sketch, key)
-            if chords and slides(chords) and all(map(self.model.may_follow, leaves, leaves[1:])):
-                named = (each for rule in (*sketch.chosen[::-1], *sketch.rules) for each in devices_of(rule))
-                device, kind = next(((name_of(each), wider_name_of(each)) for each in named), (None, None))
-                outermost = any(
-                    name_of(each) == device for rule in sketch.rules[:1] for each in devices_of(rule)
-                )
-                native = all(leaf.quality.at_home for leaf in leaves)
-                price = sketch.price - sketches[0].price + _OTHER_MODE * any(_crosses(c, key) for c in chords)
-                idiom = Idiom(
-                    chords, sketch.head or 0, price, device, len(sketch.chosen) < 2, outermost, native, kind
-                )
-                found.setdefault((chords, device, native), idiom)
-        return list(found.values())
+    def _idioms(self, shape: Shape, key: Key, below: float = inf) -> list[Idiom]:
+        """Gives a category's idioms `below` a price, from the plainest up. Their roots are not yet spelt."""
+        on_c = self.model.derived(_idioms_of, shape, attrs.evolve(key, tonic=Pitch(0)))
+        return [
+            Idiom(tuple([_moved(chord, key.tonic.pc) for chord in idiom.chords]), *idiom[1:])
+            for idiom in on_c
+            if idiom.price < below
+        ]
 
-    def _voiced(self, sketch: Sketch, key: Key) -> tuple[Chord, ...]:
-        """Gives a sketch's chords. For a line that moves within one chord, it copies the rule's example."""
-        chords = tuple([self._chord(token, key) for token in sketch.tokens])
-        if len(chords) < 3 or len({chord.root.pc for chord in chords}) > 1 or chords[0] != chords[-1]:
-            return chords
-        examples = [_example(rule) for rule in sketch.rules]
-        for example in examples:
-            for at in range(len(example) - len(chords) + 1):
-                run = example[at : at + len(chords)]
-                pairs = zip(run, cast(Sequence[AnyLeaf], sketch.tokens), strict=True)
-                if all(c.root == run[0].root and leaf.quality.hears(c, 0) for c, leaf in pairs):
-                    return tuple(chord.on(chords[0].root) for chord in run)
-        return () if examples and examples[0] else chords
+
+_moved = lru_cache(maxsize=8192)(Chord.transpose)
+
+
+@lru_cache(maxsize=8)
+def _sketches(model: Model) -> Sketches:
+    return Sketches(model, lambda rule: inf if _wanders(rule) else model.cost(rule), _price, _LONGEST)
+
+
+def _idioms_of(model: Model, shape: Shape, key: Key) -> list[Idiom]:
+    sketches = [each for each in _sketches(model).of(shape, _CHOICES) if each.tokens]
+    found: dict[object, Idiom] = {}
+    voiced = cache(partial(chord_of, key=key, model=model))
+    for sketch in sketches:
+        leaves = cast(Sequence[AnyLeaf], sketch.tokens)
+        chords = _with_its_line(sketch, tuple(map(voiced, leaves)))
+        if chords and slides(chords) and all(map(model.may_follow, leaves, leaves[1:])):
+            named = (each for rule in (*sketch.chosen[::-1], *sketch.rules) for each in devices_of(rule))
+            device, kind = next(((name_of(each), wider_name_of(each)) for each in named), (None, None))
+            outermost = any(name_of(each) == device for rule in sketch.rules[:1] for each in devices_of(rule))
+            native = all(leaf.quality.at_home for leaf in leaves)
+            price = sketch.price - sketches[0].price + _OTHER_MODE * any(_crosses(c, key) for c in chords)
+            pure = len(sketch.chosen) < 2
+            idiom = Idiom(chords, sketch.head or 0, price, device, pure, outermost, native, kind)
+            found.setdefault((chords, device, native), idiom)
+    return list(found.values())
+
+
+def _with_its_line(sketch: Sketch, chords: tuple[Chord, ...]) -> tuple[Chord, ...]:
+    """Gives a sketch's chords. For a line that moves within one chord, it copies the rule's example."""
+    if len(chords) < 3 or len({chord.root.pc for chord in chords}) > 1 or chords[0] != chords[-1]:
+        return chords
+    examples = [_example(rule) for rule in sketch.rules]
+    for example in examples:
+        for at in range(len(example) - len(chords) + 1):
+            run = example[at : at + len(chords)]
+            pairs = zip(run, cast(Sequence[AnyLeaf], sketch.tokens), strict=True)
+            if all(c.root == run[0].root and leaf.quality.hears(c, 0) for c, leaf in pairs):
+                return tuple(chord.on(chords[0].root) for chord in run)
+    return () if examples and examples[0] else chords
 
 
 repertoire_of = lru_cache(maxsize=8)(Repertoire)

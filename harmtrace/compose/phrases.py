@@ -15,7 +15,7 @@ from harmtrace.compose.idioms import Idiom, Repertoire, alike
 from harmtrace.compose.rewriter import Rewriter
 from harmtrace.compose.soundness import is_sound
 from harmtrace.compose.timeline import BarLines, between, laid, merged
-from harmtrace.generic import has_frames
+from harmtrace.generic import fields, has_frames
 from harmtrace.model import Dom, Major, Minor, Sub, Ton
 from harmtrace.model.realise import spelt
 from harmtrace.music import Chord, Event, Key, NoChord, Song
@@ -47,20 +47,20 @@ class Composer:
         may_leave = self.repertoire.modulates and self.key == self.key.plain and not opening
         may_leave &= phrase.role == "bridge" or (phrase.bars > 4 and self.random.random() < 0.5)
         given = sum(event.beats for event in opening)
-        found: list[Song] = []
+        found: dict[bool, list[Song]] = {True: [], False: []}  # by whether it has its devices in full
         for _ in range(_ATTEMPTS):
             away = True if must_leave else None if may_leave else False
             cells = plan_for(phrase.role, phrase.bars - round(given / BEATS), away, self.random)
             # A phrase that stops on the dominant is heard with the tonic that it asks for.
             goal = [PlanCell("T", 2, False)] * (cells[-1].letter != "T")
-            if filled := self._filled(opening, [*cells, *goal], phrase.role.endswith("blues")):
-                analysis = self._elaborated(filled, given, [*cells, *goal], devices)
-                found += [analysis.song] if analysis else []
-            if len(found) == (_DRAFTS if devices else 1):
+            filled = self._filled(opening, [*cells, *goal], phrase.role.endswith("blues"))
+            if analysis := filled and self._elaborated(filled, given, [*cells, *goal], devices):
+                found[_in_full(analysis, devices)].append(analysis.song)
+            if len(found[True]) == (_DRAFTS if devices else 1):
                 break
-        if not found:
+        if not (drafts := found[True] or found[False]):
             return []
-        best = max(found, key=lambda song: usualness(song, self.key, range(len(song.chords))))
+        best = max(drafts, key=lambda song: usualness(song, self.key, range(len(song.chords))))
         return between(best, 0, BEATS * phrase.bars)
 
     def _filled(self, opening: Sequence[Event], cells: Sequence[PlanCell], blues: bool) -> Song | None:
@@ -157,3 +157,12 @@ class Composer:
             return analysis
         rewriter = Rewriter(self.repertoire, hear, self.random, spans[:-1], colour=1, daring=_CHANCE)
         return rewriter.round(analysis, self.random.randint(bars // 8, bars // 4))[0]
+
+
+def _in_full(analysis: Analysis, devices: Sequence[str]) -> bool:
+    """Tells whether each device is played with its optional chords, as a backdoor is with its iv."""
+    nodes = ((each.name, analysis.places[each.node].node) for each in analysis.devices()) if devices else ()
+    whole = {
+        name for name, node in nodes if all(getattr(node, part) is not None for part in fields(type(node)))
+    }
+    return whole.issuperset(devices)

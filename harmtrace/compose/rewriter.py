@@ -1,30 +1,29 @@
-"""Chooses among edits, and keeps those that the parser then reads as they were meant."""
+"""Chooses moves that belong together, and keeps those that the parser then reads as they were meant."""
 
 from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import islice
-from math import log
+from math import inf, log
 from random import Random
 
 import attrs
 
 from harmtrace.analysis import Analysis
-from harmtrace.compose.chord_model import usualness
-from harmtrace.compose.edits import Edit, Spans, TimedAnalysis
+from harmtrace.compose.edits import Edit, Spans, TimedAnalysis, edited
 from harmtrace.compose.elaborations import Elaborations
 from harmtrace.compose.idioms import Repertoire
+from harmtrace.compose.moves import Move, moves, valued
 from harmtrace.compose.simplifications import simplifications
-from harmtrace.compose.soundness import faults
-from harmtrace.compose.timeline import between, merged, spliced
-from harmtrace.music import Chord, Song
+from harmtrace.compose.soundness import faults, troubled
+from harmtrace.music import Song
 from harmtrace.music.metre import TOLERANCE
 
-_BATCHES = 6  # of edits that one round tries
-_PER_PRICE, _PER_USE = 0.21, 0.7  # in nats, against how usual the chords are
-_FAR_FETCHED = -5.2  # a device comes a second time only where it is worth more than this
+# So many parses may try new moves, and then so many only drop bad ones. This keeps the time linear.
+_TRIES, _LAST_TRIES = 6, 4
+_PER_USE = 4.0  # nats that a device loses for each earlier version that was built on it
+_FAR_FETCHED = -5.2  # a move that is worth less is made only if it is asked for, or if there is no other
 
 
 @attrs.frozen
@@ -40,98 +39,93 @@ class Rewriter:
     colour: float = 0  # what it is worth that new chords bring a note from outside the key
     daring: float = 1  # how far chance may overrule what is usual
 
-    def round(
-        self, analysis: Analysis, most: int, earlier: Sequence[Edit] = ()
-    ) -> tuple[Analysis, list[Edit]]:
-        """Makes up to `most` edits that do not touch each other, and gives them with the new analysis."""
-        made: list[Edit] = []
-        ranked = self._ranked(TimedAnalysis(analysis), most)
-        for _ in range(_BATCHES):
-            batch: list[Edit] = []
-            while len(made) + len(batch) < most and ranked:
-                used = Counter(edit.device for edit in (*earlier, *made, *batch))
-                edit = max(ranked, key=lambda edit: sum(ranked[edit]) - _PER_USE * used[edit.device])
-                worth, _ = ranked.pop(edit)
-                if used[edit.device] and worth < _FAR_FETCHED:
-                    continue
-                again = any(edit.device == other.device and _touch(edit, other) for other in earlier)
-                if not (again and not edit.removes) and not any(
-                    _touch(edit, other) for other in (*made, *batch)
-                ):
-                    batch.append(edit)
-            analysis, kept = self._tried(analysis, batch, [*earlier, *made])
-            made += kept
-        return analysis, sorted(made, key=lambda edit: edit.start)
-
-    def _ranked(self, timed: TimedAnalysis, most: int) -> dict[Edit, tuple[float, float]]:
-        """Gives the possible edits, each with its worth and a random bonus."""
+    def moves(self, analysis: Analysis) -> list[Move]:
+        """Lists all that could be done to a song."""
+        timed = TimedAnalysis(analysis)
         if self.simplify:
-            plainer = filter(self._allowed, simplifications(timed, self.repertoire, self.named))
-            return {edit: (0, self._chance()) for edit in plainer}
-        each = (6 if self.named else 1) * (most // 2 + 2)
-        devices = Elaborations(timed, self.repertoire, self.named, self.spans).by_device(self.random)
-        edits = (edit for of_device in devices for edit in islice(filter(self._allowed, of_device), each))
-        return {edit: (self._worth(timed, edit), self._chance()) for edit in edits}
+            return moves(timed, simplifications(timed, self.repertoire, self.named), self.spans)
+        edits = Elaborations(timed, self.repertoire, self.named, self.spans).edits()
+        return list(valued(timed, moves(timed, edits, self.spans), self.colour))
 
-    def _worth(self, timed: TimedAnalysis, edit: Edit) -> float:
-        key, old = timed.analysis.key, {event.chord for event in between(timed.song, edit.start, edit.end)}
-        new = (event.chord for event in edit.events if event.chord not in old)
-        foreign = any(isinstance(c, Chord) and not key.holds(c.root.pc, c.semitones) for c in new)
-        return _usual(timed, edit) - _PER_PRICE * edit.price + self.colour * foreign
+    def ranked(self, possible: Sequence[Move], used: Counter[str] | None = None) -> list[Move]:
+        """Orders moves device by device, so that a version follows one idea for as long as that lasts.
+
+        A device comes early if its best move is good, if it fits in many places, and if it is not yet `used`.
+        """
+        by_device: dict[str, list[Move]] = {}
+        drawn = sorted(((move.worth + self._chance(), at) for at, move in enumerate(possible)), reverse=True)
+        for worth, at in drawn:
+            if worth > _FAR_FETCHED or self.named or not by_device:
+                by_device.setdefault(possible[at].device, []).append(possible[at])
+
+        def appeal(device: str) -> float:
+            best, places = max(m.worth for m in by_device[device]), {min(m.bars) for m in by_device[device]}
+            return best + log(len(places)) - _PER_USE * (used or Counter())[device] + self._chance()
+
+        return [move for device in sorted(by_device, key=appeal, reverse=True) for move in by_device[device]]
 
     def _chance(self) -> float:
         return -self.daring * log(self.random.expovariate(1) + 1e-12)
 
-    def _allowed(self, edit: Edit) -> bool:
-        return any(start - TOLERANCE < edit.start and edit.end < end + TOLERANCE for start, end in self.spans)
+    def rewritten(
+        self, analysis: Analysis, ranked: Sequence[Move], edits: int, devices: float = inf
+    ) -> tuple[Analysis, list[Move]]:
+        """Makes the first moves that do no harm, until there are so many `edits` or `devices`.
 
-    def _tried(self, analysis: Analysis, batch: list[Edit], made: list[Edit]) -> tuple[Analysis, list[Edit]]:
-        """Keeps the edits that do no harm. It tries them all together, and by halves if that fails."""
-        if not batch:
-            return analysis, []
-        song = analysis.song
-        for edit in batch:
-            song = applied(song, edit)
-        if heard := self.hear(song):
-            shown = list(_shown(heard, batch))
-            if shown != batch:
-                return self._tried(analysis, shown, made)
-            no_worse = all(new <= old for new, old in zip(faults(heard), faults(analysis), strict=True))
-            if no_worse and list(_shown(heard, made)) == made:
-                return heard, batch
-        if len(batch) == 1:
-            return analysis, []
-        analysis, first = self._tried(analysis, batch[: len(batch) // 2], made)
-        analysis, second = self._tried(analysis, batch[len(batch) // 2 :], made + first)
-        return analysis, first + second
+        It gives the new analysis and the moves. All are parsed together, and each fault is laid at the
+        door of the move that is nearest to it.
+        """
+        chosen, dropped = list[Move](), set[Move]()
+        for attempt in range(_TRIES + _LAST_TRIES):
+            if attempt < _TRIES:
+                chosen = _topped_up(chosen, (move for move in ranked if move not in dropped), edits, devices)
+            if not chosen:
+                break
+            heard = self.hear(edited(analysis.song, [edit for move in chosen for edit in move.edits]))
+            harmful = _harmful(analysis, heard, chosen) if heard else set(chosen[len(chosen) // 2 :])
+            if heard and not harmful:
+                return heard, chosen
+            chosen, dropped = [move for move in chosen if move not in harmful], dropped | harmful
+        return analysis, []
 
-
-def applied(song: Song, edit: Edit) -> Song:
-    """Gives the edited song. If the edit starts with the chord before it, that chord is held."""
-    song = spliced(song, edit.start, edit.events)
-    at = len(between(song, 0, edit.start))
-    if not at or any(abs(section.beat - edit.start) < TOLERANCE for section in song.sections):
-        return song
-    events = song.chords
-    return attrs.evolve(song, chords=(*events[: at - 1], *merged(events[at - 1 : at + 1]), *events[at + 1 :]))
+    def round(self, analysis: Analysis, edits: int) -> tuple[Analysis, list[Move]]:
+        """Makes about so many edits, with any devices."""
+        return self.rewritten(analysis, self.ranked(self.moves(analysis)) if edits else (), edits)
 
 
-def _touch(first: Edit, second: Edit) -> bool:
-    return first.start < second.end + TOLERANCE and second.start < first.end + TOLERANCE
+def _topped_up(chosen: Sequence[Move], others: Iterator[Move], edits: int, devices: float) -> list[Move]:
+    """Adds moves that share no bar with another, and that do not start where another ends."""
+    found, bars, ends, names, count = list[Move](), set[int](), set[float](), set[str](), 0
+    for move in (*chosen, *others):
+        if count >= edits:
+            break
+        edges = {round(beat, 3) for edit in move.edits for beat in (edit.start, edit.end)}
+        if bars.isdisjoint(move.bars) and ends.isdisjoint(edges) and len(names | {move.device}) <= devices:
+            found.append(move)
+            bars, ends, count = bars | move.bars, ends | edges, count + len(move.edits)
+            names.add(move.device)
+    return found
 
 
-def _usual(timed: TimedAnalysis, edit: Edit) -> float:
-    """Scores how usual the new chords are, together with the one that they lead to."""
-    song = spliced(timed.song, edit.start, edit.events)
-    first = bisect_left(timed.edges, edit.start - TOLERANCE)
-    places = range(first, min(first + len(edit.events) + 1, len(song.chords)))
-    return usualness(song, timed.analysis.key, places)
+def _harmful(before: Analysis, after: Analysis, chosen: Sequence[Move]) -> set[Move]:
+    """Gives the moves whose device the analysis does not name, or else those that lie next to a new fault."""
+    edges, named = [*after.song.onsets(), after.song.beats], dict[str, list[tuple[float, float]]]()
+    for device in after.devices():
+        named.setdefault(device.name, []).append((edges[device.first], edges[device.last + 1]))
 
+    def is_shown(edit: Edit) -> bool:
+        start, end = edit.start + TOLERANCE, edit.end - TOLERANCE
+        return edit.removes or any(first < end and start < last for first, last in named.get(edit.device, ()))
 
-def _shown(analysis: Analysis, edits: Sequence[Edit]) -> Iterator[Edit]:
-    """Gives the edits whose device the analysis names at their place."""
-    edges, devices = [*analysis.song.onsets(), analysis.song.beats], analysis.devices()
-    for edit in edits:
-        spans = ((edges[each.first], edges[each.last + 1]) for each in devices if each.name == edit.device)
-        if edit.removes or any(a < edit.end - TOLERANCE and edit.start + TOLERANCE < b for a, b in spans):
-            yield edit
+    if unnamed := {move for move in chosen if not all(map(is_shown, move.edits))}:
+        return unnamed
+    if all(new <= old for new, old in zip(faults(after), faults(before), strict=True)):
+        return set()
+    made = sorted((edit.start, edit.end, at) for at, move in enumerate(chosen) for edit in move.edits)
+
+    def nearest(beat: float) -> Move:
+        after_it = bisect_left(made, (beat,))
+        around = made[max(after_it - 1, 0) : after_it + 1]
+        return chosen[min(around, key=lambda each: max(each[0] - beat, beat - each[1]))[2]]
+
+    return set(map(nearest, troubled(after) - troubled(before) or troubled(after)))

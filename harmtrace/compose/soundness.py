@@ -33,3 +33,14 @@ def faults(analysis: Analysis) -> tuple[int, ...]:
         len(unexplained(analysis)),
         sum(chord.status == "parsed" and not chord.own_function for chord in analysis.chords),
     )
+
+
+def troubled(analysis: Analysis) -> set[float]:
+    """Gives the beats of the chords that count among the `faults`, and of those next to an insertion."""
+    chords, leaves = analysis.chords, analysis.leaves
+    found = unexplained(analysis)
+    found |= {at for at, chord in enumerate(chords) if chord.status == "parsed" and not chord.own_function}
+    for at in (at for at, played in enumerate(leaves) if not played):
+        found.update([chord for near in leaves[max(at - 1, 0) : at + 2] for chord in near][:1] or [0])
+    onsets = analysis.song.onsets()
+    return {round(onsets[at], 3) for at in found}

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from itertools import groupby
 from math import log
 from typing import cast
@@ -22,7 +23,7 @@ from harmtrace.compose.soundness import unexplained
 from harmtrace.compose.timeline import merged
 from harmtrace.errors import HarmTraceError, expect_count
 from harmtrace.formats.arguments import SongLike, as_song
-from harmtrace.generic import Forest, Node, summary
+from harmtrace.generic import Forest, summary
 from harmtrace.keys import KeyFinder, KeyGuess, number_of
 from harmtrace.model import Model, ModelLike, chord_for, load_model
 from harmtrace.model.choice import CHOICES, default_model, models_for
@@ -30,12 +31,15 @@ from harmtrace.model.loader import is_built_in
 from harmtrace.model.realise import spelt
 from harmtrace.music import Chord, Event, Key, Song, parse_chord
 from harmtrace.music.kinds import SONORITIES
+from harmtrace.music.tensions import held_notes, under_melody
 
 GAP = "?"
 MAX_GAPS = 200
-GRAMMAR = ("model", "merges", "strays")  # the evidence that comes from parsing
+GRAMMAR = ("merges", "strays")  # the evidence that comes from parsing
 
 _CONTEXT = 5  # chords that are parsed on either side of a gap
+_SHORTLIST = 8  # fillings that a built-in model parses, which leaves the first few ranks as they would be
+_MAJOR_SEVENTH = 11
 _PLAIN = [cast(Chord, parse_chord(f"C{symbol}")) for symbol in SONORITIES]
 
 
@@ -71,7 +75,10 @@ class Filling:
 
 
 def suggest(song: SongLike, key: KeyLike = None, model: ModelLike = None, top: int = 5) -> list[Suggestion]:
-    """Gives the `top` chords for each `?` in the song, gap by gap. Neighbouring gaps are filled together."""
+    """Gives the `top` chords for each `?` in the song, gap by gap.
+
+    Neighbouring gaps are filled together. If the song has a melody, only chords that fit it are offered.
+    """
     expect_count("top", top)
     song = as_song(song, key)
     positions = _gaps(song)
@@ -86,15 +93,16 @@ def suggest(song: SongLike, key: KeyLike = None, model: ModelLike = None, top: i
     for _, group in groupby(enumerate(gaps), lambda pair: pair[1] - pair[0]):
         run = [at for _, at in group]
         fillings = gapped.fillings(run)
-        first, tried = gapped.trials(run, fillings)
+        trials = gapped.trials(run, fillings, _SHORTLIST)
         shares = confidences(fillings, fitted.weights)
+        best = [
+            (trials(fillings[one]), float(shares[one])) for one in np.argsort(-shares, kind="stable")[:top]
+        ]
         for step, at in enumerate(run):
-            for rank, one in enumerate(np.argsort(-shares, kind="stable")[:top], 1):
-                annotation, reason = tried[one].chords[first + step], _reason(tried[one], first + step)
-                chord, share = fillings[one].chords[step], float(shares[one])
-                found.append(
-                    Suggestion(written[at], rank, chord, share, annotation.numeral, annotation.key, reason)
-                )
+            for rank, ((first, analysis), share) in enumerate(best, 1):
+                said, reason = analysis.chords[first + step], _reason(analysis, first + step)
+                chord = cast(Chord, said.chord)
+                found.append(Suggestion(written[at], rank, chord, share, said.numeral, said.key, reason))
     return found
 
 
@@ -160,6 +168,10 @@ class GappedSong:
         for row, chord in zip(self._codes, self._candidates, strict=True):
             row[chord.root.pc :: 12] = [plain.chord_class == chord.chord_class for plain in _PLAIN]
         self._shares = self._codes / np.maximum(self._codes.sum(axis=0), 1)
+        self._sonorities = [
+            [] if self._codes[:one, row > 0].any() else np.flatnonzero(row).tolist()
+            for one, row in enumerate(self._codes)
+        ]
         played = Counter(event.chord for event in song.chords if isinstance(event.chord, Chord))
         rich = (chord for chord, _ in played.most_common()[::-1] if len(chord.semitones) > 3)
         self._played = {chord_model.code(chord): chord for chord in rich if not chord.bass_semitones}
@@ -190,9 +202,12 @@ class GappedSong:
             heard = chord_model.echoes(self._rows, at)
             echoed = np.minimum(heard @ self._codes.T, 1)
             scores = fitted.weights["usual"] * usual + weights @ echoed
+            fits = self._fitting(at)
+            scores[:, [one for one in range(len(self._candidates)) if one not in fits]] = -np.inf
             scores += [[_score(filling, fitted.weights)] for filling in beam]
-            earlier, beam = beam, []
-            for best in np.argsort(-scores, axis=None, kind="stable")[: len(self._candidates)]:
+            earlier, beam, by_code = beam, [], np.log(chances) + weights @ heard
+            ranked = np.argsort(-scores, axis=None, kind="stable")
+            for best in ranked[: min(len(self._candidates), len(fits) * len(earlier))]:
                 before, one = divmod(int(best), len(self._candidates))
                 added = {"usual": usual[before, one]} | dict(
                     zip(chord_model.ECHOES, echoed[:, one], strict=True)
@@ -200,52 +215,83 @@ class GappedSong:
                 evidence = {
                     name: earlier[before].evidence.get(name, 0) + float(added[name]) for name in added
                 }
-                chord = self._voiced(one, np.log(chances[before]) + weights @ heard)
+                chord = self._voiced(one, by_code[before])
+                chord = under_melody(chord, self._held(at)) or fits[one]
                 beam.append(Filling((*earlier[before].chords, chord), evidence))
         following = next((event.chord for event in self.song.chords[run[-1] + 1 : run[-1] + 2]), None)
         return [attrs.evolve(each, chords=tuple(spelt(each.chords, self.key, following))) for each in beam]
 
+    def _held(self, at: int) -> frozenset[int]:
+        return held_notes(self.song, self._onsets[at], self._onsets[at] + self.song.chords[at].beats)
+
+    def _fitting(self, at: int) -> dict[int, Chord]:
+        """Gives the candidates that can stand under the melody in a gap, with the tensions it asks for."""
+        held = self._held(at)
+        found = {one: fit for one, chord in enumerate(self._candidates) if (fit := under_melody(chord, held))}
+        if not found:
+            bar = self.song.chord_bars()[at]
+            raise HarmTraceError("no one chord fits all the notes that the melody holds here", f"bar {bar}")
+        return found
+
     def _voiced(self, one: int, scores: Floats) -> Chord:
         """Gives a candidate its likeliest sonority, with the sixth or the tensions that the song gives it."""
-        chord, codes = self._candidates[one], np.flatnonzero(self._codes[one])
-        if self._codes[:one, codes].any():  # a class of the user's own is what it is
+        chord, codes = self._candidates[one], self._sonorities[one]
+        if not codes:  # a class of the user's own is what it is
             return chord
-        code = int(codes[scores[codes].argmax()])
+        code = max(codes, key=scores.__getitem__)
         plain = chord if code == chord_model.code(chord) else _PLAIN[code // 12].on(chord.root)
         return self._played.get(code, plain)
 
-    def trials(self, run: Sequence[int], fillings: Sequence[Filling]) -> tuple[int, list[Analysis]]:
-        """Parses each filling among its neighbours, and adds the result to its evidence.
+    def trials(
+        self, run: Sequence[int], fillings: Sequence[Filling], most: int | None = None
+    ) -> Callable[[Filling], tuple[int, Analysis]]:
+        """Parses the first fillings among their neighbours, and adds the result to their evidence.
 
-        It returns the index of the first gap in the parsed passages, and their analyses.
+        The others count as strays, except under a user's model, which parses them all. It returns a function
+        that gives the index of the first gap in a filling's passage, and the analysis of that passage.
         """
         events, metre = self.song.chords, self.song.beats_per_bar
         start = max(run[0] - _CONTEXT, 0)
         start = next((at for at in range(start, run[0] - 1) if self._onsets[at] % metre == 0), start)
         before, after = events[start : run[0]], events[run[-1] + 1 : run[-1] + 1 + _CONTEXT]
-        tried = []
         usual = [self.model] if self.model.name in CHOICES and is_built_in(self.model) else models_for(None)
         built_in = min(usual, key=lambda model: len(set(model.rules) ^ set(self.model.rules)))
-        for filling in fillings:
-            filled = (Event(chord, events[at].beats) for at, chord in zip(run, filling.chords, strict=True))
+
+        @cache
+        def parsed(chords: tuple[Chord, ...]) -> tuple[Song, Hearing, Analysis]:
+            filled = (Event(chord, events[at].beats) for at, chord in zip(run, chords, strict=True))
             song = Song((*before, *filled, *after), beats_per_bar=metre)
-            tried.append(next(analyses(hearing := hear(song, self.key, self.model), Masks())))
-            filling.evidence["model"] = -log(2) * hearing.forest(Masks()).bits
+            return song, (hearing := hear(song, self.key, self.model)), next(analyses(hearing, Masks()))
+
+        tried = fillings[: most if self.model == built_in else None]
+        tokens = max(parsed(filling.chords)[2].tokens for filling in tried)
+        gaps = range(len(before), len(before) + len(run))
+        around = Song(events[start : start + gaps.stop + len(after)], beats_per_bar=metre)
+        known = {self.key, *(chord.key for chord in analyse(around, self.key, self.model).chords)}
+        for filling in fillings[len(tried) :]:
+            filling.evidence.update(merges=0, strays=len(run))
+        for filling in tried:
+            song, hearing, analysis = parsed(filling.chords)
+            # A chord that only repeats its neighbour costs nothing, which is no sign that it is right.
+            filling.evidence.update(merges=tokens - analysis.tokens, strays=_strays(analysis, gaps, known))
             if self.model != built_in:
                 key = self.key if built_in.knows(self.key) else self.key.plain
                 filling.by_rules = _by_rules(hearing), _by_rules(hear(song, key, built_in))
-        most, in_gaps = max(analysis.tokens for analysis in tried), range(len(before), len(before) + len(run))
-        around = analyse(
-            Song(events[start : start + in_gaps.stop + len(after)], beats_per_bar=metre), self.key, self.model
-        )
-        known = {self.key, *(chord.key for chord in around.chords)}
-        for filling, analysis in zip(fillings, tried, strict=True):
-            # A filling may open a key only by leading to a tonic that is already there.
-            keys = known | {chord.key for chord in analysis.chords[in_gaps.stop :] if chord.at_rest}
-            strays = unexplained(analysis) | {at for at in in_gaps if analysis.chords[at].key not in keys}
-            # A chord that only repeats its neighbour costs nothing, which is no sign that it is right.
-            filling.evidence.update(merges=most - analysis.tokens, strays=len(strays.intersection(in_gaps)))
-        return len(before), tried
+        return lambda filling: (len(before), parsed(filling.chords)[2])
+
+
+def _strays(analysis: Analysis, gaps: range, known: set[Key]) -> int:
+    """Counts the gaps whose chord leads nowhere, opens a key of its own, or has a foreign major seventh."""
+    # A filling may open a key only by leading to a tonic that is already there.
+    keys = known | {chord.key for chord in analysis.chords[gaps.stop :] if chord.at_rest}
+    strays = unexplained(analysis)
+    for at in gaps:
+        chord, key = cast(Chord, analysis.chords[at].chord), analysis.chords[at].key
+        # The network takes Gmaj7 for G, and so cannot know how rare it is in C.
+        root, tones = chord.root.pc, chord.semitones
+        if key not in keys or (key.holds(root, tones - {_MAJOR_SEVENTH}) and not key.holds(root, tones)):
+            strays.add(at)
+    return len(strays.intersection(gaps))
 
 
 def _by_rules(hearing: Hearing) -> float:
@@ -256,17 +302,11 @@ def _by_rules(hearing: Hearing) -> float:
 
 
 def _reason(analysis: Analysis, at: int) -> str:
-    """Quotes the rules nearest to the chord, up to the first that joins it to another chord."""
+    """Quotes the rule that is nearest to the chord."""
     number = next((leaf for leaf, chords in enumerate(analysis.leaves) if at in chords), None)
     if number is None:
         return "No rule explains it, but charts often have it here."
     if len(analysis.leaves[number]) > 1:
         return "It prolongs the chord next to it."
-    return " ".join(summary(rule) or f"{rule.__name__}." for rule in _rules_near(analysis, at))
-
-
-def _rules_near(analysis: Analysis, at: int) -> list[type[Node]]:
-    leaves = (
-        place for place, chords in zip(analysis.leaf_places, analysis.leaves, strict=True) if at in chords
-    )
-    return [type(place.node) for leaf in leaves for place in leaf.context() if place.parent]
+    rule = next(place.cls for place in analysis.leaf_places[number].context() if place.parent)
+    return summary(rule) or f"{rule.__name__}."

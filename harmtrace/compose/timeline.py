@@ -1,12 +1,10 @@
-"""Merges, cuts and splices chords in time, and finds the beats on which a new chord may start."""
+"""Merges and cuts chords in time, and finds the beats on which a new chord may start."""
 
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-
-import attrs
 
 from harmtrace.music import Chord, Event, Song
 from harmtrace.music.metre import TOLERANCE
@@ -25,26 +23,26 @@ def merged(events: Iterable[Event]) -> list[Event]:
 
 def between(song: Song, start: float, end: float) -> list[Event]:
     """Gives the song's chords from one beat to another. The first and the last are cut to fit."""
-    edges = [*song.onsets(), song.beats]
+    return cut(song.chords, [*song.onsets(), song.beats], start, end)
+
+
+def cut(events: Sequence[Event], edges: Sequence[float], start: float, end: float) -> list[Event]:
+    """Does what `between` does, for chords whose starts and whose end are known already."""
     first, stop = max(bisect_right(edges, start + TOLERANCE) - 1, 0), bisect_left(edges, end - TOLERANCE)
-    found = list(song.chords[first:stop]) if end - start > TOLERANCE else []
+    found = list(events[first:stop]) if end - start > TOLERANCE else []
     for at in {0, len(found) - 1} if found else ():
         beats = min(edges[first + at + 1], end) - max(edges[first + at], start)
         if beats < found[at].beats - TOLERANCE:
-            found[at] = Event(found[at].chord, beats)
+            found[at] = Event(found[at].chord, round(beats, 9))
     return found
-
-
-def spliced(song: Song, start: float, events: Sequence[Event]) -> Song:
-    """Gives the song with these chords in place of those that it has from the beat `start` on."""
-    end = start + sum(event.beats for event in events)
-    return attrs.evolve(song, chords=(*between(song, 0, start), *events, *between(song, end, song.beats)))
 
 
 def laid(chords: Sequence[Chord], starts: Sequence[float], end: float) -> tuple[Event, ...]:
     """Gives the chords as events that begin at `starts`. The last one lasts until `end`."""
     spans = pairwise((*starts, end))
-    return tuple(Event(chord, stop - start) for chord, (start, stop) in zip(chords, spans, strict=True))
+    return tuple(
+        Event(chord, round(stop - start, 9)) for chord, (start, stop) in zip(chords, spans, strict=True)
+    )
 
 
 class BarLines:

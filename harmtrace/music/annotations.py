@@ -9,6 +9,7 @@ from harmtrace.errors import HarmTraceError
 from harmtrace.music.key import Key
 
 # These fields of a song's `extra` have one entry for each chord.
+DRILL = "drill"  # the field that names the drill in which a song is one of the keys
 BY_CHORD = ("keys", "tonics", "numerals", "cadences")
 _BY_INDEX = ("tree", "heads")
 

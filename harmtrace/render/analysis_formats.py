@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from harmtrace.analysis import Analysis
+from harmtrace.errors import HarmTraceError
 from harmtrace.formats.document import one_line
 from harmtrace.music import Song
 from harmtrace.render.parts import Part, label_of, part_for
@@ -62,7 +64,7 @@ def _lines(show: Callable[[Job, Song], str], job: Job, songs: Sequence[Song], be
 
 def _text(job: Job, song: Song) -> str:
     best, *others = job.read(song)
-    texts = (analysis_text(each, job.pen, others, job.options, label) for each, label, _ in job.parts(best))
+    texts = (analysis_text(each, job.pen, others, job.options, label) for each, label, *_ in job.parts(best))
     return "\n\n\n".join(texts)
 
 
@@ -162,6 +164,17 @@ def _png(job: Job, songs: Sequence[Song]) -> bytes:
     return printing.png(job.best_parts(songs), job.options)
 
 
+def score_of(
+    job: Job, songs: Sequence[Song], source: Path | None, format: str, warn: Callable[[str], None]
+) -> bytes:
+    """Gives the score of one song in one of `SCORES`. `source` is the file that the song came from."""
+    from harmtrace.render.score import analysed_score
+
+    if len(songs) > 1:
+        raise HarmTraceError(f"a score holds one song, and there are {len(songs):,}: pick one with --title")
+    return analysed_score(job.read(songs[0])[0], source, format == "mxl", warn)
+
+
 TEXTS: dict[str, Callable[[Job, Sequence[Song]], Pieces]] = {
     "text": partial(_lines, _text, between="\n"),
     "json": partial(_lines, _json),
@@ -175,6 +188,7 @@ TEXTS: dict[str, Callable[[Job, Sequence[Song]], Pieces]] = {
     "romantext": _romantext,
 }
 BINARIES: dict[str, Callable[[Job, Sequence[Song]], bytes]] = {"pdf": _pdf, "png": _png}
+SCORES = ("musicxml", "mxl")
 
 WITH_ALTERNATIVES = ("text", "json", "brackets", "nltk", "forest")
 WITH_A_SHEET = ("text", "html", "svg", "pdf", "png")

@@ -8,7 +8,7 @@ from harmtrace.analysis import Analysis, AnnotatedChord
 from harmtrace.analysis.surroundings import InSong
 from harmtrace.errors import HarmTraceError
 from harmtrace.keys import spelled
-from harmtrace.music import Chord, Event, Key
+from harmtrace.music import Chord, Event, Key, Song
 from harmtrace.music.spelling import spelt_by_key
 
 # Each instrument is written so many semitones above its sound, octaves aside.
@@ -19,12 +19,13 @@ class Part(NamedTuple):
     """An analysis as one player reads it.
 
     `label` names it on the page, as in "Bb part". `sounds` is the number of semitones from what is written
-    to what is heard.
+    to what is heard. If the song is a version of an `original`, the sheet shows the old chords over the new.
     """
 
     analysis: Analysis
     label: str = ""
     sounds: int = 0
+    original: Song | None = None
 
     @classmethod
     def of(cls, value: "Analysis | Part") -> "Part":

@@ -9,7 +9,7 @@ from harmtrace.analysis import Analysis
 from harmtrace.errors import HarmTraceError
 from harmtrace.render.parts import Part
 from harmtrace.render.sheet.sheet import PLAIN, Options, title_of
-from harmtrace.render.svg.handout import PAGE_HEIGHT, PAGE_WIDTH, handout_pages, handout_svg
+from harmtrace.render.svg.handout import PAGE_HEIGHT, PAGE_WIDTH, handout_svg, printed_pages
 from harmtrace.render.terminal import inert
 
 Paper = Literal["a4", "letter"]
@@ -47,10 +47,8 @@ def check_size(format: str, bars: Sequence[int]) -> None:
 
 def pdf(parts: Iterable[Analysis | Part], options: Options = PLAIN, paper: Paper = "a4") -> bytes:
     """Gives a PDF of these analyses or parts, each from a new page. `paper` is "a4" or "letter"."""
-    pages, titles = list[str](), set[str]()
-    for part in map(Part.of, parts):
-        pages += handout_pages(part, options)
-        titles.add(inert(title_of(part.analysis.song)))
+    listed = list(map(Part.of, parts))
+    pages, titles = list(printed_pages(listed, options)), {inert(title_of(p.analysis.song)) for p in listed}
     title = (len(titles) == 1 and titles.pop()) or "Harmonic analysis"
     return _compiled(_PDF, "pdf", pages=json.dumps(pages), paper=_PAPERS[paper], title=title)
 

@@ -123,7 +123,7 @@ def _fault(meant: Chord, chord: AnnotatedChord) -> str:
     if not played:
         return "which has a different root"
     # A sus or a power chord has no third to get wrong, and an augmented fifth may go unsaid.
-    heard = {"aug": [MAJOR], "sus": [MAJOR, MINOR], "power": [MAJOR, MINOR]}.get(played.triad, [])
+    heard = [MAJOR, MINOR] if not played.semitones & {3, 4} else [MAJOR] * (played.triad == "aug")
     if meant.triad not in (played.triad, *heard):
         return "which has a different third or fifth"
     if meant.seventh not in ("none", played.seventh):

@@ -40,6 +40,8 @@ class Tune(Request):
 class View(Tune):
     """A tune, and how to show it."""
 
+    melody: str = Field(default="", max_length=MAX_SOURCE)
+    """Notes for a source that has none, such as "60*0*1*C_62*1*3": pitch, start, length and name."""
     transpose: int = Field(default=0, ge=-11, le=11)
     """Semitones up, or down if negative. The key and the pins are those of the source."""
     part: Literal["C", "Bb", "Eb", "F"] | None = None

@@ -10,6 +10,7 @@ from harmtrace.formats.sources import INLINE
 from harmtrace.music.pins import FIELD
 from harmtrace.render.analysis_formats import BINARIES, TEXTS, WITH_A_SHEET, Job
 from harmtrace.render.parts import moved
+from harmtrace.render.score import analysed_score
 from harmtrace.render.song_formats import WRITERS
 from harmtrace.render.terminal import Pen
 from harmtrace.workbench import tunes
@@ -36,6 +37,7 @@ FORMATS = {
         "lab": ("Chord labels (.lab)", ".lab"),
     },
     "The analysis": {
+        "score": ("MusicXML with numerals", ".musicxml"),
         "csv": ("Spreadsheet (CSV)", ".csv"),
         "json": ("JSON", ".json"),
         "romantext": ("RomanText", ".rntxt"),
@@ -78,8 +80,9 @@ def saved(bench: Bench, request: Saving) -> Saved:
     losses = ["this format cannot hold the pins"] * (FIELD in song.extra and format in _WITHOUT_PINS)
     if format == "midi":  # which has the sound, and so no instrument's part
         return Saved(write_midi(moved(analysis, request.transpose).song), losses)
+    if format == "score":
+        return Saved(analysed_score(evolve(shown, song=song), warn=losses.append), losses)
     if format not in WRITERS:
-        raise HarmTraceError(
-            f"there is no format {format!r}: choose from {', '.join([*TEXTS, *BINARIES, *WRITERS, 'midi'])}"
-        )
+        known = ", ".join([*TEXTS, *BINARIES, *WRITERS, "midi", "score"])
+        raise HarmTraceError(f"there is no format {format!r}: choose from {known}")
     return Saved("".join(WRITERS[format]([song], losses.append)).encode(), losses)

@@ -11,6 +11,7 @@ from harmtrace.formats.sources import INLINE, ReadResult, readings_of, songs_of
 from harmtrace.formats.text.writer import write_chart
 from harmtrace.model import Model, load_model
 from harmtrace.music import Key, Song
+from harmtrace.music.melody import as_melody, notes_between
 from harmtrace.music.metre import NEAR
 from harmtrace.music.pins import FIELD, Pin, pins_in
 from harmtrace.render.parts import INSTRUMENTS, Part, moved, part_for
@@ -35,7 +36,19 @@ def read(bench: Bench, tune: Tune, forgiving: bool = True) -> list[ReadResult]:
         bench.need_time()
     key = as_key(tune.key or None, load_model(bench.models.named(tune.model)))
     content = tune.source.encode() if forgiving else tune.source
-    return list(readings_of(content, key=key if isinstance(key, Key) else None))
+    found = list(readings_of(content, key=key if isinstance(key, Key) else None))
+    if not (isinstance(tune, View) and tune.melody):
+        return found
+    melody = as_melody(
+        [*map(float, note[:3]), *note[3:]] for note in (n.split("*") for n in tune.melody.split("_"))
+    )
+
+    def sung(song: Song) -> Song:
+        return song if song.melody else evolve(song, melody=notes_between(melody, 0, song.beats))
+
+    return [
+        each._replace(result=sung(each.result)) if isinstance(each.result, Song) else each for each in found
+    ]
 
 
 def first_song(bench: Bench, found: list[ReadResult]) -> Song:
@@ -116,7 +129,12 @@ def address_of(song: Song, bars: tuple[int, int] | None = None) -> str:
     )
     fields = {
         "source": write_chart(plain).removeprefix("Title =\n"),
+        "melody": "_".join(
+            f"{n.pitch}*{n.start:.9g}*{n.length:.9g}*{n.spelling or ''}".rstrip("*") for n in song.melody
+        ),
         "pins": song.extra.get(FIELD),
         "bars": bars and "{}-{}".format(*bars),
     }
-    return "#" + urlencode({name: value for name, value in fields.items() if value}, quote_via=quote)
+    return "#" + urlencode(
+        {name: value for name, value in fields.items() if value}, safe="*", quote_via=quote
+    )

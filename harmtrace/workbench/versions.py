@@ -5,7 +5,8 @@ from typing import NamedTuple
 from attrs import evolve
 
 from harmtrace.compose import reharmonise
-from harmtrace.compose.reharmoniser import FIELD, Change
+from harmtrace.compose.changes import Change
+from harmtrace.compose.reharmoniser import FIELD
 from harmtrace.music import Song
 from harmtrace.music.excerpts import pick
 from harmtrace.render.html.sheet import SheetView, Sounds, sheet_view

@@ -204,6 +204,20 @@ def test_a_file_or_a_pasted_link_opens_as_a_chart(visit):
     expect(page.locator("#notice")).to_contain_text("can.pdf")
 
 
+def test_a_scores_melody_is_played_and_kept_until_it_is_removed(visit):
+    page = visit()
+    page.evaluate(LISTEN + " null")
+    drop(page, {"tune.abc": 'X:1\nT:High\nL:1/4\nK:C\n"Dm7"e\'4|"G7"_a\'4|"C"g\'4|'})
+    page.get_by_label("Sung degrees").check()
+    expect(page.locator("article")).to_contain_text("sung ♭9")
+    button(page, "Play").click()
+    page.wait_for_function("notes.some(([note]) => note === 88)")
+    page.reload()
+    expect(page.locator("article")).to_contain_text("sung ♭9")
+    button(page, "Remove the melody").click()
+    expect(page.locator("article [data-melody]")).to_have_count(0)
+
+
 def test_a_dropped_songbook_is_browsed_searched_and_kept(visit):
     page = visit()
     drop(page, {"a.txt": f"Title: {HOSTILE}\nF | Gm7 | Bbm7 | Eb7 | F", "b.txt": "Title: Ça va\nG | D7 | G"})

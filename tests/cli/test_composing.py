@@ -61,7 +61,7 @@ def test_a_drill_is_twelve_charts_or_one_midi_file(run):
         ["generate", "--with", "polka"],
         ["reharmonise", "C G7 C", "--with", "polka"],
         ["reharmonise", "C G7 C", "--bars", "x"],
-        ["reharmonise", "C G7 C", "-o", "new.pdf"],
+        ["reharmonise", "C G7 C", "-o", "new.csv"],
     ],
 )
 def test_an_option_that_makes_no_sense_is_wrong_usage(run, args):
@@ -70,7 +70,7 @@ def test_an_option_that_makes_no_sense_is_wrong_usage(run, args):
 
 def test_reharmonise_says_what_changed_where(run):
     out = run("reharmonize", "Cmaj7 | Dm7 G7 | Cmaj7", "--with", "tritone", "--bars", 2, "--count", 1).out
-    assert "| Cmaj7 | Dm7 Db7 | Cmaj7 |" in out
+    assert "Dm7     Db7" in out
     assert "Bar 2 tritone substitution Dm7 G7 → Dm7 Db7" in " ".join(out.split())
 
 

@@ -57,7 +57,7 @@ def test_a_failed_input_leaves_the_output_alone_unless_forced(run, command):
     assert Path("out").read_bytes() != before
 
 
-@pytest.mark.parametrize("suffix", [".ps", ".TSV", ".mxl", ".jpg"])
+@pytest.mark.parametrize("suffix", [".ps", ".TSV", ".mscz", ".jpg"])
 @pytest.mark.parametrize(
     "command",
     [

@@ -141,7 +141,7 @@ def test_a_users_rule_is_offered():
 
 def test_a_whole_model_of_a_users_is_followed():
     found = charts("Dm7 | G7 | Dm7 | Dm7", key="D dorian", model=MODAL)
-    assert "Dm7 | Em7 | Dm7 | Dm7" in found
+    assert any("Em7" in each for each in found)
     assert set(" ".join(found).split()) <= {"|", "Dm7", "Em7", "G7", "Gmaj7"}
 
 

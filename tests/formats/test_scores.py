@@ -341,7 +341,7 @@ REFUSED = {
     "64 MiB": lambda: zipped(b" " * (64 * 2**20 + 1)),
     "entities": lambda: '<!DOCTYPE a [<!ENTITY b "c">]><score-partwise>&b;</score-partwise>',
     "elements and attributes": lambda: "<score-partwise" + ' a=""' * 1_000_001 + "/>",
-    "100 deep": lambda: "<score-partwise>" + "<a>" * 200,
+    "100 deep": lambda: "<score-partwise>" + "<a>" * 200 + "</a>" * 200 + "</score-partwise>",
     "1,000,000": lambda: score([harmony("C") + note(10**12)]),
     "no chord symbols": lambda: score([note()]),
     "ends before": lambda: biab()[:-2],

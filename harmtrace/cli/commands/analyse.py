@@ -1,8 +1,8 @@
 """The command `harmtrace analyse`."""
 
-import sys
+import os
 from collections.abc import Sequence
-from contextlib import closing, nullcontext
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
@@ -10,9 +10,11 @@ from typing import Annotated, Literal
 import click
 
 from harmtrace.analysis import as_key, best_readings
+from harmtrace.cli.handouts import check_handout
 from harmtrace.cli.inputs import InputOptions
+from harmtrace.cli.messages import summed_warnings
 from harmtrace.cli.options import Jobs, ModelName, Output, Sources, usage
-from harmtrace.cli.outputs import binary_output, pen_for, text_output
+from harmtrace.cli.outputs import bytes_output, pen_for, text_output
 from harmtrace.cli.parameters import option
 from harmtrace.cli.selection import SelectionOptions
 from harmtrace.cli.suffixes import chosen_format
@@ -20,7 +22,15 @@ from harmtrace.cli.workers import map_in_order
 from harmtrace.model import load_model
 from harmtrace.model.loader import as_it_is_now
 from harmtrace.music.pins import pins_in
-from harmtrace.render.analysis_formats import BINARIES, TEXTS, WITH_A_SHEET, WITH_ALTERNATIVES, Job
+from harmtrace.render.analysis_formats import (
+    BINARIES,
+    SCORES,
+    TEXTS,
+    WITH_A_SHEET,
+    WITH_ALTERNATIVES,
+    Job,
+    score_of,
+)
 from harmtrace.render.parts import INSTRUMENTS, instrument_named
 from harmtrace.render.sheet.sheet import PLAIN, Options
 
@@ -35,7 +45,9 @@ def analyse(
     ],
     format: Annotated[
         str | None,
-        option(type=click.Choice([*TEXTS, *BINARIES]), help="[default: by the suffix of -o, or text]"),
+        option(
+            type=click.Choice([*TEXTS, *BINARIES, *SCORES]), help="[default: by the suffix of -o, or text]"
+        ),
     ],
     alternatives: Annotated[
         int, option("N", "Show other readings too.", type=click.IntRange(0, 100), default=0)
@@ -77,7 +89,19 @@ def analyse(
     grammar = load_model(model := usage("--model", lambda: as_it_is_now(model)))
     choice = usage("--key", lambda: as_key(key, grammar))
     shown = chosen_format(
-        format, output, "text", "json", "html", "svg", "pdf", "png", "jams", "csv", "romantext", "forest"
+        format,
+        output,
+        "text",
+        "json",
+        "html",
+        "svg",
+        "pdf",
+        "png",
+        "jams",
+        "csv",
+        "romantext",
+        "forest",
+        *SCORES,
     )
     if alternatives and shown not in WITH_ALTERNATIVES:
         raise click.BadParameter(f"{shown} holds only the best reading", param_hint="--alternatives")
@@ -93,8 +117,7 @@ def analyse(
         raise click.BadParameter("a skeleton holds only the best reading", param_hint="--alternatives")
     if paper and shown != "pdf":
         raise click.BadParameter("only a PDF has a size of paper", param_hint="--paper")
-    if shown in BINARIES and not output and sys.stdout.isatty():
-        raise click.BadParameter(f"{shown} is not for a terminal: name a file", param_hint="-o")
+    check_handout(shown, output)
     usage("--pin", lambda: [pins_in(text) for text in pin])
     read = partial(best_readings, count=1 + alternatives, key=choice, model=model, pins=pin)
     job = Job(
@@ -102,17 +125,15 @@ def analyse(
     )
     with inputs.in_key(choice):
         songs = selection.among(inputs, sources)
-        if shown in BINARIES:
-            _write_bytes(BINARIES[shown](job, songs), output)
+        if shown in SCORES:
+            source = Path(sources[0]) if len(sources) == 1 and os.path.isfile(sources[0]) else None  # noqa: PTH113
+            with summed_warnings() as warn:
+                bytes_output(score_of(job, songs, source, shown, warn), output)
+        elif shown in BINARIES:
+            bytes_output(BINARIES[shown](job, songs), output)
         else:
             with (
                 closing(TEXTS[shown](job, songs)) as pieces,
                 text_output(output, penned=shown == "text") as out,
             ):
                 out.writelines(pieces)
-
-
-def _write_bytes(content: bytes, output: Path | None) -> None:
-    with binary_output(output) if output else nullcontext(sys.stdout.buffer) as stream:
-        stream.write(content)
-        stream.flush()

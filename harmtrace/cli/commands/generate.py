@@ -3,21 +3,24 @@
 from collections.abc import Sequence
 from itertools import accumulate
 from random import Random
-from typing import Annotated, Literal
+from typing import Annotated
 
 import attrs
 import click
 
 from harmtrace import compose
+from harmtrace.analysis import analyse
 from harmtrace.cli.compose_options import Devices, Seed, chosen_seed, write_songs
+from harmtrace.cli.handouts import HANDOUTS, check_handout, write_handout
 from harmtrace.cli.options import ModelName, Output, model_named, usage
-from harmtrace.cli.outputs import binary_output
+from harmtrace.cli.outputs import bytes_output
 from harmtrace.cli.parameters import option
 from harmtrace.cli.suffixes import chosen_format
 from harmtrace.compose import forms
 from harmtrace.compose.devices import wished_devices
 from harmtrace.formats.scores.midi import write_midi
 from harmtrace.music import SectionStart, Song
+from harmtrace.render.parts import Part
 
 _DRILL_BARS = 4  # for each device
 
@@ -35,8 +38,11 @@ def generate(
     count: Annotated[int, option("N", type=click.IntRange(1), default=1)],
     seed: Seed,
     format: Annotated[
-        Literal["chart", "text", "json", "midi"] | None,
-        option(help="[default: by the suffix of -o, or chart]"),
+        str | None,
+        option(
+            type=click.Choice(["chart", "text", "json", "midi", *HANDOUTS]),
+            help="[default: by the suffix of -o, or chart]",
+        ),
     ],
     output: Output,
 ) -> None:
@@ -47,7 +53,8 @@ def generate(
     named = usage("--with", lambda: wished_devices(devices, grammar))
     bars = _DRILL_BARS * max(len(named), 1) if drill and not (bars or form) else bars
     usage("--bars", lambda: forms.parts_of(form, bars))
-    shown = chosen_format(format, output, "chart", "json", "midi")
+    shown = chosen_format(format, output, "chart", "json", "midi", *HANDOUTS)
+    check_handout(shown, output)
     if shown == "midi" and (output is None or count > 1):
         raise click.BadParameter("MIDI needs -o FILE, and holds one piece", param_hint="--format")
     random = Random(seed := chosen_seed(seed))
@@ -55,13 +62,17 @@ def generate(
     def piece(number: int) -> list[Song]:
         song = compose.generate(home, grammar, bars, random, form=form, devices=named)
         song = attrs.evolve(song, id=f"seed-{seed}-{number}", title=f"seed-{seed}-{number}")
+        if drill and shown in HANDOUTS:
+            song = attrs.evolve(song, title=f"Drill: {', '.join(named) or song.title}")
         return compose.drill(song, home, grammar) if drill else [song]
 
-    if shown == "midi" and output:
-        with binary_output(output) as midi:
-            midi.write(write_midi(_in_a_row(piece(1))))
+    songs = (song for number in range(1, count + 1) for song in piece(number))
+    if shown == "midi":
+        bytes_output(write_midi(_in_a_row(list(songs))), output)
+    elif shown in HANDOUTS:
+        write_handout([Part(analyse(song, song.key, grammar)) for song in songs], shown, output)
     else:
-        write_songs((song for number in range(1, count + 1) for song in piece(number)), shown, output)
+        write_songs(songs, shown, output)
 
 
 def _in_a_row(songs: Sequence[Song]) -> Song:

@@ -1,13 +1,15 @@
 """The command `harmtrace reharmonise`."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import attrs
 import click
 from click.exceptions import Exit
 
 from harmtrace import compose
+from harmtrace.analysis import analyse
 from harmtrace.cli.compose_options import Devices, Seed, chosen_seed, model_and_key, write_songs
+from harmtrace.cli.handouts import HANDOUTS, check_handout, write_handout
 from harmtrace.cli.inputs import InputOptions
 from harmtrace.cli.messages import summed_warnings
 from harmtrace.cli.options import ModelName, Output, usage
@@ -20,6 +22,7 @@ from harmtrace.compose.devices import wished_devices
 from harmtrace.errors import HarmTraceError
 from harmtrace.music import Song
 from harmtrace.music.scanner import quoted
+from harmtrace.render.parts import Part
 from harmtrace.render.text.reharmonisations import reharmonisation_text
 
 _NOTHING = "found nothing to change that keeps the key and parses as well: try other devices or bars"
@@ -38,7 +41,11 @@ def reharmonise(
     key: Annotated[str | None, option("KEY|auto")],
     model: ModelName,
     format: Annotated[
-        Literal["text", "chart", "json"] | None, option(help="[default: by the suffix of -o, or text]")
+        str | None,
+        option(
+            type=click.Choice(["text", "chart", "json", *HANDOUTS]),
+            help="[default: by the suffix of -o, or text]",
+        ),
     ],
     output: Output,
     inputs: InputOptions,
@@ -47,9 +54,10 @@ def reharmonise(
     grammar, choice = model_and_key(model, key)
     usage("--with", lambda: wished_devices(devices, grammar))
     within = Selection.parse(None, section, bars)
-    shown, seed = chosen_format(format, output, "text", "json"), chosen_seed(seed)
+    shown, seed = chosen_format(format, output, "text", "json", *HANDOUTS), chosen_seed(seed)
+    check_handout(shown, output)
     with inputs.in_key(choice), summed_warnings() as warn:
-        songs, found = Selection(title, None, None).among(inputs, [source]), list[Song]()
+        songs, found = Selection(title, None, None).among(inputs, [source]), list[tuple[Song, Song]]()
         for song in songs:
             name = song.title or song.id or source
             try:
@@ -67,11 +75,15 @@ def reharmonise(
             if len(versions) < count:
                 warn(f"{quoted(name)}: {f'found only {len(versions)}' if versions else _NOTHING}")
             for number, version in enumerate(versions, 1):
-                found.append(attrs.evolve(version, id=f"{song.id or 'song'}-seed-{seed}-{number}"))
+                found.append((attrs.evolve(version, id=f"{song.id or 'song'}-seed-{seed}-{number}"), song))
         if not found:
             raise Exit(1)
         if shown == "text":
             with text_output(output, penned=True) as stream:
-                stream.write("\n".join(reharmonisation_text(song, pen_for(output)) for song in found))
+                stream.write("\n".join(reharmonisation_text(*pair, pen_for(output)) for pair in found))
+        elif shown in HANDOUTS:
+            write_handout(
+                [Part(analyse(new, choice, grammar), original=old) for new, old in found], shown, output
+            )
         else:
-            write_songs(found, shown, output)
+            write_songs((version for version, _ in found), shown, output)

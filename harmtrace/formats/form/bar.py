@@ -32,9 +32,9 @@ class WrittenBar:
 
     beats: float = 4
     chords: list[tuple[float, Chord | NoChord]] = Factory(list)
-    notes: list[WrittenNote] = Factory(list)  # of the melody
     section: str | None = None
     signature: tuple[int, int] | None = None  # the time signature in force, which the bar need not fill
+    notes: list[WrittenNote] = Factory(list)  # of the melody
     # Marks at its start
     opens: bool = False
     endings: tuple[int, ...] = ()  # the turns that take the ending which starts here

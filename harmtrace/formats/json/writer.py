@@ -43,7 +43,8 @@ def song_to_data(song: Song) -> dict[str, object]:
         ]
     # A header such as "Bars = 32" must not be taken for one of our fields when it is read back.
     return fields | {
-        f"stated_{name}" if name in _FIELDS or name in fields else name: value for name, value in song.extra.items()
+        f"stated_{name}" if name in _FIELDS or name in fields else name: value
+        for name, value in song.extra.items()
     }
 
 

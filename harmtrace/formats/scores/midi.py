@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from io import BytesIO
 from itertools import accumulate, pairwise
-from math import gcd
+from math import gcd, inf
 
 from mido import Message, MetaMessage, MidiFile, bpm2tempo
 
@@ -98,7 +98,7 @@ def _chords(song: Song) -> Iterator[tuple[float, Message | MetaMessage]]:
 
 
 def _melody(song: Song) -> Iterator[tuple[float, Message]]:
-    for note, after in pairwise([*song.melody, None]):
+    starts = [*(note.start for note in song.melody), inf]
+    for note, next_start in zip(song.melody, starts[1:], strict=True):
         yield note.start, Message("note_on", channel=_MELODY_CHANNEL, note=note.pitch, velocity=100)
-        end = min(note.end, after.start) if after else note.end
-        yield end, Message("note_off", channel=_MELODY_CHANNEL, note=note.pitch)
+        yield min(note.end, next_start), Message("note_off", channel=_MELODY_CHANNEL, note=note.pitch)

@@ -134,7 +134,9 @@ class _MuseScoreStaff:
             if note.findtext("head") not in _SLASH:
                 tied = next(note.iter("Tie"), None) is not None
                 spelling = name if name.pc == pitch % 12 else None
-                self.staff.notes[-1].append(WrittenNote(round(beat, 6), round(length, 6), pitch, spelling, tied))
+                self.staff.notes[-1].append(
+                    WrittenNote(round(beat, 6), round(length, 6), pitch, spelling, tied)
+                )
 
     def duration(self, note: Element) -> float:
         if any(child.tag.startswith(("grace", "acciaccatura", "appoggiatura")) for child in note):

@@ -10,7 +10,15 @@ from harmtrace.formats.document import one_line
 from harmtrace.formats.form.measures import PlayedBar, has_pickup, measures
 from harmtrace.formats.scores.export import Losses, OptionalWarn, tempo_of
 from harmtrace.formats.scores.musicxml.harmony import KINDS, UNKNOWN
-from harmtrace.formats.scores.musicxml.notes import DIVISIONS, WHOLE, Stroke, add, strokes, write_stroke, write_value
+from harmtrace.formats.scores.musicxml.notes import (
+    DIVISIONS,
+    WHOLE,
+    Stroke,
+    add,
+    strokes,
+    write_stroke,
+    write_value,
+)
 from harmtrace.formats.scores.musicxml.reader import SOFTWARE
 from harmtrace.formats.scores.signature import signed_key
 from harmtrace.music import Chord, Interval, Key, NoChord, Pitch, Song

@@ -48,12 +48,18 @@ class Sketches:
     """This lists the small trees of a grammar's types, by prices that the caller sets.
 
     A tree's price is the sum of `of_rule(rule)` for its rules and `of_token(token)` for its tokens. An
-    infinite price rules a tree out. No result depends on earlier calls or on other threads.
+    infinite price rules a tree out, and so do more tokens than `longest`. No result depends on earlier calls
+    or on other threads.
     """
 
     def __init__(
-        self, grammar: Grammar, of_rule: Callable[[type[Node]], float], of_token: Callable[[Node], float]
+        self,
+        grammar: Grammar,
+        of_rule: Callable[[type[Node]], float],
+        of_token: Callable[[Node], float],
+        longest: float = inf,
     ) -> None:
+        self._longest = longest
         symbols = grammar.ground.symbols
         self._symbols = {s.shape: s for s in sorted(symbols, key=lambda symbol: -len(symbol.nesting))}
         self._base_prices = {
@@ -119,16 +125,20 @@ class Sketches:
                 continue
             # A union or a subclass does not count as a choice. The rule that it leads to does.
             passes = not production.rule and len(production.body) == 1
-            for sketch in self._applied(
-                production, base_price, choices - (not plain and not passes), provisional
-            ):
+            left, longest = choices - (not plain and not passes), min(symbol.span or inf, self._longest)
+            for sketch in self._applied(production, base_price, left, longest, provisional):
                 if not plain and sketch.chosen[:1] != sketch.rules[:1]:
                     sketch = sketch._replace(chosen=sketch.rules[:1] + sketch.chosen)
-                if len(sketch.chosen) <= choices and len(sketch.tokens) <= (symbol.span or inf):
+                if len(sketch.chosen) <= choices:
                     yield sketch
 
     def _applied(
-        self, production: Production, base_price: float, choices: int, provisional: _Provisional
+        self,
+        production: Production,
+        base_price: float,
+        choices: int,
+        longest: float,
+        provisional: _Provisional,
     ) -> Iterator[Sketch]:
         rule, body = production.rule, production.body
         names = [name for name, shape in field_shapes(rule).items() if is_part(shape)] if rule else []
@@ -136,6 +146,8 @@ class Sketches:
         for varied in range(len(body)) if choices and body else [-1]:
             each = (self._sketches(s, choices * (at == varied), provisional) for at, s in enumerate(body))
             for parts in product(*each):
+                if sum([len(part.tokens) for part in parts]) > longest:
+                    continue
                 with_heads = [at for at, part in enumerate(parts) if part.head is not None]
                 main = names.index(named) if named in names else with_heads[-1] if with_heads else None
                 if main is not None and main not in with_heads:

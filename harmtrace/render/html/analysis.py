@@ -77,10 +77,10 @@ def article(part: Analysis | Part, options: Options = PLAIN, fields: bool = Fals
 
 def article_view(part: Analysis | Part, options: Options = PLAIN, fields: bool = False) -> ArticleView:
     """Prepares one song for the templates, which can also draw its sheet, tree or terms alone."""
-    analysis, label, semitones = Part.of(part)
+    analysis, label, semitones, original = Part.of(part)
     title, sounds = display_title(analysis.song), Sounds.of(analysis.song, semitones)
     explanations = Explanations(analysis)
-    found = sheets(analysis, options, label, explanations.marks)
+    found = sheets(analysis, options, label, explanations.marks, original)
     blank = [sheet_view(sheet, (), sounds, fields) for sheet in found if sheet.blank]
     if not options.has_answers:
         return ArticleView(title, blank, None, [])

@@ -75,6 +75,7 @@ class RoleView(NamedTuple):
     """What an analysis writes in a cell. `key` is empty where it need not be named."""
 
     colour: str  # the class of its function, or else of its status
+    old: str | None  # the chords that it replaces, if the system has any such
     numeral: str
     notes: tuple[str, ...]  # one for each row of small print in the system
     arrows: tuple[PieceView, ...]
@@ -168,6 +169,7 @@ def _roles(system: SheetSystem, sheet: LeadSheet) -> Iterator[RoleView | None]:
             devices = [next((span for span in lane if span in cell.spans), None) for lane in device_lanes]
             yield RoleView(
                 colour=css_class(cell.function or role.status),
+                old=cell.old if system.has_old else None,
                 numeral=engraved(cell.numeral) + "?" * cell.doubtful,
                 notes=tuple([cell.note(*row) for row in note_rows]),
                 arrows=tuple([_piece(span, cell) for span in cell.spans if span.kind == "arrow"]),

@@ -43,7 +43,7 @@ def legend(sheet: LeadSheet) -> Iterator[LegendEntry]:
     entries = {
         LegendEntry("section", "a section", "A"): False in sections,
         LegendEntry("section", "a section, as the chords suggest", "A", dashed=True): True in sections,
-        LegendEntry("band", "a key away from home"): any(role.key != sheet.key for role in roles),
+        LegendEntry("band", "a key away from home"): any(sheet.key not in (role.key, None) for role in roles),
         LegendEntry("written", "a degree of the home key", "2m7"): sheet.numbered,
         LegendEntry("written", "one more beat", "/"): any(cell.slashes for cell in cells),
         LegendEntry("written", "starts between beats", "&"): any(cell.slot.off_beat for cell in cells),

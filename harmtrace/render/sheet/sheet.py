@@ -1,6 +1,8 @@
 """All that a lead sheet says, in systems that follow the form. Text, SVG and HTML each draw this."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from attrs import Factory, define, frozen
@@ -10,6 +12,7 @@ from harmtrace.analysis.outline import bass_in_words, numeral_for_reader
 from harmtrace.formats.sources import INLINE
 from harmtrace.model import Function
 from harmtrace.music import Key, Song
+from harmtrace.music.metre import NEAR
 from harmtrace.music.sections import Heading, headings
 from harmtrace.music.sung import sung_degrees
 from harmtrace.render.sheet.bars import SheetBar, Slot, bars_of
@@ -72,14 +75,19 @@ class CellSpan:
 
 @define(eq=False)
 class ChordCell:
-    """A slot with all that is written in it. `role` is None on a sheet without an analysis."""
+    """A slot with all that is written in it. `role` is None on a sheet without an analysis.
+
+    In a bar that was reharmonised, `old` has the chords that the tune had here.
+    """
 
     number: int
     slot: Slot
-    name: str
+    symbol: str
+    name: str  # as it is written, which for a held chord may be a sign
     role: AnnotatedChord | None = None
     notes: dict[Note, list[str]] = Factory(dict)
     spans: list[CellSpan] = Factory(list)
+    old: str = ""
 
     @property
     def numeral(self) -> str:
@@ -148,6 +156,11 @@ class SheetSystem(NamedTuple):
         """Lists its cells from left to right."""
         return [cell for bar in self.bars for cell in bar.cells]
 
+    @property
+    def has_old(self) -> bool:
+        """Tells whether it needs a row for the chords that a reharmonisation has replaced."""
+        return any(cell.old for cell in self.cells)
+
     def spans(self, *kinds: str) -> list[CellSpan]:
         """Lists the marks of these kinds that touch any of its cells."""
         return list({span: None for cell in self.cells for span in cell.spans if span.kind in kinds})
@@ -173,6 +186,7 @@ class LeadSheet(NamedTuple):
     repairs: Sequence[str] = ()
     remarks: Sequence[str] = ()
     devices: Sequence[Device] = ()  # those that it names
+    one_page: bool = False  # however long it is
 
     @property
     def glossary(self) -> list[tuple[str, str]]:
@@ -187,35 +201,63 @@ class LeadSheet(NamedTuple):
     @property
     def is_short(self) -> bool:
         """Tells whether it has so few bars that it is shrunk to one page, however crowded it is."""
-        return self.bar_count <= ONE_PAGE
+        return self.one_page or self.bar_count <= ONE_PAGE
 
 
-def plain_sheet(song: Song) -> LeadSheet:
-    """Lays out a song's chords without an analysis."""
-    return LeadSheet(
-        title_of(song), "", list(_systems(song, [lead_sheet(event.chord) for event in song.chords]))
-    )
+def plain_sheet(song: Song, original: Song | None = None) -> LeadSheet:
+    """Lays out a song's chords without an analysis, under those of its `original` where these differ."""
+    systems = list(_systems(song, [lead_sheet(event.chord) for event in song.chords]))
+    return _under(original, LeadSheet(title_of(song), "", systems))
 
 
 def sheets(
-    analysis: Analysis, options: Options, part: str = "", marks: ChordMarks | None = None
+    analysis: Analysis,
+    options: Options,
+    part: str = "",
+    marks: ChordMarks | None = None,
+    original: Song | None = None,
 ) -> list[LeadSheet]:
     """Gives the analysed sheet, after its worksheet if there is one.
 
-    `part` is the label of a part. A caller that has the analysis's `marks` saves finding them again.
+    `part` is the label of a part, and `original` the song that this one is a version of. A caller that has
+    the analysis's `marks` saves finding them again.
     """
     found = []
     if options.worksheet:
         plain, label = plain_sheet(analysis.song), _listed(part, "Worksheet")
         found.append(LeadSheet(plain.title, label, plain.systems, blank=True, facts=_task(options)))
     if options.has_answers:
-        is_key = options.worksheet or options.answer_key
-        found.append(
-            _analysed(
-                analysis, marks or marks_of(analysis), options, _listed(part, "Answer key" if is_key else "")
-            )
-        )
+        label = _listed(part, "Answer key" if options.worksheet or options.answer_key else "")
+        found.append(_under(original, _analysed(analysis, marks or marks_of(analysis), options, label)))
     return found
+
+
+def _under(original: Song | None, sheet: LeadSheet) -> LeadSheet:
+    """Writes the original's chords over each bar that differs, in the cells in whose time they start."""
+    if original is None:
+        return sheet
+    new_bars = (bar for system in sheet.systems for bar in system.bars)
+    for bar, old in zip(new_bars, bars_of(original), strict=False):
+        names = [lead_sheet(original.chords[slot.chord].chord) for slot in old.slots]
+        starts = list(accumulate(cell.slot.beats for cell in bar.cells))
+        if [(name, slot.beats) for name, slot in zip(names, old.slots, strict=True)] != [
+            (cell.symbol, cell.slot.beats) for cell in bar.cells
+        ]:
+            for name, beat in zip(
+                names, accumulate((slot.beats for slot in old.slots), initial=NEAR), strict=False
+            ):
+                cell = bar.cells[bisect_left(starts[:-1], beat)]
+                cell.old = f"{cell.old} {name}".strip()
+    return sheet._replace(facts=f"{sheet.facts} The small chords above are the original ones.".strip())
+
+
+def as_one_sheet(title: str, keys: Sequence[LeadSheet]) -> LeadSheet:
+    """Joins the sheets of a drill, which differ only in their key, so that they fit on one page."""
+    systems = [system for sheet in keys for system in sheet.systems]
+    facts = keys[0].facts if keys[0].blank else "Round the cycle of fourths, through every key."
+    return keys[0]._replace(
+        title=title, systems=systems, facts=facts, key=None, one_page=len(systems) <= 2 * len(keys)
+    )
 
 
 def _task(options: Options) -> str:
@@ -320,7 +362,12 @@ def _systems(song: Song, names: Sequence[str]) -> Iterator[SheetSystem]:
             system = SheetSystem(named.get(bar.number), [])
         repeats = len(bar.slots) == 1 and bool(system.bars and before and len(before.slots) == 1)
         cells = [
-            ChordCell(count + at, slot, _written(names[slot.chord], slot, repeats and not bar.partial))
+            ChordCell(
+                count + at,
+                slot,
+                names[slot.chord],
+                _written(names[slot.chord], slot, repeats and not bar.partial),
+            )
             for at, slot in enumerate(bar.slots)
         ]
         system.bars.append(BarCells(bar, cells))

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import groupby
 from math import ceil
 
 from harmtrace.analysis import Analysis
+from harmtrace.music.annotations import DRILL
 from harmtrace.render.parts import Part
 from harmtrace.render.sheet.explanations import Explanations
-from harmtrace.render.sheet.sheet import ONE_PAGE, PLAIN, LeadSheet, Options, sheets, title_of
+from harmtrace.render.sheet.sheet import ONE_PAGE, PLAIN, LeadSheet, Options, as_one_sheet, sheets, title_of
 from harmtrace.render.svg.picture import SMALL_PRINT, Block, definitions, heading, picture, with_notes
 from harmtrace.render.svg.sheet import sheet_blocks
 from harmtrace.render.svg.tree import tree_blocks, tree_glossary, tree_legend
@@ -37,26 +39,50 @@ def analysis_svg(analysis: Analysis, width: int = WIDTH) -> str:
 def handout_svg(parts: Iterable[Analysis | Part], options: Options = PLAIN, width: int = 800) -> str:
     """Gives one `<svg>`, `width` pixels wide, with each song or part below the last."""
     room, blocks, names = width - 2 * _MARGIN, list[Block](), []
-    for analysis, label, _ in map(Part.of, parts):
-        names.append(_name(analysis))
-        for sheet in sheets(analysis, options, label):
+    for found, trees in _grouped(parts, options):
+        names += [each.title or (each.key.name if each.key else "") for each in found[-1:]]
+        for sheet in found:
             blocks += [*sheet_blocks(sheet, room), _BETWEEN]
-        blocks += [*_tree(analysis, "Tree", "", room), _BETWEEN] if options.has_tree else []
+        for part in trees:
+            blocks += [*_tree(part.analysis, "Tree", "", room), _BETWEEN]
     return str(picture(blocks[:-1], room, _MARGIN, names))
 
 
 def handout_pages(part: Analysis | Part, options: Options = PLAIN) -> Iterator[str]:
     """Yields an `<svg>` for each printed page. Each sheet starts a new page, and so does the tree."""
-    analysis, label, _ = Part.of(part)
-    names = [_name(analysis)]
-    for sheet in sheets(analysis, options, label):
-        blocks, scale = _shrunk(sheet)
-        yield from _pages(blocks, scale, names)
-    if options.has_tree:
-        title = title_of(analysis.song)
-        aside = ", ".join(filter(None, (label, "Tree" * bool(title))))
-        tree = partial(_tree, analysis, title or "Tree", aside)
-        yield from min((_pages(list(tree(_room(scale))), scale, names) for scale in _TREE_SCALES), key=len)
+    return printed_pages([part], options)
+
+
+def printed_pages(parts: Iterable[Analysis | Part], options: Options = PLAIN) -> Iterator[str]:
+    """Yields the pages of many songs or parts."""
+    for found, trees in _grouped(parts, options):
+        for sheet in found:
+            yield from _pages(*_shrunk(sheet), [sheet.title or (sheet.key.name if sheet.key else "")])
+        for analysis, label, *_ in trees:
+            title, names = title_of(analysis.song), [_name(analysis)]
+            aside = ", ".join(filter(None, (label, "Tree" * bool(title))))
+            tree = partial(_tree, analysis, title or "Tree", aside)
+            yield from min(
+                (_pages(list(tree(_room(scale))), scale, names) for scale in _TREE_SCALES), key=len
+            )
+
+
+def _grouped(
+    parts: Iterable[Analysis | Part], options: Options
+) -> Iterator[tuple[list[LeadSheet], list[Part]]]:
+    """Gives the sheets of each part, and the part if its tree is drawn. A drill is one sheet with no tree."""
+
+    def sheets_of(part: Part) -> list[LeadSheet]:
+        return sheets(part.analysis, options, part.label, original=part.original)
+
+    for name, run in groupby(map(Part.of, parts), lambda part: part.analysis.song.extra.get(DRILL)):
+        group = [] if name is None else list(run)
+        if len(group) < 2:
+            yield from ((sheets_of(part), [part] * options.has_tree) for part in group or run)
+            continue
+        for label in dict.fromkeys(part.label for part in group):
+            keys = [sheets_of(part) for part in group if part.label == label]
+            yield [as_one_sheet(str(name), each) for each in zip(*keys, strict=True)], []
 
 
 def _name(analysis: Analysis) -> str:

@@ -33,7 +33,7 @@ _GUTTER, _INSET, _SIGNATURE, _SLASH = 34, 6, 15, 12
 _SCALES = (1, 0.95, 0.9, 0.85, 0.8, 0.76, 0.72)
 # These are the heights of a system's rows, from the top.
 _HEADING, _DEVICE, _ARROW, _CHORD, _BRACKET, _NUMERAL, _BAND, _GAP = 19, 14, 8, 20, 7, 18, 14, 13
-_TO_WRITE_IN = 40
+_TO_WRITE_IN, _OLD = 40, 14
 
 
 class SectionView(NamedTuple):
@@ -76,6 +76,7 @@ class SheetSystemView(NamedTuple):
     bar_number: Markup
     signatures: list[list[Markup]]
     marks: list[MarkView]
+    old: list[Markup]  # the chords that a reharmonisation has replaced
     slots: list[SlotView]
     key_prompt: tuple[Markup, str] | None  # on a worksheet, with the line to write the key on
     bands: list[BandView]
@@ -139,6 +140,10 @@ def _symbol(cell: ChordCell) -> TextLabel:
     return labels.symbol(cell.name, 14 if cell.slot.held else 16, bold=not cell.slot.held)
 
 
+def _old(cell: ChordCell) -> TextLabel:
+    return words(engraved(cell.old), 12)
+
+
 def _numeral(cell: ChordCell) -> TextLabel:
     if cell.left_out:
         return words(cell.numeral, SMALL_PRINT)
@@ -148,7 +153,7 @@ def _numeral(cell: ChordCell) -> TextLabel:
 def _need(cell: ChordCell, scale: float, small: float) -> float:
     notes = (words(engraved(text), small).width for lines in cell.notes.values() for text in lines)
     chord = max(_symbol(cell).width + _SLASH * cell.slot.slashes, _numeral(cell).width)
-    return 1.5 * _INSET * scale + max(chord * scale, *notes, 0)
+    return 1.5 * _INSET * scale + max(chord * scale, *notes, _old(cell).width)
 
 
 def _bar_need(bar: BarCells, small: float) -> float:
@@ -183,6 +188,8 @@ def _system(system: SheetSystem, sheet: LeadSheet, room: float, small: float) ->
             devices.append((line.name.at(line.left, y + 9, "start"), path))
         y += _DEVICE
 
+    old = [_old(cell).at(boxes[cell.number].text_left, y + 11, "start") for cell in system.cells if cell.old]
+    y += _OLD * bool(old)
     top, note_rows = y + _ARROW * (2 if sheet.blank else 1), system.note_rows()
     foot = (
         top + _CHORD + (_TO_WRITE_IN if sheet.blank else _BRACKET + _NUMERAL + (small + 2) * len(note_rows))
@@ -198,6 +205,7 @@ def _system(system: SheetSystem, sheet: LeadSheet, room: float, small: float) ->
             if bar.signature
         ],
         marks=[_mark(span, boxes, edges, top) for span in system.spans("arrow", "bracket")],
+        old=old,
         slots=[
             _slot(cell, boxes[cell.number], sheet, top, [cell.note(*row) for row in note_rows], small)
             for cell in system.cells
@@ -309,7 +317,7 @@ def _bands(
             if name.width > right - left - 8:
                 name = words(engraved(key.plain.symbol), SMALL_PRINT, right - left - 4)
             placed = name.at(left + 4, y + 10.5, "start")
-            yield BandView(key == sheet.key, left, y, right - left - 1, _BAND, placed)
+            yield BandView(sheet.key in (key, None), left, y, right - left - 1, _BAND, placed)
         left = right
 
 

@@ -65,7 +65,9 @@ def _function(cell: ChordCell) -> str:
 
 def _need(cell: ChordCell) -> int:
     notes = (line for lines in cell.notes.values() for line in lines)
-    return 1 + max(_NARROWEST, *map(len, (cell.name + cell.slashes, cell.numeral, _function(cell), *notes)))
+    return 1 + max(
+        _NARROWEST, *map(len, (cell.name + cell.slashes, cell.old, cell.numeral, _function(cell), *notes))
+    )
 
 
 def _signature(bar: BarCells) -> str:
@@ -102,6 +104,7 @@ def _rows(system: SheetSystem, sheet: LeadSheet, margin: int, key: Key | None) -
         yield [_Word(0, _boxed(*system.heading), "bold")]
     yield from reversed(lanes(list(_keys(cells, columns, key)), lambda w: (w.at, w.at + len(w.text) + 1)))
     yield from reversed(marks("device"))
+    yield [_Word(columns[cell.number], cell.old, "dim") for cell in cells if cell.old]
     number = _Word(0, f"{system.bars[0].whole.number:>{margin - 1}}", "dim")
     yield [number, *signatures, *row(lambda cell: cell.name + cell.slashes, "bold")]
     yield from marks("bracket", "arrow")

@@ -1,20 +1,29 @@
-"""A reharmonisation as text: its chart, and what changed where."""
+"""A reharmonisation as text: its sheet with the old chords over the new, and what changed where."""
 
-from harmtrace.compose.reharmoniser import FIELD, Change
-from harmtrace.formats.text.writer import write_chart
+from collections import Counter
+
+from harmtrace.compose.changes import Change
+from harmtrace.compose.reharmoniser import FIELD
 from harmtrace.music import Song
+from harmtrace.render.sheet.sheet import plain_sheet
 from harmtrace.render.terminal import Pen, inert, song_label
+from harmtrace.render.text.chart import chart_lines, wrapped
 
 
-def reharmonisation_text(song: Song, pen: Pen) -> str:
-    """Writes a reharmonised song's chart, and then each change with its bars."""
-    _, _, chart = write_chart(song).partition("\n\n")
-    heading = song_label(song) + (f", in {song.key.name}" if song.key else "")
-    changes: list[Change] = song.extra[FIELD]
-    lines = [pen(heading, "bold"), "", chart]
+def reharmonisation_text(version: Song, original: Song, pen: Pen) -> str:
+    """Writes a version's idea and its sheet, and then each change with its bars."""
+    heading = song_label(version) + (f", in {version.key.name}" if version.key else "")
+    changes: list[Change] = version.extra[FIELD]
+    idea = ", ".join(name for name, _ in Counter(map(_named, changes)).most_common())
+    lines = [pen(heading, "bold"), *wrapped(f"Its idea: {idea}."), ""]
+    lines += chart_lines(plain_sheet(version, original), pen)
     for change in changes:
         first, last = change["bars"]
         where = f"Bar {first}" if first == last else f"Bars {first}-{last}"
-        what = inert(change["device"]) + " taken out" * change["removed"]
-        lines += [f"{where:<11} {pen(what, 'bold')}", f"{'':<11} {change['before']}  →  {change['after']}"]
+        what = pen(_named(change), "bold")
+        lines += [f"{where:<11} {what}", f"{'':<11} {change['before']}  →  {change['after']}"]
     return "\n".join(lines) + "\n"
+
+
+def _named(change: Change) -> str:
+    return inert(change["device"]) + " taken out" * change["removed"]

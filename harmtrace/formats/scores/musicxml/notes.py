@@ -104,7 +104,11 @@ def write_stroke(measure: Element, stroke: Stroke, key: Key | None) -> None:
     if not write_value(element, duration):
         value = min((each for each in TYPES if each > duration), default=WHOLE)
         add(element, "type", TYPES[value])
-        add(ratio := SubElement(element, "time-modification"), "actual-notes", Fraction(value, duration).numerator)
+        add(
+            ratio := SubElement(element, "time-modification"),
+            "actual-notes",
+            Fraction(value, duration).numerator,
+        )
         add(ratio, "normal-notes", Fraction(value, duration).denominator)
         ends = {"start": start, "stop": start + duration}
         marks += [Element("tuplet", type=end) for end, at in ends.items() if at % _SHORTEST == 0]

@@ -65,7 +65,9 @@ class _MusicXmlPart:
                     onset, now = round(now, 6), now + duration
                     length = max(length, round(now, 6))
                 if element.tag == "note":
-                    voices.setdefault(element.findtext("voice"), []).extend(self.note(element, onset, duration))
+                    voices.setdefault(element.findtext("voice"), []).extend(
+                        self.note(element, onset, duration)
+                    )
             elif element.tag == "barline":
                 _mark_barline(self.system, index, element, after_notes=now > 0)
             elif element.tag in ("direction", "sound") and element.findtext("level") != SOFTWARE:

@@ -14,6 +14,7 @@ export const stand = Object.assign(new EventTarget(), { article: new Article(roo
 
 let opened = {}; // the tune that is being worked on, and its address when it came up
 let isPasted = false;
+let isReplaced = false;
 let wantedBars;
 
 const follow = oneAtATime(async () => {
@@ -53,7 +54,8 @@ function draw(sheet) {
     stand.article.fold();
   }
   if (stand.article.chords[focused]) stand.article.focus(stand.article.chords[focused], { preventScroll: true });
-  $("pins").replaceChildren(...(sheet?.pins ?? []).map(pinChip));
+  $("pins").replaceChildren(...(sheet?.pins ?? []).map(pinChip), ...(state.melody ? [melodyChip()] : []));
+  for (const control of all(document, '#melody, [data-state="sung"]')) control.parentNode.hidden = !root.querySelector("[data-melody]");
   nameChoices(sheet);
   announce();
 }
@@ -61,6 +63,13 @@ function draw(sheet) {
 function announce() {
   stand.dispatchEvent(new CustomEvent("drawn", { detail: { bars: wantedBars, isAnother: stand.tune !== entry.tune } }));
   wantedBars = null;
+}
+
+// The melody of a score stays in time while its chords are edited, until it is removed.
+function melodyChip() {
+  const remove = Object.assign(element("button", "×"), { className: "close", ariaLabel: "Remove the melody" });
+  remove.onclick = () => change({ melody: "" });
+  return element("li", "With its melody", remove);
 }
 
 function pinChip({ pin, label, refused }) {
@@ -123,9 +132,11 @@ onChange(({ bars }) => {
   keep();
   follow();
 });
+source.addEventListener("beforeinput", () => (isReplaced = source.selectionEnd - source.selectionStart === source.value.length));
 source.addEventListener("input", ({ inputType }) => {
   isPasted ||= inputType === "insertFromPaste";
-  change({ source: source.value }, { typed: true });
+  // Text that takes the place of the whole chart is another tune.
+  change({ source: source.value, melody: isReplaced ? "" : state.melody }, { typed: true });
 });
 source.addEventListener("scroll", () => (backdrop.scrollTop = source.scrollTop));
 root.addEventListener("change", ({ target }) => target.closest(".depth") && stand.article.fold());

@@ -1,7 +1,7 @@
 // All that the workbench shows is in the address, so reloading, Back, Undo and a shared link need nothing more.
 
-const OF_THE_TUNE = ["source", "pins", "key", "model", "transpose", "answers"];
-const OF_THE_READER = ["part", "scales", "guide_tones", "nashville", "worksheet"];
+const OF_THE_TUNE = ["source", "melody", "pins", "key", "model", "transpose", "answers"];
+const OF_THE_READER = ["part", "scales", "guide_tones", "sung", "nashville", "worksheet"];
 const OF_THE_LIBRARY = ["screen", "book", "pattern", "at", "section", "similar"];
 const FIELDS = [...OF_THE_TUNE, ...OF_THE_READER, ...OF_THE_LIBRARY];
 const PAUSE = 1500; // milliseconds, after which typing starts a new step for Undo
@@ -27,9 +27,9 @@ export const canRedo = () => entry.step < Number(sessionStorage.lastStep);
 
 // Gives what the server needs to know of the tune.
 export function view() {
-  const { source, pins, key, model, transpose, part } = state;
+  const { source, melody, pins, key, model, transpose, part } = state;
   const switches = OF_THE_READER.slice(1).map((name) => [name, Boolean(state[name])]);
-  return { source, pins, key, model, transpose: Number(transpose), part: part || null, ...Object.fromEntries(switches) };
+  return { source, melody, pins, key, model, transpose: Number(transpose), part: part || null, ...Object.fromEntries(switches) };
 }
 
 // Changes some fields, in a step that Undo takes back. A run of keystrokes is one step.

@@ -12,6 +12,7 @@ const root = document.querySelector("article");
 const settings = () => ({
   tempo: Math.min(Math.max($("tempo").value || 120, $("tempo").min), $("tempo").max),
   bass: $("bass").checked,
+  melody: $("melody").checked,
   loop: $("loop").checked,
 });
 
