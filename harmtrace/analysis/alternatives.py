@@ -1,22 +1,34 @@
 """Other readings of a song, found by ruling out one rule after another at one chord."""
 
+from collections import Counter
 from collections.abc import Iterator
 from heapq import heappop, heappush
+from itertools import pairwise
+from random import Random
 
 from harmtrace.analysis.evidence import Hearing, Masks, Veto
 from harmtrace.analysis.result import Analysis
-from harmtrace.analysis.trees import analyses
+from harmtrace.analysis.trees import analyses, analysis_of
 from harmtrace.generic import Node
 
 MAX_CHORDS_TRIED = 200_000  # over all the parses of a song, as each costs as much as the first
+_CHORDS_PER_STEP, _FEWEST_PLACES = (
+    3_000,
+    6,
+)  # so every chord of a standard is doubted, and a few of a long song
+_DRAWS = 8
 _NEAR = 4  # leaves
 
 
 def alternatives(best: Analysis, hearing: Hearing, masks: Masks) -> Iterator[Analysis]:
-    """Gives them from the cheapest up."""
+    """Gives the cheapest that it has found so far. In a long song it looks first where doubt is most."""
     found: list[tuple[int, int, frozenset[Veto], Analysis]] = []
     vetoes, last, places = frozenset[Veto](), best, [leaf[0] for leaf in best.leaves if leaf]
     tried, seen = {vetoes}, {tuple(chord.reading for chord in best.chords)}
+    affordable = max(_CHORDS_PER_STEP // max(len(best.chords), 1), _FEWEST_PLACES)
+    if len(places) > affordable:
+        places = _most_doubtful(places, best, hearing, masks)
+    waiting, places = places[affordable:], places[:affordable]
     while True:
         doubts = ((rule, hearing.held.heard_at(at)) for at in places for rule in _doubted(last, at))
         for wider in (vetoes | {veto} for veto in doubts):
@@ -26,11 +38,27 @@ def alternatives(best: Analysis, hearing: Hearing, masks: Masks) -> Iterator[Ana
                 if other and (reading := tuple(chord.reading for chord in other.chords)) not in seen:
                     seen.add(reading)
                     heappush(found, (other.cost, len(tried), wider, other))
-        if not found:
+        if found:
+            *_, vetoes, last = heappop(found)
+            yield last
+            changed = [at for at, chord in enumerate(last.chords) if chord.reading != best.chords[at].reading]
+            places = changed[: affordable // _FEWEST_PLACES]
+        elif waiting:
+            vetoes, last, waiting, places = frozenset(), best, waiting[affordable:], waiting[:affordable]
+        else:
             return
-        *_, vetoes, last = heappop(found)
-        places = [at for at, chord in enumerate(last.chords) if chord.reading != best.chords[at].reading]
-        yield last
+
+
+def _most_doubtful(places: list[int], best: Analysis, hearing: Hearing, masks: Masks) -> list[int]:
+    """Orders chords by how often they are read otherwise in trees that are drawn by their chances."""
+    forest, random = hearing.forest(masks), Random(0)
+    doubts = Counter[int]()
+    for _ in range(_DRAWS):
+        drawn = analysis_of(forest.sample(random), hearing, masks).chords
+        differs = [new.reading != old.reading for new, old in zip(drawn, best.chords, strict=True)]
+        # One chord stands for a run, as ruling out its rule tends to change them all.
+        doubts.update(at for at, (before, here) in enumerate(pairwise([False, *differs])) if here > before)
+    return sorted(places, key=lambda at: -doubts[at])
 
 
 def _doubted(analysis: Analysis, at: int) -> list[type[Node]]:

@@ -49,7 +49,8 @@ def best_readings(
         found.setdefault(tuple(chord.reading for chord in analysis.chords), analysis)
         if len(found) == count:
             break
-    return list(found.values())
+    best, *others = found.values()
+    return [best, *sorted(others, key=lambda analysis: analysis.cost)]
 
 
 def readings(

@@ -68,11 +68,14 @@ class Inputs:
             song for item in self.stream(sources) for song in ([item] if isinstance(item, Song) else item)
         ]
 
-    def readings(self, sources: Iterable[str]) -> list[ReadResult]:
-        """Gives the songs with their warnings, for a caller that will `warn_of` those that it uses."""
+    def readings(self, sources: Iterable[str], title: str | None = None) -> list[ReadResult]:
+        """Gives the songs with their warnings, for a caller that will `warn_of` those that it uses.
+
+        With a `title`, songs that do not fit it may be left out.
+        """
         found: list[ReadResult] = []
         try:
-            for item, _ in self._items(sources):
+            for item, _ in self._items(sources, title):
                 found += [item] if isinstance(item, ReadResult) else map(ReadResult, item)
         except Exit:
             self.warn_of(found)  # they say why there are no songs
@@ -89,12 +92,12 @@ class Inputs:
         self._warned.update(notices)
 
     def _items(
-        self, sources: Iterable[str]
+        self, sources: Iterable[str], title: str | None = None
     ) -> Iterator[tuple["ReadResult | harmtrace.retrieval.Index", str]]:
         before = self._read
         for source in sources:
             self._protect(source)
-            for item in self._scan(source):
+            for item in self._scan(source, title):
                 if not isinstance(item, ReadResult):
                     self._read += len(item)
                 elif isinstance(item.result, HarmTraceError):
@@ -111,9 +114,9 @@ class Inputs:
             cause = f"left as it is, since {self._failed} could not be read; --force writes the rest"
             raise HarmTraceError(cause, str(self._output))
 
-    def _scan(self, source: str) -> Iterable["ReadResult | harmtrace.retrieval.Index"]:
+    def _scan(self, source: str, title: str | None) -> Iterable["ReadResult | harmtrace.retrieval.Index"]:
         if not is_index(source):
-            return readings(source, self._format, notation=self._notation, key=self._key)
+            return readings(source, self._format, notation=self._notation, key=self._key, title=title)
         try:
             return [harmtrace.retrieval.Index(source)]
         except HarmTraceError as error:

@@ -44,7 +44,7 @@ class Selection(NamedTuple):
         """Gives what was picked from the sources, or else all their songs."""
         if self == Selection(None, None, None):
             return inputs.songs(sources)
-        return [self.one(inputs, inputs.readings(sources))]
+        return [self.one(inputs, inputs.readings(sources, self.title))]
 
 
 SelectionOptions = Annotated[Selection, Group(Selection.parse)]

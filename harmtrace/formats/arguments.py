@@ -83,14 +83,14 @@ def as_songs(songs: SongsLike) -> Iterator[Song]:
         yield from songs_of(found)
 
 
-def readings_by_source(songs: SongsLike) -> Iterator[list[ReadResult]]:
+def readings_by_source(songs: SongsLike, title: str | None = None) -> Iterator[list[ReadResult]]:
     """Yields the readings of each source in turn, and raises the first error among them."""
     if not (isinstance(songs, Song | PathLike) or is_song_object(songs)):
         expect("songs", songs, Iterable, "a source, or several songs")
     several: Iterable[Any] = songs if is_many(songs) else [songs]
     for each in several:
         is_source = isinstance(each, str | PathLike) or is_song_object(each)
-        yield faultless(readings(each)) if is_source else [ReadResult(as_song(each))]
+        yield faultless(readings(each, title=title)) if is_source else [ReadResult(as_song(each))]
 
 
 def pick(
@@ -118,7 +118,7 @@ def pick(
         and len(given)
         and all(map(_is_one_chord, given))
     )
-    sources = readings_by_source([given] if one else given)
+    sources = readings_by_source([given] if one else given, title)
     song = picked([reading for found in sources for reading in found], title, warn_of)
     return excerpts.pick([song], None, section, bars and (int(bars[0]), int(bars[1])))
 

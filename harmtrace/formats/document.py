@@ -2,7 +2,7 @@
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path, PurePath
 
@@ -10,6 +10,7 @@ from attrs import field, frozen
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.music import Key, Song
+from harmtrace.music.excerpts import closest
 from harmtrace.music.notation import Notation
 from harmtrace.music.scanner import quoted
 
@@ -44,6 +45,7 @@ class Document:
     key: Key | None = None  # for numerals in a song that states none
     format_is_given: bool = False
     file_name: str = ""  # which content without a `path` may still have
+    title: str | None = None  # of the one song that is wanted
 
     @property
     def suffix(self) -> str:
@@ -79,6 +81,10 @@ class Document:
                         f"if {quoted(text)} is wrong, save it as UTF-8"
                     )
         return ""
+
+    def wanted(self, names: Iterable[tuple[str, str | None]]) -> set[int] | None:
+        """Gives the numbers of the songs to read, of those with these titles and ids. None means all."""
+        return None if self.title is None else {at + 1 for at in closest(list(names), self.title)} or None
 
     def check_length(self, limit: int, what: str) -> None:
         """Refuses a text of more than `limit` characters. `what` names it, as in "an ABC file"."""

@@ -146,12 +146,17 @@ def readings(
     *,
     notation: str | None = None,
     key: Key | str | None = None,
+    title: str | None = None,
 ) -> Iterator[ReadResult]:
-    """Gives what `scan` does, but each song comes with its file and its warnings, of which none is shown."""
+    """Gives what `scan` does, but each song comes with its file and its warnings, of which none is shown.
+
+    If the caller will pick a song by its `title`, a reader may save the time of reading the others.
+    """
     reader = _SourceReader(
         registry.named(format) if format else None,
         Notation.parse(notation or ""),
         Key.parse(key) if isinstance(key, str) else key,
+        title,
     )
     if not isinstance(source, str | os.PathLike):
         if not is_song_object(source):
@@ -200,6 +205,7 @@ class _SourceReader(NamedTuple):
     format: Format | None
     notation: Notation
     key: Key | None
+    title: str | None = None
 
     def music21(self, source: object) -> Iterator[ReadResult]:
         return self._replace(format=registry.of_music21(source)).content("", INLINE, place="")
@@ -278,7 +284,9 @@ class _SourceReader(NamedTuple):
             return ReadResult(placed, notices, origin)
 
         settings = self.notation, self.key, bool(self.format)
-        document = Document(content, name, messages.append, path, *settings, file_name=place)
+        document = Document(
+            content, name, messages.append, path, *settings, file_name=place, title=self.title
+        )
         try:
             empty, room, faults, doubt = True, MAX_EXPANSION + len(content), 0, ""
             for result in (self.format or registry.detect(document)).read(document):

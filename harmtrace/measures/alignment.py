@@ -49,7 +49,8 @@ class Alignment(Measure):
 
     def normalised(self, totals: NDArray[np.int64], queries: Encoded, targets: Encoded) -> Scores:
         """Divides by each song's score against itself, as the paper does. A song with no chords scores 0."""
-        return (totals / self._self_scores(queries)[:, None]) * (totals / self._self_scores(targets))
+        rows, columns = self._self_scores(queries), targets.derived(self, self._self_scores)
+        return (totals / rows[:, None]) * (totals / columns)
 
     def encode(self, song: Song) -> Codes:
         """Gives a symbol for each beat on which a chord sounds."""

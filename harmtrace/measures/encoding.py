@@ -1,13 +1,17 @@
 """Holds songs as the kernels read them: as integer codes, end to end in one array."""
 
-from collections.abc import Iterable
-from typing import TypeAlias
+from collections.abc import Callable, Hashable, Iterable
+from typing import TypeAlias, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
 Codes: TypeAlias = NDArray[np.int32]
+T = TypeVar("T")
+
+_derived: "WeakKeyDictionary[Encoded, dict[Hashable, object]]" = WeakKeyDictionary()
 
 
 @frozen(eq=False)
@@ -38,8 +42,22 @@ class Encoded:
     def __getitem__(self, songs: slice) -> "Encoded":
         """Gives some consecutive songs, without copying their codes."""
         first, stop, _ = songs.indices(len(self))
+        if stop - first == len(self):
+            return self
         starts = self.starts[first : stop + 1]
         return Encoded(self.codes[starts[0] : starts[-1]], starts - starts[0])
+
+    def take(self, songs: NDArray[np.intp]) -> "Encoded":
+        """Gives a copy of the codes of these songs."""
+        spans = zip(self.starts[songs].tolist(), self.starts[songs + 1].tolist(), strict=True)
+        return Encoded.of(self.codes[start:stop] for start, stop in spans)
+
+    def derived(self, key: Hashable, make: Callable[["Encoded"], T]) -> T:
+        """Gives `make(self)`, and keeps it under a key, as one corpus meets one query after another."""
+        known = _derived.setdefault(self, {})
+        if key not in known:
+            known[key] = make(self)
+        return cast(T, known[key])
 
     def song(self, index: int) -> Codes:
         """Gives the codes of one song."""

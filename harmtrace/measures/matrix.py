@@ -6,7 +6,6 @@ from contextlib import closing
 from itertools import pairwise
 from math import ceil
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -23,8 +22,6 @@ BLOCK_SONGS = 2_048
 # For a few queries a block takes more, or setting it up would be much of its time.
 FEW_QUERIES, FEW_QUERIES_CODES = 4, 2**20
 STRIPE_PAIRS = 2**24  # a bound on a stripe's memory
-
-_cut: WeakKeyDictionary[Encoded, dict[int, list[tuple[int, Encoded]]]] = WeakKeyDictionary()
 
 
 class NoScore(HarmTraceError, ArithmeticError):
@@ -49,12 +46,18 @@ class Stripe(NamedTuple):
 
 def check_scorable(measure: Measure, queries: Encoded, targets: Encoded) -> None:
     """Refuses at once a pair that would take minutes or hours."""
-    rows, columns = np.diff(queries.starts), np.diff(targets.starts)
-    if (cells := int(rows.max(initial=0)) * int(columns.max(initial=0))) > measure.max_cells:
+    if (
+        cells := queries.derived("longest", _longest) * targets.derived("longest", _longest)
+    ) > measure.max_cells:
+        rows, columns = np.diff(queries.starts), np.diff(targets.starts)
         raise HarmTraceError(
             f"query {rows.argmax() + 1} and song {columns.argmax() + 1} are too long to score together: "
             f"they make {cells:,} pairs of symbols, and the limit of {measure.name} is {measure.max_cells:,}"
         )
+
+
+def _longest(songs: Encoded) -> int:
+    return int(np.diff(songs.starts).max(initial=0))
 
 
 def similarities(
@@ -126,8 +129,7 @@ def _column_count(queries: Encoded, targets: Encoded, workers: int) -> int:
 
 def _columns(targets: Encoded, count: int) -> list[tuple[int, Encoded]]:
     """Cuts the targets into equal blocks. They are kept, so a cluster can tell which it already has."""
-    known = _cut.setdefault(targets, {})
-    if count not in known:
-        spans = pairwise(len(targets) * span // count for span in range(count + 1))
-        known[count] = [(start, targets[start:stop]) for start, stop in spans]
-    return known[count]
+    if count == 1:
+        return [(0, targets)]
+    spans = pairwise(len(targets) * span // count for span in range(count + 1))
+    return targets.derived(count, lambda songs: [(start, songs[start:stop]) for start, stop in spans])

@@ -82,6 +82,13 @@ class Measure(BaseModel):
         """
         return _fingerprint(self)
 
+    def rough(self) -> "Measure | None":
+        """Gives a faster measure that estimates these scores from the same codes, if there is one.
+
+        A search of a very large corpus uses it to choose the songs that are worth scoring exactly.
+        """
+        return None
+
     def for_scoring(self) -> Self:
         """Gives the measure as it is sent to workers that only score codes."""
         return self

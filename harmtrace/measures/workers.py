@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Protocol
 
 from harmtrace.cores import job_count
 from harmtrace.measures.encoding import Encoded
 from harmtrace.measures.measure import Measure, Scorer, Scores
+
+_AT_ONCE = 10**9  # cells, which are scored before anyone could interrupt them
 
 
 class Workers(Protocol):
@@ -24,7 +27,7 @@ class Workers(Protocol):
 
 
 class Threads:
-    """Scores blocks on this machine. Even one job gets a thread, so that the caller can receive Ctrl-C."""
+    """Scores blocks on this machine. Even one long job gets a thread, so that Ctrl-C reaches the caller."""
 
     def __init__(self, jobs: int | None = None) -> None:
         self.count = job_count(jobs)
@@ -34,6 +37,8 @@ class Threads:
 
     def submit(self, measure: Measure, queries: Encoded, targets: Encoded, skip: int) -> Callable[[], Scores]:
         """Starts on a block, and gives a function that waits for its scores."""
+        if self.count == 1 and len(queries.codes) * len(targets.codes) < _AT_ONCE:
+            return partial(self._score, measure, queries, targets[skip:])
         return self._pool.submit(self._score, measure, queries, targets[skip:]).result
 
     def close(self) -> None:

@@ -1,6 +1,7 @@
 """Picks one song from many, and cuts a passage from a song."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 
 from attrs import evolve
 
@@ -38,17 +39,22 @@ def pick(
 
 def titled(songs: Sequence[Song], title: str) -> list[Song]:
     """Gives the songs that fit a title or id most closely, if any do."""
+    return [songs[at] for at in closest([(song.title or "", song.id) for song in songs], title)]
+
+
+def closest(names: Sequence[tuple[str, str | None]], title: str) -> list[int]:
+    """Gives the places of the pairs of a title and an id that fit a user's title most closely."""
     from harmtrace.music.titles import normalised_title  # its patterns are slow to compile
 
-    wanted = normalised_title(title)
-    closest_first: tuple[Callable[[Song], bool], ...] = (
-        lambda song: (song.title or "").casefold() == title.casefold(),
-        lambda song: song.id == title,
-        lambda song: bool(wanted) and wanted == normalised_title(song.title or ""),
-        lambda song: bool(wanted) and wanted in normalised_title(song.title or ""),
+    wanted, normalised = normalised_title(title), cache(normalised_title)
+    closest_first: tuple[Callable[[str, str | None], bool], ...] = (
+        lambda name, _: name.casefold() == title.casefold(),
+        lambda _, id: id == title,
+        lambda name, _: bool(wanted) and wanted == normalised(name),
+        lambda name, _: bool(wanted) and wanted in normalised(name),
     )
     for fits in closest_first:
-        if found := list(filter(fits, songs)):
+        if found := [at for at, pair in enumerate(names) if fits(*pair)]:
             return found
     return []
 

@@ -2,14 +2,17 @@
 
 import json
 import re
+import struct
+import zlib
 from collections.abc import Iterable, Sequence
+from io import BytesIO
 from typing import Literal
 
 from harmtrace.analysis import Analysis
 from harmtrace.errors import HarmTraceError
 from harmtrace.render.parts import Part
 from harmtrace.render.sheet.sheet import PLAIN, Options, title_of
-from harmtrace.render.svg.handout import PAGE_HEIGHT, PAGE_WIDTH, handout_svg, printed_pages
+from harmtrace.render.svg.handout import PAGE_HEIGHT, PAGE_WIDTH, handout_pictures, printed_pages
 from harmtrace.render.terminal import inert
 
 Paper = Literal["a4", "letter"]
@@ -55,11 +58,27 @@ def pdf(parts: Iterable[Analysis | Part], options: Options = PLAIN, paper: Paper
 
 def png(parts: Iterable[Analysis | Part], options: Options = PLAIN) -> bytes:
     """Gives one PNG with each analysis or part below the last, at twice the size of the SVG."""
-    picture = handout_svg(parts, options)
-    width, height = re.findall(r'viewBox="0 0 (\d+) (\d+)"', picture[:200])[0]
-    if _PIXELS * int(height) > _HIGHEST:
+    pictures = list(handout_pictures(parts, options))
+    sizes = [re.findall(r'viewBox="0 0 (\d+) (\d+)"', picture[:200])[0] for picture in pictures]
+    if _PIXELS * sum(int(height) for _, height in sizes) > _HIGHEST:
         raise HarmTraceError(f"a PNG may be at most {_HIGHEST:,} pixels high: write PDF or SVG")
-    return _compiled(_PNG, "png", picture=picture, width=width)
+    strips = [_compiled(_PNG, "png", picture=picture, width=sizes[0][0]) for picture in pictures]
+    return strips[0] if len(strips) == 1 else _stacked(strips)
+
+
+def _stacked(strips: Sequence[bytes]) -> bytes:
+    """Joins PNGs of one width. Pillow would hold the whole picture at four bytes a pixel to write it."""
+    from PIL import Image
+
+    packer, data, width, height = zlib.compressobj(), [], 0, 0
+    for strip in strips:
+        with Image.open(BytesIO(strip)) as image:
+            pixels, width, height = image.convert("RGB").tobytes(), image.width, height + image.height
+        rows = (b"\0" + pixels[at : at + 3 * width] for at in range(0, len(pixels), 3 * width))
+        data += map(packer.compress, rows)
+    header = struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)  # eight bits for each of three colours
+    chunks = (b"IHDR" + header, b"IDAT" + b"".join(data) + packer.flush(), b"IEND")
+    return strips[0][:8] + b"".join((len(c) - 4).to_bytes(4) + c + zlib.crc32(c).to_bytes(4) for c in chunks)
 
 
 def _compiled(source: str, format: Literal["pdf", "png"], **inputs: str) -> bytes:

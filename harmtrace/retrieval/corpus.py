@@ -17,7 +17,8 @@ from harmtrace.formats import HarmTraceWarning, examples
 from harmtrace.formats.arguments import SongLike, SongsLike, as_song, as_songs
 from harmtrace.formats.notices import Notice, summed_up
 from harmtrace.measures import DEFAULT_MEASURE, Bars, Encoded, Measure, MeasureLike, as_measure
-from harmtrace.measures.matrix import similarities, similarities_on
+from harmtrace.measures.matrix import similarities
+from harmtrace.measures.shortlist import best_scores
 from harmtrace.measures.workers import Workers
 from harmtrace.music import Song
 from harmtrace.retrieval.execution import LOCAL, Execution
@@ -114,10 +115,10 @@ class Corpus:
         query, measure = as_song(query), as_measure(measure)
         rows = Encoded.of([measure.encode(query)])
         targets = self.encoded(measure)
+        shortlist = max(_SHORTLIST, 5 * top)
         pool = Execution(jobs=jobs).workers() if workers is None else nullcontext(workers)
         with self.scoring(measure), pool as scoring:
-            [scores] = similarities_on(scoring, measure, rows, targets)
-        shortlist = max(_SHORTLIST, 5 * top)
+            scores = best_scores(scoring, measure, rows, targets, shortlist if sections else top)
         order = _leading(scores, shortlist)[:shortlist] if sections else _leading(scores, top)
         songs = cache(self.__getitem__)
         best = best_sections(measure, rows, map(songs, order), jobs) if sections else None

@@ -17,6 +17,10 @@ from harmtrace.music.kinds import CLASSES
 from harmtrace.music.titles import tunes_of
 
 ALIKE = 0.95  # the share of their beats on which two near-duplicates agree
+_CHORDS, _ROUNDING = 12 * len(CLASSES), 1e-4
+_IN_EVERY_KEY = np.array(
+    [[*(c - c % 12 + (c + up) % 12 for c in range(_CHORDS)), _CHORDS] for up in range(12)]
+)
 
 Beats = NDArray[np.int16]  # for each, 12 * class + root, or -1 where no chord is known
 
@@ -51,15 +55,26 @@ def _chords(song: Song) -> bytes:
 
 def copy_groups(songs: Iterable[Song], alike: float = ALIKE) -> list[list[int]]:
     """Gives groups of positions. A song joins the first group whose first song it nearly duplicates."""
-    groups: list[tuple[Beats, list[int]]] = []
-    for at, beats in enumerate(map(_beats, songs)):
-        if joined := next(
-            (group for first, group in groups if _agreement(first, beats, alike) >= alike), None
-        ):
+    charts = list(map(_beats, songs))
+    groups: list[list[int]] = []
+    firsts = np.zeros((len(charts), _CHORDS + 1), np.float32)  # the profile of each group's first song
+    for at, beats in enumerate(charts):
+        profile = _profile(beats)
+        # Two charts agree on no more of their time than this, which rules out nearly all groups at once.
+        most = (profile[_IN_EVERY_KEY] @ firsts[: len(groups)].T).max(axis=0)
+        near = (groups[group] for group in np.flatnonzero(most >= alike - _ROUNDING))
+        if joined := next((g for g in near if _agreement(charts[g[0]], beats, alike) >= alike), None):
             joined.append(at)
         else:
-            groups.append((beats, [at]))
-    return [group for _, group in groups]
+            firsts[len(groups)] = profile
+            groups.append([at])
+    return groups
+
+
+def _profile(beats: Beats) -> NDArray[np.float32]:
+    """Gives the square root of each chord's share of the time. The last is that of no chord."""
+    counts = np.bincount(beats % (_CHORDS + 1), minlength=_CHORDS + 1)
+    return np.asarray(np.sqrt(counts / max(len(beats), 1)), np.float32)
 
 
 def _beats(song: Song) -> Beats:

@@ -65,7 +65,7 @@ def search(
         raise click.BadParameter(cause, param_hint="--key")
     shown = chosen_format(format, output, "text", "json", "html")
     with inputs:
-        song = selection.one(inputs, inputs.readings([query]))
+        song = selection.one(inputs, inputs.readings([query], selection.title))
         if choice:
             song = attrs.evolve(song, key=None if choice == "auto" else choice)
         run = execution(jobs, scheduler)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, reduce
 from hashlib import sha256
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
@@ -73,6 +74,11 @@ class Cover(Modelled):
         """Extends the fingerprint with the weights."""
         return sha256(f"{super().fingerprint} {self.weights.model_dump_json()}".encode()).hexdigest()
 
+    def rough(self) -> "Cover | None":
+        """Gives the first pass, which knows only how this class scores with all its variants."""
+        is_plain = type(self) is Cover and self.transpose and self.tempo
+        return resolve_name(f"{__package__}.rough:RoughCover")(weights=self.weights) if is_plain else None
+
     def aligner(self) -> Aligner:
         """Gives the kernel that aligns outlines under these weights."""
         return Aligner(table(self.weights), self.weights.gap_points, False, backend())
@@ -106,14 +112,15 @@ class Cover(Modelled):
 
     def scorer(self, queries: Encoded, targets: Encoded) -> Scorer:
         """Prepares to score every query against every target."""
-        return self._scorer(self.aligner(), unpack(queries), unpack(targets))
+        return self._scorer(self.aligner(), unpack(queries), targets.derived(unpack, unpack))
 
     def _scorer(self, of_outlines: Aligner, queries: Unpacked, targets: Unpacked) -> Scorer:
         of_played = excerpt_aligner()
 
         def run() -> Scores:
             overlap = Overlap.of(of_played, queries.played, targets.played)
-            by_outlines = self._by_outlines(of_outlines, queries, targets, overlap.share)
+            share = np.minimum(self.best_shares(of_outlines, queries.outlines, targets.outlines), 1)
+            by_outlines = self.judged(share, queries, targets, overlap.share)
             a, b = (_telling(side.varieties, _ENOUGH_IF_EXACT) for side in (queries, targets))
             as_excerpt = overlap.as_excerpt * np.minimum(a[:, None], b)
             same = (overlap.share == 1) & (queries.identities[:, None] == targets.identities)
@@ -125,15 +132,12 @@ class Cover(Modelled):
 
         return Scorer(run, cancel)
 
-    def _by_outlines(
-        self, aligner: Aligner, queries: Unpacked, targets: Unpacked, verbatim: Scores
-    ) -> Scores:
+    def judged(self, share: Floats, queries: Unpacked, targets: Unpacked, verbatim: Scores) -> Scores:
         """Judges the best share of each pair by how easily each of the two songs matches anything."""
-        share = np.minimum(self.best_shares(aligner, queries.outlines, targets.outlines), 1)
         whole, lopsided = pairing(queries.outlines, targets.outlines)
         # What the outlines leave out still counts, a little.
         unlike = UNLIKE * (queries.identities[:, None] != targets.identities)
-        share *= 1 - (1 - lopsided) * (unlike + np.abs(queries.varied[:, None] - targets.varied) / 2)
+        share = share * (1 - (1 - lopsided) * (unlike + np.abs(queries.varied[:, None] - targets.varied) / 2))
         even = _EVEN * np.exp(-queries.rarities)[:, None] * np.exp(-targets.rarities)
         alike = (share / even) ** _STEEPNESS
         as_tunes = alike / (alike + (1 - share) ** _ENDS)

@@ -38,14 +38,29 @@ def analysis_svg(analysis: Analysis, width: int = WIDTH) -> str:
 
 def handout_svg(parts: Iterable[Analysis | Part], options: Options = PLAIN, width: int = 800) -> str:
     """Gives one `<svg>`, `width` pixels wide, with each song or part below the last."""
-    room, blocks, names = width - 2 * _MARGIN, list[Block](), []
-    for found, trees in _grouped(parts, options):
-        names += [each.title or (each.key.name if each.key else "") for each in found[-1:]]
+    return _picture(_grouped(parts, options), width)
+
+
+def handout_pictures(
+    parts: Iterable[Analysis | Part], options: Options = PLAIN, width: int = 800
+) -> Iterator[str]:
+    """Yields what `handout_svg` draws in pieces, with an `<svg>` for each song or part."""
+    return (_picture([group], width) for group in _grouped(parts, options))
+
+
+def _picture(groups: Iterable[tuple[list[LeadSheet], list[Part]]], width: int) -> str:
+    room, blocks, names = width - 2 * _MARGIN, list[Block](), list[str]()
+    for found, trees in groups:
+        names += map(_name_of, found[-1:])
         for sheet in found:
             blocks += [*sheet_blocks(sheet, room), _BETWEEN]
         for part in trees:
             blocks += [*_tree(part.analysis, "Tree", "", room), _BETWEEN]
     return str(picture(blocks[:-1], room, _MARGIN, names))
+
+
+def _name_of(sheet: LeadSheet) -> str:
+    return sheet.title or (sheet.key.name if sheet.key else sheet.label)
 
 
 def handout_pages(part: Analysis | Part, options: Options = PLAIN) -> Iterator[str]:
@@ -57,7 +72,7 @@ def printed_pages(parts: Iterable[Analysis | Part], options: Options = PLAIN) ->
     """Yields the pages of many songs or parts."""
     for found, trees in _grouped(parts, options):
         for sheet in found:
-            yield from _pages(*_shrunk(sheet), [sheet.title or (sheet.key.name if sheet.key else "")])
+            yield from _pages(*_shrunk(sheet), [_name_of(sheet)])
         for analysis, label, *_ in trees:
             title, names = title_of(analysis.song), [_name(analysis)]
             aside = ", ".join(filter(None, (label, "Tree" * bool(title))))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 from urllib.parse import unquote
 
 from attrs import Factory, define, evolve
@@ -48,13 +48,20 @@ _SECTIONS = {"i": "Intro", "V": "Verse", "v": "Verse"}
 
 def _read(document: Document) -> Iterator[Song | HarmTraceError]:
     document.check_length(MAX_LENGTH, "an iReal Pro file")
-    records = (record for link in _LINK.finditer(document.text) for record in _records(link))
+    every = (record for link in _LINK.finditer(document.text) for record in _records(link))
+    records = list(islice(every, MAX_SONGS + 1))
+    wanted = document.wanted(
+        (first_given(fields[0]) or "", f"{document.name}:{number}")
+        for number, fields in enumerate(records, 1)
+    )
     chords = 0
     for number, fields in enumerate(records, 1):
         if number > MAX_SONGS or chords > MAX_PLAYLIST_CHORDS:
             raise HarmTraceError(
                 f"a playlist may have at most {MAX_SONGS:,} songs and {MAX_PLAYLIST_CHORDS:,} chords"
             )
+        if wanted and number not in wanted:
+            continue
         place = f"song {number} {quoted(fields[0])}"
         try:
             song = _song(fields, warn_at(place, document.warn))
