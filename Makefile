@@ -13,7 +13,7 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 NATIVE_TESTS := tests/generic/test_chart.py tests/generic/test_probabilities.py tests/generic/test_parser.py tests/generic/test_places.py tests/generic/test_distance.py tests/analysis/test_chain.py tests/measures/test_kernel.py \
 	tests/measures/test_tpsd.py tests/measures/test_cover.py tests/measures/test_side_by_side.py
 
-.PHONY: app demo test test-suite test-browser test-install test-lowest test-sanitizers lint benchmarks accuracy picture screenshot clean
+.PHONY: app demo test test-suite test-browser test-install test-lowest test-sanitizers lint docs benchmarks accuracy picture screenshot clean
 
 demo: $(INSTALLED)
 	$(BIN)/harmtrace analyse "Cm7 | Fm7 | Dm7b5 G7 | Cm7 | Ebm7 Ab7 | Dbmaj7 | Dm7b5 G7 | Cm7"
@@ -62,6 +62,10 @@ lint: $(INSTALLED)
 	$(BIN)/stubtest harmtrace._ext --allowlist tests/stubtest-allowlist.txt
 	$(BIN)/lint-imports
 
+docs: $(INSTALLED)
+	$(BIN)/python docs/write_reference.py
+	$(BIN)/mkdocs build
+
 benchmarks: $(INSTALLED)
 	$(BIN)/python -c "import pyopal" 2>/dev/null || $(BIN)/pip install --quiet -e ".[benchmarks]"
 	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done
@@ -70,6 +74,7 @@ accuracy: $(INSTALLED)
 	$(BIN)/python -c "import jax, optax" 2>/dev/null || $(BIN)/pip install --quiet -e ".[fitting]"
 	$(BIN)/python -m fitting.weights --dry-run
 	$(BIN)/python -m fitting.accuracy
+	$(BIN)/python -m fitting.melody_keys
 	for name in classical choice chord_model cover; do $(BIN)/python -m fitting.$$name --dry-run || exit; done
 	for name in jazz pop; do $(BIN)/harmtrace evaluate "$${HARMTRACE_DATA:-../shared}/corpora/$$name.jsonl" || exit; done
 	for name in generation decoding reharmonising passages exchange; do $(BIN)/python -m benchmarks.$$name || exit; done

@@ -10,15 +10,13 @@ key to the answer that shows it.
 import asyncio
 import json
 import re
-import signal
-import subprocess
 import sys
 import time
 from itertools import cycle
 from random import Random
 from statistics import quantiles
 
-from benchmarks.common import corpus, cpu_name
+from benchmarks.common import corpus, cpu_name, serving
 from harmtrace.cores import job_count
 from harmtrace.formats.text.writer import write_chart
 
@@ -57,16 +55,10 @@ async def typing(port: int, charts: list[str], seconds: float) -> str:
 def main(people: int = 30, seconds: int = 30) -> None:
     standards = (song for song in corpus("jazz") if song.extra["source"] == "ireal-jazz1460")
     songs = Random(0).sample([song for song in standards if len(song.bar_starts()) == 32], people)
-    command = [sys.executable, "-m", "harmtrace", "serve", "--no-browser", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            assert server.stdout
-            port = int(re.findall(r":(\d+)/", server.stdout.readline())[0])
-            print(f"{cpu_name()}, {job_count(None)} cores, which the typists share with the server")
-            for count, length in ((1, 10), (people, seconds)):
-                print(asyncio.run(typing(port, list(map(write_chart, songs[:count])), length)), flush=True)
-        finally:
-            server.send_signal(signal.SIGINT)
+    with serving() as port:
+        print(f"{cpu_name()}, {job_count(None)} cores, which the typists share with the server")
+        for count, length in ((1, 10), (people, seconds)):
+            print(asyncio.run(typing(port, list(map(write_chart, songs[:count])), length)), flush=True)
 
 
 if __name__ == "__main__":

@@ -178,7 +178,7 @@ def main() -> None:
     if not reports.keys() >= set(sys.argv[1:]):
         sys.exit(__doc__)
     if absent := lacking(*(f"corpora/{name}.jsonl" for name in ("jazz", "pop", "treebank")), *KEY_LABELS):
-        sys.exit(f"{DATA} lacks {absent}: docs/corpora.md says how to build them")
+        sys.exit(f"{DATA} lacks {absent}: docs/reference/corpora.md says how to build them")
     folds = (fold_file(name, fold) for name in ("jazz", "pop") for fold in range(FOLDS))
     if sys.argv[1:] != ["clusters"] and not all(file.exists() for file in folds):
         sys.exit("the folds are not fitted: run fitting.weights with --dry-run")

@@ -10,5 +10,5 @@ from harmtrace.lazy_names import lazy_names as _lazy_names
 
 __getattr__, __dir__, __all__ = _lazy_names(__name__, __file__)
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 _IMPORTED = _time.time_ns()  # a file that is written later may not be the code that runs

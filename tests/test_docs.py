@@ -17,9 +17,10 @@ import pytest
 
 import harmtrace as ht
 from harmtrace.formats import song_to_json
+from harmtrace.formats.scores.musicxml_writing import write_musicxml
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 EXAMPLE = re.compile(r"^(?:<!-- (not run|fails with): ([^\n]+) -->\n)?```(python|sh)\n(.*?)^```", re.M | re.S)
 # Lines that install, that need the checkout, or that need third-party data
 NEEDS_MORE = re.compile(
@@ -35,6 +36,8 @@ def write_the_readers_files(folder):
         (folder / name).write_text(songs, encoding="utf-8")
     for name in ("tune.txt", "blues.txt"):
         (folder / name).write_text("C7 | F7 | C7 | G7 | F7 | C7")
+    [score] = ht.read('X:1\nL:1/4\nK:C\n"Dm7"F2 A2|"G7"_A4|"Cmaj7"G4|"A7"E4|"Dm7"F4|"G7"D4|"C6"C4|')
+    (folder / "score.musicxml").write_text(write_musicxml(score), encoding="utf-8")
     (folder / "playlist.html").write_text('<a href="irealbook://Tune=Anon=Swing=C=n=[T44D-7 G7 |C^7   Z">')
 
 
@@ -62,7 +65,9 @@ def run_python(code, names):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if EXAMPLE.search(page.read_text("utf-8"))], ids=lambda page: page.name
+    "page",
+    [page for page in PAGES if EXAMPLE.search(page.read_text("utf-8"))],
+    ids=lambda page: page.relative_to(ROOT).as_posix(),
 )
 def test_the_examples_run(page, tmp_path, monkeypatch):
     if page.name != "tutorial.md":  # it promises to work in an empty folder
@@ -80,6 +85,24 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
             run_python(code, vars(module))
 
 
-def test_the_page_of_rules_is_current():
-    page = runpy.run_path(str(ROOT / "docs/write_models.py"))["page"]()
-    assert (ROOT / "docs/models.md").read_text("utf-8") == page, "run python docs/write_models.py"
+@pytest.mark.parametrize("name", ["rules.md", "commands.md", "api.md"])
+def test_the_generated_reference_is_current(name):
+    page = runpy.run_path(str(ROOT / "docs/write_reference.py"))["PAGES"][name]()
+    assert (ROOT / "docs/reference" / name).read_text("utf-8") == page, "run make docs"
+
+
+def test_a_public_name_without_a_docstring_is_refused():
+    def undocumented(): ...
+
+    with pytest.raises(SystemExit, match="has no docstring"):
+        runpy.run_path(str(ROOT / "docs/write_reference.py"))["entry"]("undocumented", undocumented)
+
+
+@pytest.mark.parametrize("name", ["README.md", "CHANGELOG.md"])
+def test_the_links_from_outside_the_site_lead_somewhere(name):
+    links = re.findall(r"\]\((?!https?:)([^)#]+)(?:#([^)]+))?\)", (ROOT / name).read_text("utf-8"))
+    assert links
+    for path, anchor in links:
+        assert (ROOT / path).is_file()
+        headings = re.findall(r"(?m)^#+ (.*)", (ROOT / path).read_text("utf-8")) if anchor else [""]
+        assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]

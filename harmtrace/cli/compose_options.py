@@ -14,10 +14,14 @@ from harmtrace.formats.text.writer import write_chart
 from harmtrace.model import Model
 from harmtrace.music import Song
 
-Seed = Annotated[int | None, option("N", "[default: a new one, shown in each id]")]
+Seed = Annotated[
+    int | None, option("N", "The same seed gives the same result. [default: a new one, shown in each id]")
+]
 Devices = Annotated[
     Sequence[str],
-    option("DEVICE", "Such as backdoor, tritone or coltrane. May be repeated.", names=["--with"]),
+    option(
+        "DEVICE", "A device to use, such as backdoor, tritone or coltrane. May be repeated.", names=["--with"]
+    ),
 ]
 
 

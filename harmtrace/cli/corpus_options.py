@@ -26,7 +26,9 @@ from harmtrace.retrieval.index import Index, IndexChanged
 T = TypeVar("T")
 _NAMED = 3  # sources, in the name of a corpus
 
-MeasureName = Annotated[str | None, option("S", "cover (default), harmtrace, triadalign, csas or tpsd.")]
+MeasureName = Annotated[
+    str | None, option("S", "The measure: cover (default), harmtrace, triadalign, csas or tpsd.")
+]
 Scheduler = Annotated[str | None, option("ADDRESS", "Score on this Dask cluster.")]
 
 
@@ -70,7 +72,8 @@ CorporaOrExamples = Annotated[
     Sequence[str], argument("[CORPUS...]", "Sources and indexes. [default: the built-in examples]")
 ]
 ReportFormat = Annotated[
-    Literal["text", "json", "csv", "html"] | None, option(help="[default: by the suffix of -o, or text]")
+    Literal["text", "json", "csv", "html"] | None,
+    option(help="What to write. [default: by the suffix of -o, or text]"),
 ]
 REPORT_FORMATS = ("text", "json", "csv", "html")
 

@@ -22,8 +22,8 @@ From = Annotated[str | None, option("FORMAT", f"Read as one of {', '.join(FORMAT
 NotationNames = Annotated[
     str | None, option("N", f"How typed chords are named: any of {', '.join(NOTATIONS)}.")
 ]
-Jobs = Annotated[int | None, option("N", "[default: all cores]", type=click.IntRange(1))]
-MODELS = f"{', '.join(BUILT_IN)}, costs.json, file.py:NAME or module:NAME."
+Jobs = Annotated[int | None, option("N", "How many cores to use. [default: all]", type=click.IntRange(1))]
+MODELS = f"The grammar: {', '.join(BUILT_IN)}, costs.json, file.py:NAME or module:NAME."
 ModelName = Annotated[str | None, option("M", MODELS)]
 
 

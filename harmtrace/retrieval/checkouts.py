@@ -1,4 +1,4 @@
-"""Where the public collections of docs/corpora.md keep their charts."""
+"""Where the public collections of docs/reference/corpora.md keep their charts."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence

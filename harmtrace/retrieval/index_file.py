@@ -1,4 +1,4 @@
-"""The tables of an index, as docs/index-files.md describes them. Every later release must read them."""
+"""The tables of an index, as in docs/reference/index-files.md. Every later release must read them."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""The reader of format 1, which docs/index-files.md lays out. Nothing else knows of that format.
+"""The reader of format 1, which docs/reference/index-files.md lays out. Nothing else knows of that format.
 
 Only the songs are read, and the names of what was stored with them: earlier releases made the rest.
 """

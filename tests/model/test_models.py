@@ -145,6 +145,6 @@ def test_a_key_may_be_given_by_its_name(name):
 
 
 def test_the_public_list_has_the_names_that_the_manual_gives():
-    page = (Path(__file__).parents[2] / "docs/rules.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/rule-classes.md").read_text("utf-8")
     named = {name for name in re.findall(r"`([A-Z]\w*)[`[]", page) if hasattr(ht.model, name)}
     assert named - set(ht.model.__all__) <= {"Annotated", "Generic"}

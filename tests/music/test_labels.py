@@ -45,7 +45,7 @@ def rows(path):
 
 def documented_readings():
     """The table of ambiguous spellings in the manual, as label and Harte label (or "refused")."""
-    manual = (Path(__file__).parents[2] / "docs/chords.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/chords.md").read_text(encoding="utf-8")
     table = manual.split("## Spellings with several readings")[1].split("\n## ")[0]
     found = re.findall(r"^\| (`.+?`) \| `?(.+?)`? \|", table, re.MULTILINE)
     return {

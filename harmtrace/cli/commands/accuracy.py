@@ -21,7 +21,9 @@ def accuracy(
     folds: Annotated[
         int | None, option("N", "Fit and cross-validate, with each work in one fold.", type=click.IntRange(2))
     ],
-    format: Annotated[Literal["text", "json"] | None, option()],
+    format: Annotated[
+        Literal["text", "json"] | None, option(help="What to write. [default: by the suffix of -o, or text]")
+    ],
     output: Output,
     inputs: InputOptions,
 ) -> None:

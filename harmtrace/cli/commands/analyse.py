@@ -38,15 +38,19 @@ from harmtrace.render.sheet.sheet import PLAIN, Options
 def analyse(
     sources: Sources,
     selection: SelectionOptions,
-    key: Annotated[str | None, option("KEY|auto", "Such as Eb or C:min.")],
+    key: Annotated[
+        str | None, option("KEY|auto", "The home key, such as Eb or C:min. With auto, the file's is ignored.")
+    ],
     model: ModelName,
     pin: Annotated[
-        Sequence[str], option("BARS=KEY|BAR=NUMERAL", "Such as 5-8=F or 12=V7/ii. Repeat for more.")
+        Sequence[str],
+        option("BARS=KEY|BAR=NUMERAL", "Fix a key or a numeral, as in 5-8=F or 12=V7/ii. Repeat for more."),
     ],
     format: Annotated[
         str | None,
         option(
-            type=click.Choice([*TEXTS, *BINARIES, *SCORES]), help="[default: by the suffix of -o, or text]"
+            type=click.Choice([*TEXTS, *BINARIES, *SCORES]),
+            help="What to write. [default: by the suffix of -o, or text]",
         ),
     ],
     alternatives: Annotated[

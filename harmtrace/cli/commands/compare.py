@@ -25,14 +25,16 @@ _TWICE = "Give it twice for A and then B."
 
 
 def compare(
-    a: Annotated[str, argument("A")],
-    b: Annotated[str, argument("B")],
+    a: Annotated[str, argument("A", "The first song.")],
+    b: Annotated[str, argument("B", "The second song.")],
     title: Annotated[Sequence[str], option("TEXT", f"Pick a tune by title or id. {_TWICE}")],
     section: Annotated[Sequence[str], option("NAME", f"Only this section. {_TWICE}")],
     bars: Annotated[Sequence[str], option("FIRST-LAST", f"Only these bars. {_TWICE}")],
     measure: MeasureName,
     model: ModelName,
-    format: Annotated[Literal["text", "html"] | None, option()],
+    format: Annotated[
+        Literal["text", "html"] | None, option(help="What to write. [default: by the suffix of -o, or text]")
+    ],
     output: Output,
     inputs: InputOptions,
 ) -> None:

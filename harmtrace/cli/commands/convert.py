@@ -25,7 +25,7 @@ def convert(
     selection: SelectionOptions,
     format: Annotated[
         Literal["jsonl", "json", "chart", "chordpro", "lab", "ireal", "musicxml", "midi"] | None,
-        option(names=["--format", "--to"], help="[default: by the suffix of -o, or jsonl]"),
+        option(names=["--format", "--to"], help="What to write. [default: by the suffix of -o, or jsonl]"),
     ],
     transpose: Annotated[int, option("N", "Semitones up, or down if negative.", default=0)],
     output: Output,

@@ -27,13 +27,16 @@ from harmtrace.render.text.evaluation import evaluation_json, evaluation_text
 
 def evaluate(
     corpus: Corpora,
-    measure: Annotated[Sequence[str], option("S", "Repeat for more. [default: all]")],
+    measure: Annotated[Sequence[str], option("S", "A measure to judge. Repeat for more. [default: all]")],
     model: Annotated[Sequence[str], option("M", f"{MODELS} Repeat to compare.")],
     matrix: Annotated[Sequence[Path], option("FILE.npy", "Your own scores of all pairs. Repeat for more.")],
     key: Keys,
     per_query: Annotated[bool, option(help="Add each query's results.")],
     seed: Annotated[int, option("N", "For the bootstrap.", type=click.IntRange(0), default=0)],
-    format: Annotated[Literal["text", "json", "html"] | None, option()],
+    format: Annotated[
+        Literal["text", "json", "html"] | None,
+        option(help="What to write. [default: by the suffix of -o, or text]"),
+    ],
     scheduler: Scheduler,
     output: Output,
     inputs: InputOptions,

@@ -19,7 +19,7 @@ from harmtrace.model.loader import BASE, BUILT_IN
 
 def fit(
     sources: LabelledSources,
-    output: Annotated[Path, option("FILE.json", names=["-o", "--output"], required=True)],
+    output: Annotated[Path, option("FILE.json", "Write here.", names=["-o", "--output"], required=True)],
     model: ModelName,
     only: Annotated[Sequence[str], option("PART", f"Fit only this: {', '.join(PARTS)}. Repeat it for more.")],
     fresh: Annotated[bool, option(help="Start from the classes, and not from fitted weights.")],

@@ -26,22 +26,26 @@ _DRILL_BARS = 4  # for each device
 
 
 def generate(
-    key: Annotated[str, option("KEY", default="C")],
+    key: Annotated[str, option("KEY", "The home key.", default="C")],
     model: ModelName,
-    form: Annotated[str | None, option("|".join(forms.FORMS))],
+    form: Annotated[str | None, option("|".join(forms.FORMS), "The form of the piece.")],
     bars: Annotated[
         int | None,
-        option("N", "[default: the form's, 4 for a drill, or 16]", type=click.IntRange(1, forms.MAX_BARS)),
+        option(
+            "N",
+            "Its length. [default: the form's, 4 for a drill, or 16]",
+            type=click.IntRange(1, forms.MAX_BARS),
+        ),
     ],
     devices: Devices,
     drill: Annotated[bool, option(help="Take each piece through all twelve keys.")],
-    count: Annotated[int, option("N", type=click.IntRange(1), default=1)],
+    count: Annotated[int, option("N", "How many pieces to write.", type=click.IntRange(1), default=1)],
     seed: Seed,
     format: Annotated[
         str | None,
         option(
             type=click.Choice(["chart", "text", "json", "midi", *HANDOUTS]),
-            help="[default: by the suffix of -o, or chart]",
+            help="What to write. [default: by the suffix of -o, or chart]",
         ),
     ],
     output: Output,

@@ -18,8 +18,8 @@ from harmtrace.retrieval.parts import Sourced
 
 
 def index(
-    output: Annotated[Path, option("FILE", names=["-o", "--output"], required=True)],
-    sources: Annotated[Sequence[str], argument("SOURCE...")],
+    output: Annotated[Path, option("FILE", "Write here.", names=["-o", "--output"], required=True)],
+    sources: Annotated[Sequence[str], argument("SOURCE...", "The songs to put in.")],
     add: Annotated[bool, option(help="Keep what FILE holds, and bring it up to date.")],
     replace: Annotated[bool, option(help="With --add, a song replaces one with its id from any file.")],
     remove: Annotated[

@@ -22,8 +22,8 @@ from harmtrace.retrieval.matrix_file import check_matrix_place
 
 def matrix(
     corpus: Corpora,
-    output: Annotated[Path, option("FILE.npy", names=["-o", "--output"], required=True)],
-    queries: Annotated[str | None, option("SOURCE", "[default: every song]")],
+    output: Annotated[Path, option("FILE.npy", "Write here.", names=["-o", "--output"], required=True)],
+    queries: Annotated[str | None, option("SOURCE", "The songs of the rows. [default: every song]")],
     measure: MeasureName,
     model: ModelName,
     key: Keys,

@@ -31,20 +31,25 @@ _NOTHING = "found nothing to change that keeps the key and parses as well: try o
 def reharmonise(
     source: Annotated[str, argument("SOURCE", "A file, a folder, - or chords.")],
     title: Title,
-    count: Annotated[int, option("N", type=click.IntRange(1, reharmoniser.MAX_COUNT), default=3)],
+    count: Annotated[
+        int,
+        option("N", "How many versions to write.", type=click.IntRange(1, reharmoniser.MAX_COUNT), default=3),
+    ],
     seed: Seed,
     devices: Devices,
     bars: Annotated[str | None, option("FIRST-LAST", "Change only these bars.")],
     section: Annotated[str | None, option("NAME", "Change only this section.")],
     amount: Annotated[reharmoniser.Amount, option(default="medium", help="How far to go.")],
     simplify: Annotated[bool, option(help="Take devices out, and add none.")],
-    key: Annotated[str | None, option("KEY|auto")],
+    key: Annotated[
+        str | None, option("KEY|auto", "The home key, such as Eb or C:min. With auto, the file's is ignored.")
+    ],
     model: ModelName,
     format: Annotated[
         str | None,
         option(
             type=click.Choice(["text", "chart", "json", *HANDOUTS]),
-            help="[default: by the suffix of -o, or text]",
+            help="What to write. [default: by the suffix of -o, or text]",
         ),
     ],
     output: Output,

@@ -29,7 +29,7 @@ from harmtrace.retrieval import Corpus, Hits
 
 
 def search(
-    query: Annotated[str, argument("QUERY")],
+    query: Annotated[str, argument("QUERY", "The tune or the passage to look for.")],
     corpus: CorporaOrExamples,
     selection: SelectionOptions,
     sections: Annotated[
@@ -40,11 +40,14 @@ def search(
             help="Match whole sections, or any bars. [default: sections with --section]",
         ),
     ],
-    top: Annotated[int, option("N", type=click.IntRange(1), default=10)],
+    top: Annotated[int, option("N", "How many hits to show.", type=click.IntRange(1), default=10)],
     key: Annotated[str | None, option("KEY|auto", "The query's key, for the paper's measures.")],
     measure: MeasureName,
     model: ModelName,
-    format: Annotated[Literal["text", "json", "html"] | None, option()],
+    format: Annotated[
+        Literal["text", "json", "html"] | None,
+        option(help="What to write. [default: by the suffix of -o, or text]"),
+    ],
     scheduler: Scheduler,
     output: Output,
     inputs: InputOptions,

@@ -17,10 +17,16 @@ from harmtrace.render.text.suggestions import suggestions_text
 
 def suggest(
     source: Annotated[str, argument("SOURCE", 'Such as "Dm7 ? Cmaj7".')],
-    top: Annotated[int, option("N", type=click.IntRange(1), default=5)],
-    key: Annotated[str | None, option("KEY|auto")],
+    top: Annotated[
+        int, option("N", "How many chords to offer for each gap.", type=click.IntRange(1), default=5)
+    ],
+    key: Annotated[
+        str | None, option("KEY|auto", "The home key, such as Eb or C:min. With auto, the file's is ignored.")
+    ],
     model: ModelName,
-    format: Annotated[Literal["text", "json"] | None, option()],
+    format: Annotated[
+        Literal["text", "json"] | None, option(help="What to write. [default: by the suffix of -o, or text]")
+    ],
     output: Output,
     inputs: InputOptions,
 ) -> None:
