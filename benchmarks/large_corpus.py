@@ -54,11 +54,11 @@ def spliced(songs: list[Song]) -> Iterator[Song]:
 
 def time_commands() -> None:
     """Times whole processes."""
-    index = str(INDEX)
-    clock, processor = finding.seconds("index", str(SOURCE), "-o", index, *["--search-only"] * IS_MILLION)
+    index, options = str(INDEX), ["--search-only"] * IS_MILLION
+    clock, processor = finding.seconds("index", str(SOURCE), "-o", index, *options)
     print(f"index: {clock:.0f} s, {processor:.0f} s on the processor, {INDEX.stat().st_size / 1e6:.0f} MB")
     commands = [
-        ("index", "Dm7 G7 | Cmaj7", "--add", "-o", index),
+        ("index", "Dm7 G7 | Cmaj7", "--add", "-o", index, *options),
         ("index", "--remove", "inline", "-o", index),
         ("search", "Cmaj7 | Am7 | Dm7 | G7 | Em7 | A7 | Dm7 G7 | C", index),
         *[("find", "backdoor", index), ("find", "iv bVII7 I", index), ("stats", index)] * (not IS_MILLION),
@@ -119,7 +119,7 @@ def check_first_pass(index: Corpus, tunes: list[Song]) -> None:
         exact, rough = songs.matrix(measure=measure), songs.matrix(measure=measure.rough())
         level = np.quantile(rough, 1 - shortlist.SHARE, axis=1, keepdims=True)
         table = evaluate(songs, {"exact": exact, "two passes": np.where(rough >= level, exact, rough - 1)})
-        print(name, table, sep="\n")
+        print(f"MAP on {name}:", ", ".join(f"{each.measure} {each.map:.4f}" for each in table.results))
 
 
 def main() -> None:

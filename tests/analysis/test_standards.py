@@ -143,3 +143,10 @@ def test_repeated_bars_are_read_alike_wherever_they_stand(bars, at, numeral):
 def test_doubled_note_values_are_read_alike():
     brisk = "Cm7 | Fm7 | Dm7b5 G7 | Cm7 | Ebm7 Ab7 | Dbmaj7 | Dm7b5 G7 | Cm7"
     assert areas(ht.analyse(brisk)) == areas(ht.analyse(BLUE_BOSSA))
+
+
+def test_a_long_song_has_alternatives_too():
+    song = ht.Song([event for song in ht.examples()[:12] for event in song.chords])
+    found = ht.analysis.best_readings(song, 4)
+    assert len({tuple(chord.reading for chord in each.chords) for each in found}) == 4
+    assert [each.cost for each in found] == sorted(each.cost for each in found)

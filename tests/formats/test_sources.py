@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import harmtrace as ht
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats import read, scan, sources
 from harmtrace.music import Song
@@ -137,3 +138,14 @@ def test_a_foreign_file_is_refused_by_name_or_skipped(tmp_path, name, content, k
 def test_a_named_format_reads_a_file_whatever_its_suffix(tmp_path):
     (tmp_path / "blues.c").write_text("C7 F7")
     assert len(read(tmp_path / "blues.c", "chart")[0].chords) == 2
+
+
+def test_a_title_spares_reading_the_rest_of_a_playlist(tmp_path):
+    links = [
+        f"irealbook://{title}=Anon=Swing=C=n={chart}" for title, chart in (("Bad", "x"), ("One", "[C |G7 Z"))
+    ]
+    (playlist := tmp_path / "list.txt").write_text("\n".join(links))
+    assert ht.pick(playlist, "one") == ht.pick(playlist, "list:2")
+    assert ht.pick(playlist, "one").id == "list:2"
+    with pytest.raises(HarmTraceError, match="Bad"):
+        ht.pick(playlist, "bad")

@@ -33,6 +33,8 @@ class RoughCover(Cover):
     def scorer(self, queries: Encoded, targets: Encoded) -> Scorer:
         """Prepares to estimate the score of every query against every target."""
         aligner, rows, columns = self.aligner(), unpack(queries), targets.derived(unpack, unpack)
+        if (rows.outlines.lengths < TUNE).any():  # A passage is so short that an estimate would save nothing.
+            return Cover(weights=self.weights).scorer(queries, targets)
 
         def run() -> Scores:
             share = np.minimum(self.best_shares(aligner, rows.outlines, columns.outlines), 1)
@@ -44,9 +46,7 @@ class RoughCover(Cover):
         return Scorer(run, aligner.cancel)
 
     def best_shares(self, aligner: Aligner, queries: Outlines, targets: Outlines) -> Floats:
-        """Estimates the share of the possible points. A passage is short enough to be tried in every way."""
-        if (queries.lengths < TUNE).any():
-            return super().best_shares(aligner, queries, targets)
+        """Estimates the share of the possible points that each pair earns."""
         *in_one_key, elsewhere = shares(aligner, queries, targets, _GROUPS, self.weights)
         # Those second forms stand for the first ones, and so pay nothing for their note values.
         return reduce(np.maximum, in_one_key, elsewhere / self.weights.tunes.other_tempo**2)
