@@ -25,6 +25,7 @@ from benchmarks.common import ROOT, corpus, cpu_name
 from harmtrace import Corpus, Song, pick
 from harmtrace.formats import song_to_json
 from harmtrace.measures import Cover, backend, shortlist
+from harmtrace.measures.cover.rough import RoughCover
 from harmtrace.retrieval import Execution, evaluate
 
 IS_MILLION = "--million" in sys.argv
@@ -116,7 +117,7 @@ def check_first_pass(index: Corpus, tunes: list[Song]) -> None:
     # The spliced songs have no versions, so the same share of each real corpus is scored exactly.
     for name in ("jazz", "pop"):
         songs, measure = Corpus(corpus(name)), Cover()
-        exact, rough = songs.matrix(measure=measure), songs.matrix(measure=measure.rough())
+        exact, rough = songs.matrix(measure=measure), songs.matrix(measure=RoughCover())
         level = np.quantile(rough, 1 - shortlist.SHARE, axis=1, keepdims=True)
         table = evaluate(songs, {"exact": exact, "two passes": np.where(rough >= level, exact, rough - 1)})
         print(f"MAP on {name}:", ", ".join(f"{each.measure} {each.map:.4f}" for each in table.results))

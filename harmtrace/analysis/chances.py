@@ -2,23 +2,33 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import Counter
+from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from itertools import accumulate
 from math import exp, log
 from operator import mul
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from harmtrace.analysis.annotate import annotate
+import attrs
+
+from harmtrace.analysis.annotate import Pinned, annotate
 from harmtrace.analysis.evidence import Hearing, Masks
 from harmtrace.generic import Derivation, Expectation, Stretch, locate, surprise
-from harmtrace.keys import KEYS
+from harmtrace.keys import KEYS, KeyFinder
 from harmtrace.keys.weights import SCALE
 from harmtrace.music import Key
+from harmtrace.music.excerpts import pick
+from harmtrace.music.held import Held
+from harmtrace.music.metre import TOLERANCE
+
+T = TypeVar("T")
 
 _STEPS = 1000  # in which a chance is given
 _DRAWS = 400  # trees, from which a chord's numerals are counted
+_WHOLE, _REACH = 160, 32  # chords: of a song whose trees are drawn whole, and on either side in a longer one
 _NEVER_SURE = 0.005
 _SURE = 16  # a chance to this power is next to nothing unless it is high
 
@@ -43,6 +53,7 @@ class Chances:
 
     def __init__(self, hearing: Hearing, masks: Masks, tree: Derivation | None = None) -> None:
         self.hearing, self._tree = hearing, tree
+        self._excerpts: dict[tuple[int, int], tuple[Chances, int]] = {}
         self._masks = masks._replace(
             keys={at: keys for at, keys in masks.keys.items() if at in masks.pins.chords}
         )
@@ -115,9 +126,47 @@ class Chances:
         return [ChordReading(*said, chance) for [said], chance in self.passage_readings(chord, chord)]
 
     def passage_readings(self, first: int, last: int) -> list[PassageReading]:
-        """Gives the readings of the written chords from `first` to `last`, the likeliest first."""
-        counts = Counter(tuple(drawn[first : last + 1]) for drawn in self._drawn)
+        """Gives the readings of the written chords from `first` to `last`, the likeliest first.
+
+        Drawing the trees of a long song would take seconds, so there only the bars nearby are parsed.
+        """
+        held = self.hearing.held
+        if len(held.heard.chords) <= _WHOLE:
+            drawn, places = self._drawn, list(range(first, last + 1))
+        else:
+            heard = list(map(held.heard_at, range(first, last + 1)))
+            near, start = self._near(heard[0] // _REACH, heard[-1] // _REACH)
+            drawn, places = near._drawn, [at - start for at in heard]
+        counts = Counter(tuple(tree[at] for at in places) for tree in drawn)
         return [PassageReading(said, count / _DRAWS) for said, count in counts.most_common()]
+
+    def _near(self, first: int, last: int) -> tuple[Chances, int]:
+        """Gives the chances of the bars around some blocks of heard chords, and the first chord of those."""
+        if (first, last) not in self._excerpts:
+            hearing, pins, whole = self.hearing, self._masks.pins, self.hearing.held.heard
+            bars = whole.chord_bars()
+            span = bars[max(first - 1, 0) * _REACH], bars[min((last + 2) * _REACH, len(bars) - 1)]
+            song = pick([attrs.evolve(whole, extra={}, melody=())], bars=span)
+            start = bisect_right(whole.onsets(), whole.bar_starts()[span[0] - 1] + TOLERANCE) - 1
+
+            def moved(by_chord: Mapping[int, T]) -> dict[int, T]:
+                return {
+                    at - start: each for at, each in by_chord.items() if 0 <= at - start < len(song.chords)
+                }
+
+            breaks = moved({token.chords[0]: None for token in hearing.tokens})
+            masks = Masks(
+                moved(self._masks.keys),
+                vetoes=frozenset((rule, at) for rule, old in self._masks.vetoes for at in moved({old: None})),
+                pins=Pinned(
+                    frozenset(moved(dict.fromkeys(pins.chords))), moved(pins.keys), moved(pins.numerals)
+                ),
+            )
+            near = Hearing(
+                Held.apart(song), hearing.model, KeyFinder(song, hearing.model), hearing.home, breaks
+            )
+            self._excerpts[first, last] = Chances(near, masks), start
+        return self._excerpts[first, last]
 
     @cached_property
     def _drawn(self) -> list[list[tuple[Key, str | None]]]:

@@ -12,7 +12,7 @@ from harmtrace.analysis import Analysis
 from harmtrace.errors import HarmTraceError
 from harmtrace.render.parts import Part
 from harmtrace.render.sheet.sheet import PLAIN, Options, title_of
-from harmtrace.render.svg.handout import PAGE_HEIGHT, PAGE_WIDTH, handout_pictures, printed_pages
+from harmtrace.render.svg.handout import PAGE_HEIGHT, PAGE_WIDTH, handout_strips, printed_pages
 from harmtrace.render.terminal import inert
 
 Paper = Literal["a4", "letter"]
@@ -58,10 +58,11 @@ def pdf(parts: Iterable[Analysis | Part], options: Options = PLAIN, paper: Paper
 
 def png(parts: Iterable[Analysis | Part], options: Options = PLAIN) -> bytes:
     """Gives one PNG with each analysis or part below the last, at twice the size of the SVG."""
-    pictures = list(handout_pictures(parts, options))
+    pictures = handout_strips(parts, options)
     sizes = [re.findall(r'viewBox="0 0 (\d+) (\d+)"', picture[:200])[0] for picture in pictures]
     if _PIXELS * sum(int(height) for _, height in sizes) > _HIGHEST:
         raise HarmTraceError(f"a PNG may be at most {_HIGHEST:,} pixels high: write PDF or SVG")
+    # Typst keeps the pixels of its last ten pictures, so those must be small.
     strips = [_compiled(_PNG, "png", picture=picture, width=sizes[0][0]) for picture in pictures]
     return strips[0] if len(strips) == 1 else _stacked(strips)
 
@@ -70,7 +71,7 @@ def _stacked(strips: Sequence[bytes]) -> bytes:
     """Joins PNGs of one width. Pillow would hold the whole picture at four bytes a pixel to write it."""
     from PIL import Image
 
-    packer, data, width, height = zlib.compressobj(), [], 0, 0
+    packer, data, width, height = zlib.compressobj(level=3), list[bytes](), 0, 0
     for strip in strips:
         with Image.open(BytesIO(strip)) as image:
             pixels, width, height = image.convert("RGB").tobytes(), image.width, height + image.height

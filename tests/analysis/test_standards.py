@@ -150,3 +150,15 @@ def test_a_long_song_has_alternatives_too():
     found = ht.analysis.best_readings(song, 4)
     assert len({tuple(chord.reading for chord in each.chords) for each in found}) == 4
     assert [each.cost for each in found] == sorted(each.cost for each in found)
+
+
+@pytest.mark.parametrize("pins", [None, "5-8=F"])
+def test_a_long_song_has_the_readings_of_its_passages(pins):
+    chorus = (
+        "Cmaj7 | A7 | Dm7 | G7 | Gm7 | C7 | Fmaj7 | Bb7 | Em7 | Eb7 | Dm7 | G7 | Cmaj7 | Am7 | Dm7 G7 | C6"
+    )
+    short, long = (ht.analyse(" | ".join([chorus] * times), "C", pins=pins) for times in (3, 12))
+    for at in (1, 5, 26):
+        assert long.readings(at)[0][:2] == short.readings(at)[0][:2]
+    assert long.readings(-2)[0].numeral == "V7"
+    assert sum(each.probability for each in long.passage_readings(90, 100)) == pytest.approx(1)

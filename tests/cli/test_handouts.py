@@ -4,9 +4,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy
 import pypdfium2
 import pytest
 from attrs import evolve
+from PIL import Image
 
 import harmtrace as ht
 from harmtrace.formats import song_to_json
@@ -94,3 +96,15 @@ def test_scales_are_printed_in_seven_points_or_more():
     scale = PAGE_WIDTH / int(re.search(r'viewBox="0 0 (\d+)', page)[1])
     sizes = re.findall(r'font-size="([\d.]+)"[^>]*>[^<]*dorian<', page)
     assert scale < 1 and min(map(float, sizes)) * scale * 0.75 >= 7
+
+
+def test_a_tall_png_is_joined_from_strips_without_a_seam(run, monkeypatch):
+    def pixels(name):
+        run("analyse", standards.RHYTHM_CHANGES, "-o", name)
+        return numpy.asarray(Image.open(name).convert("L"), float)
+
+    whole = pixels("whole.png")
+    monkeypatch.setattr("harmtrace.render.svg.handout._WHOLE", 0)
+    joined = pixels("joined.png")
+    assert joined.shape == pytest.approx(whole.shape, abs=6)
+    assert (255 - joined).sum() == pytest.approx((255 - whole).sum(), rel=0.01)

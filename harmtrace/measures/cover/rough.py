@@ -41,7 +41,7 @@ class RoughCover(Cover):
             # The exact score is high where one tune holds all of another, however much longer it is.
             ratio = np.abs(np.log(columns.outlines.sizes[0] / rows.outlines.sizes[0, :, None]))
             held = share * np.exp(self.weights.longer * ratio) * pairing(rows.outlines, columns.outlines)[0]
-            return np.maximum(self.judged(share, rows, columns, np.zeros(1)), held**_NEARLY_ALL)
+            return np.asarray(np.maximum(self.judged(share, rows, columns, np.zeros(1)), held**_NEARLY_ALL))
 
         return Scorer(run, aligner.cancel)
 

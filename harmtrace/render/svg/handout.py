@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import accumulate, groupby
 from math import ceil
 
 from harmtrace.analysis import Analysis
@@ -18,6 +18,7 @@ from harmtrace.render.svg.tree import tree_blocks, tree_glossary, tree_legend
 from harmtrace.render.symbols import engraved
 
 WIDTH = 960
+_STRIP, _WHOLE = 600, 4_000  # pixels of height: of a strip, and of a picture that is quicker to leave whole
 # Both A4 and Letter have room for so many CSS pixels inside margins of 12 mm.
 PAGE_WIDTH, PAGE_HEIGHT = 702, 964
 _MARGIN, _BLEED, _BETWEEN = 32, 2, Block(28)
@@ -38,25 +39,29 @@ def analysis_svg(analysis: Analysis, width: int = WIDTH) -> str:
 
 def handout_svg(parts: Iterable[Analysis | Part], options: Options = PLAIN, width: int = 800) -> str:
     """Gives one `<svg>`, `width` pixels wide, with each song or part below the last."""
-    return _picture(_grouped(parts, options), width)
+    blocks, names = _blocks(parts, options, width - 2 * _MARGIN)
+    return str(picture(blocks, width - 2 * _MARGIN, _MARGIN, names))
 
 
-def handout_pictures(
-    parts: Iterable[Analysis | Part], options: Options = PLAIN, width: int = 800
-) -> Iterator[str]:
-    """Yields what `handout_svg` draws in pieces, with an `<svg>` for each song or part."""
-    return (_picture([group], width) for group in _grouped(parts, options))
+def handout_strips(parts: Iterable[Analysis | Part], options: Options = PLAIN, width: int = 800) -> list[str]:
+    """Gives what `handout_svg` draws as a row of `<svg>`s, which can be turned into pixels one at a time."""
+    room, gap = width - 2 * _MARGIN, Block(_MARGIN)
+    blocks = [gap, *_blocks(parts, options, room)[0], gap]
+    tops = accumulate((block.height for block in blocks), initial=0.0)
+    size = _STRIP if sum(block.height for block in blocks) > _WHOLE else _WHOLE
+    strips = groupby(zip(tops, blocks, strict=False), lambda pair: pair[0] // size)
+    return [str(picture([block for _, block in strip], room, _MARGIN, [], ends=0)) for _, strip in strips]
 
 
-def _picture(groups: Iterable[tuple[list[LeadSheet], list[Part]]], width: int) -> str:
-    room, blocks, names = width - 2 * _MARGIN, list[Block](), list[str]()
-    for found, trees in groups:
+def _blocks(parts: Iterable[Analysis | Part], options: Options, room: float) -> tuple[list[Block], list[str]]:
+    blocks, names = list[Block](), list[str]()
+    for found, trees in _grouped(parts, options):
         names += map(_name_of, found[-1:])
         for sheet in found:
             blocks += [*sheet_blocks(sheet, room), _BETWEEN]
         for part in trees:
             blocks += [*_tree(part.analysis, "Tree", "", room), _BETWEEN]
-    return str(picture(blocks[:-1], room, _MARGIN, names))
+    return blocks[:-1], names
 
 
 def _name_of(sheet: LeadSheet) -> str:

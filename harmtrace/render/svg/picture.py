@@ -40,11 +40,17 @@ class BandView(NamedTuple):
     name: Markup
 
 
-def picture(blocks: Sequence[Block], room: float, margin: float, names: Iterable[str]) -> Markup:
-    """Gives one `<svg>` with the blocks below one another. `names` are those of its songs."""
-    *tops, bottom = accumulate((block.height for block in blocks), initial=margin)
+def picture(
+    blocks: Sequence[Block], room: float, margin: float, names: Iterable[str], ends: float | None = None
+) -> Markup:
+    """Gives one `<svg>` with the blocks below one another. `names` are those of its songs.
+
+    `ends` is the margin above and below, if that is not the same as at the sides.
+    """
+    ends = margin if ends is None else ends
+    *tops, bottom = accumulate((block.height for block in blocks), initial=ends)
     placed = [(round(y, 1), block.content) for y, block in zip(tops, blocks, strict=True) if block.content]
-    width, height = round(room + 2 * margin), round(bottom + margin)
+    width, height = round(room + 2 * margin), round(bottom + ends)
     return macro("svg/picture", "picture")(placed, width, height, margin, names)
 
 
