@@ -21,9 +21,15 @@ from harmtrace.compose.edits import TimedAnalysis
 from harmtrace.compose.idioms import alike
 from harmtrace.compose.soundness import faults
 from harmtrace.compose.timeline import between, merged
+from harmtrace.music.metre import TOLERANCE
 from harmtrace.music.sections import sections_of
 
 STANDARDS, VERSIONS = 200, 2
+
+
+def keeps_bars(song: ht.Song, version: ht.Song) -> bool:
+    """Tells whether the bar lines and the end fall on the same beats, apart from rounding."""
+    return version.metre.starts == song.metre.starts and abs(version.beats - song.beats) < TOLERANCE
 
 
 def keeps_tonics(analysis: ht.Analysis, version: ht.Song) -> bool:
@@ -54,7 +60,7 @@ def check(songs: Sequence[ht.Song]) -> list[list[ht.Song]]:
             analysis = ht.analyse(version)
             pairs = zip(faults(analysis), faults(original), strict=True)
             passed["versions"] += 1
-            passed["keep the length and the bars"] += version.metre == song.metre
+            passed["keep the length and the bars"] += keeps_bars(song, version)
             passed["keep the home key"] += analysis.key == original.key
             passed["have no more repairs or aimless chords"] += all(new <= old for new, old in pairs)
             passed["keep each tonic chord"] += keeps_tonics(original, version)

@@ -105,6 +105,15 @@ class TimedAnalysis:
         assert isinstance(annotation.chord, Chord)
         return TimedChord(annotation.chord, annotation, self.edges[chords[0]], self.edges[chords[-1] + 1])
 
+    @cached_property
+    def _played(self) -> list[TimedChord]:
+        return [held for held in self.leaves if held]
+
+    def within(self, start: float, end: float) -> list[TimedChord]:
+        """Gives the leaves that lie wholly between two beats."""
+        first = bisect_left(self._played, start - TOLERANCE, key=lambda held: held.start)
+        return self._played[first : bisect_right(self._played, end + TOLERANCE, key=lambda held: held.end)]
+
     def run(self, start: int, stop: int) -> list[TimedChord]:
         """Gives these leaves if they are all played one straight after another, and otherwise none."""
         found = [held for held in self.leaves[max(start, 0) : stop] if held]

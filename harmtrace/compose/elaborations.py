@@ -76,6 +76,8 @@ class Elaborations:
         held, key = timed.run(place.start, place.stop), timed.analysis.node_keys[place.number]
         if not held or (len(held) > 1 and not (place.head == place.stop - 1 and held[-1].is_dominant)):
             return None
+        if any(each.annotation.at_rest for each in held[:-1]):  # only the head's replacement is weighed
+            return None
         before, after = timed.around(place)
         first, last = timed.leaves[0], timed.leaves[-1]
         loops = len(self._grid.lines) > _TUNE_BARS and last and last.end == timed.edges[-1]

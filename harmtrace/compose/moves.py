@@ -44,7 +44,7 @@ def moves(timed: TimedAnalysis, edits: Iterable[Edit], spans: Spans) -> list[Mov
         found = ways.setdefault((edit.device, starts[0], edit.end - edit.start), {})
         if len(found) < _WAYS and edit.events not in found and (edit.removes or _keeps_colour(timed, edit)):
             events = _sung_over(timed, edit.events, starts)
-            if events:
+            if events and _spares_tonics(timed, edit, starts):
                 copies = tuple(edit._replace(start=start, events=events) for start in starts)
                 bars = frozenset(bar for each in copies for bar in repeats.bars(each.start, each.end))
                 found[edit.events] = Move(copies, bars)
@@ -81,6 +81,20 @@ def _keeps_colour(timed: TimedAnalysis, edit: Edit) -> bool:
             if len(set().union(*map(tones, new)) - scale) < len(tones(old) - scale):
                 return False
     return True
+
+
+def _spares_tonics(timed: TimedAnalysis, edit: Edit, starts: Sequence[float]) -> bool:
+    """Tells whether no repeat loses a tonic, unless the edit is meant to replace one.
+
+    A bar that only holds the tonic over may come back as the one bar in which it sounds.
+    """
+
+    def loses_tonic(copy: Edit) -> bool:
+        covered = timed.within(copy.start, copy.end)
+        tonics = (held.chord for held in covered if held.annotation.at_rest)
+        return not all(any(alike(tonic, event.chord) for event in copy.events) for tonic in tonics)
+
+    return loses_tonic(edit) or not any(loses_tonic(edit._replace(start=start)) for start in starts)
 
 
 def _sung_over(timed: TimedAnalysis, events: tuple[Event, ...], starts: Sequence[float]) -> tuple[Event, ...]:

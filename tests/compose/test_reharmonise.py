@@ -60,6 +60,21 @@ def test_versions_differ_and_keep_the_bars_the_key_and_the_tonics(model):
         assert [between(version, beat, beat + 1)[0].chord.root.pc for beat in (0, 16, 24, 56)] == [0, 0, 5, 0]
 
 
+@pytest.mark.parametrize(
+    ("tune", "beat"),
+    [
+        ("N.C. | C | A7 | D7 | G7 | F | G7 | C | C | C | A7 | D7 | G7 | F | G7 | C | C", 4),
+        ("F | Bb | F | C7 | F7 | Bb G#dim | F C7 | F", 24),
+    ],
+    ids=["held over in the repeat", "just before a dominant"],
+)
+def test_a_short_tonic_stays(tune, beat):
+    song = ht.pick(tune)
+    tonic = between(song, beat, beat + 1)[0].chord.symbol
+    versions = ht.reharmonise(song, model="pop", count=30, seed=1)
+    assert {between(version, beat, beat + 1)[0].chord.symbol for version in versions} == {tonic}
+
+
 def test_standards(data):
     for song in ht.read(data / "corpora" / "treebank.jsonl")[:4]:
         versions = ht.reharmonise(song, count=2, seed=1)
