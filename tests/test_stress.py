@@ -10,6 +10,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from multiprocessing import get_context
 from pathlib import Path
+from types import SimpleNamespace
 
 import attrs
 import psutil
@@ -17,6 +18,7 @@ import pytest
 
 import harmtrace as ht
 from harmtrace.analysis import best_readings
+from harmtrace.cli import workers as workers_module
 from harmtrace.cores import process_count
 from harmtrace.formats import examples, scan, song_to_json
 from harmtrace.formats.document import MAX_LINE_LENGTH
@@ -206,6 +208,12 @@ def test_a_killed_worker_is_one_error(many):
         _, said = child.communicate(timeout=120)
     assert child.returncode == 1 and is_one_error(said) and "worker" in said
     assert names(many.parent) == ["many.jsonl"]
+
+
+def test_workers_that_cannot_fork_give_the_same(monkeypatch):
+    songs = [*examples()] * 4
+    monkeypatch.setattr(workers_module, "sys", SimpleNamespace(platform="darwin"))
+    assert list(workers_module.map_in_order(song_to_json, songs, 2)) == list(map(song_to_json, songs))
 
 
 def test_a_pool_is_no_larger_than_windows_allows(monkeypatch):

@@ -6,6 +6,7 @@ package and loads the model again, so its pool took 0.55 s to give a first analy
 
 import gc
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from typing import Any, TypeVar
@@ -35,12 +36,14 @@ def map_in_order(
         yield from map(work, items)
         return
     from concurrent import futures
-    from multiprocessing import get_start_method
+    from multiprocessing import get_context
 
     # A forked worker has the items without pickling, and all that the first of them loaded and compiled.
-    forks = get_start_method() == "fork"
+    # Only on Linux is it safe to fork, and since Python 3.14 it must be asked for.
+    forks = sys.platform == "linux"
     yield from map(work, items[:forks])
-    pool = futures.ProcessPoolExecutor(processes, None, _start_worker, (work, items if forks else ()))
+    context = get_context("fork" if forks else "spawn")
+    pool = futures.ProcessPoolExecutor(processes, context, _start_worker, (work, items if forks else ()))
     try:
         # Only so many chunks are under way, or else their results would pile up before a slow reader.
         pending: deque[futures.Future[list[R]]] = deque()
