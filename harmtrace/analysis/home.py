@@ -60,8 +60,8 @@ def find_home(song: Song, key: KeyChoice, model: Model, finder: KeyFinder) -> Ho
     stated = None if key else song.key
     if set(model.own_modes) == {Major, Minor}:
         guesses = tuple(finder.ranked(stated, HOMES_KEPT))
-        if stated and model.modulations and _is_never_heard(guesses, finder):
-            guesses = tuple(finder.ranked(None, HOMES_KEPT))
+        if model.modulations and _is_never_heard(guesses, finder):
+            guesses = _heard_guesses(finder)
     else:
         guesses = _in_own_modes(song, stated, model, finder)
     home = Home(guesses[0].key, "estimated", guesses)
@@ -74,6 +74,17 @@ def find_home(song: Song, key: KeyChoice, model: Model, finder: KeyFinder) -> Ho
 def _is_never_heard(guesses: Sequence[KeyGuess], finder: KeyFinder) -> bool:
     """Tells whether every chord would be in some other key than the first, as when a file's key is wrong."""
     return bool(finder.spans) and number_of(guesses[0].key) not in finder.likeliest(finder.local(guesses))
+
+
+def _heard_guesses(finder: KeyFinder) -> tuple[KeyGuess, ...]:
+    """Ranks the keys by the chords alone, and shares out the chance of any leader that is never heard."""
+    ranked = finder.ranked()
+    for first in range(HOMES_KEPT):
+        total = sum(guess.confidence for guess in ranked[first:])
+        guesses = tuple(KeyGuess(key, chance / total) for key, chance in ranked[first : first + HOMES_KEPT])
+        if not _is_never_heard(guesses, finder):
+            return guesses
+    return tuple(ranked[:HOMES_KEPT])
 
 
 def _in_own_modes(song: Song, stated: Key | None, model: Model, finder: KeyFinder) -> tuple[KeyGuess, ...]:

@@ -64,7 +64,13 @@ def command_of(name: str, function: Callable[..., None]) -> click.Command:
     for each in _parameters(function):
         parameters.setdefault(each.name, each)
     callback = partial(_call, function)
-    return click.Command(name, callback=callback, params=list(parameters.values()), help=function.__doc__)
+    return click.Command(
+        name,
+        callback=callback,
+        params=list(parameters.values()),
+        help=function.__doc__,
+        short_help=(function.__doc__ or "").partition("\n")[0],  # click would cut it off
+    )
 
 
 def _annotated(function: Callable[..., object]) -> list[tuple[Any, ...]]:

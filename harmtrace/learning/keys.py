@@ -21,7 +21,7 @@ _WRONG, _LOCALLY_WRONG = 0.003, 0.01
 _SECOND_CHOICE = 0.7  # the same for a key that is right but not the first
 _UNSURE = 0.3  # the weight of a song whose home key is one of several
 ROUNDS = 150  # at most, for each table
-_PIECE = 7  # chords
+_PIECE, _PASSAGES = 7, (8, 16, 24)  # chords
 
 
 class Heard:
@@ -86,7 +86,15 @@ def fit_keys(
         ]
         fitted("local", pieces, "changes", model.key_features.rarest * len(pieces))
         so_far = KeyWeights(dict(data))
-        fitted("given_home", [song.given_home(so_far) for song in local], "changes_given_home")
+        # People also type a few bars of triads, and no whole recording shows what home is worth in those.
+        short = [
+            Heard(passage, model)
+            for song in local
+            if song.example.only_tonics
+            for passage in song.example.passages(_PASSAGES)
+        ]
+        chains = [song.given_home(so_far) for song in (*local, *short) if song.finder.spans]
+        fitted("given_home", chains, "changes_given_home", model.key_features.rarest * len(chains))
     return KeyWeights(data)
 
 

@@ -49,6 +49,20 @@ class Example(NamedTuple):
         """This tells whether anything at all is known to be right about the song."""
         return bool(self.homes or self.keys or self.numerals or self.cadences or self.brackets)
 
+    def passages(self, lengths: Sequence[int]) -> Iterator[Example]:
+        """Gives a passage of each of these numbers of chords, from bar lines spread over the song.
+
+        Each is a song by itself, and its home key is the one that most of its chords are in.
+        """
+        lines, onsets = set(self.song.bar_starts()), self.song.onsets()
+        for number, length in enumerate(lengths):
+            if starts := [at for at, beat in enumerate(onsets[:-length]) if beat in lines]:
+                first = starts[number * len(starts) // len(lengths)]
+                chords, keys = self.song.chords[first : first + length], self.keys[first : first + length]
+                for home, _ in Counter(right[0] for right in keys if right).most_common(1):
+                    song = Song(chords, beats_per_bar=self.song.beats_per_bar)
+                    yield Example(song, [home], keys, self.only_tonics)
+
 
 def listed(given: Examples) -> list[Any]:
     """Takes one song or analysis as a list of one."""

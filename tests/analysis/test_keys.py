@@ -37,6 +37,13 @@ def test_the_file_settles_what_the_chords_leave_open():
     assert "unsure" in key_words(ht.analyse("C D"))
 
 
+@pytest.mark.parametrize("times", [2, 4, 8])
+@pytest.mark.parametrize("loop", ["Am F C G", "C Am Dm G", "C F G F", "G C Am F", "F C G Am", "Dm G C Am"])
+def test_a_loop_of_triads_stays_in_its_home_key(loop, times):
+    analysis = ht.analyse(" | ".join(loop.split() * times))
+    assert {chord.key for chord in analysis.chords} == {analysis.key}
+
+
 def test_a_given_key_always_wins():
     analysis = ht.analyse(stating(BLUE_BOSSA, "Cm"), "E")
     assert (analysis.key.name, analysis.key_source, analysis.key_confidence) == ("E major", "given", None)

@@ -8,6 +8,7 @@ import pytest
 
 import harmtrace as ht
 from harmtrace.learning import unfitted
+from harmtrace.learning.labels import examples_of
 from harmtrace.model import JAZZ, POP, read_costs, write_costs
 from tests.model.my_rules import MINE
 
@@ -123,3 +124,12 @@ def test_trust_may_be_given_for_each_part():
     assert fits[0] == fits[1] != fits[2] == fits[3]
     with pytest.raises(ht.HarmTraceError, match="no part 'chords'"):
         ht.fit([song], trust={"chords": 1})
+
+
+def test_a_passage_starts_on_a_bar_line_and_is_at_home_in_its_commonest_key():
+    song = ht.pick("C F | G | C | A7 | D G | A | D | D | G")
+    (example,) = examples_of(attrs.evolve(song, extra={"tonics": ["C"] * 4 + ["D"] * 7}))
+    first, second = example.passages((3, 20, 4))
+    assert (first.song.chords, first.homes) == (song.chords[:3], [0])
+    assert (second.song.chords, second.homes) == (song.chords[4:8], [2])
+    assert second.keys == example.keys[4:8]

@@ -46,7 +46,7 @@ class PerfectCadence(Ton[M], cost=2):
     tonic: Ton[M]
 
 
-class Interruption(Ton[M], cost=1):
+class Interruption(Ton[M], cost=0, settled=True):
     """A phrase breaks off on the dominant, and a second one starts again and closes."""
 
     example = "C | Am7 | F | G7 | C | Am7 | Dm7 G7 | C"

@@ -25,7 +25,7 @@ class KeyFeatures:
     - `by_position` keeps the inversions of a chord apart, as spans of their own.
     - `beliefs` has weights that a fresh fit starts from, by the names of a method and of a feature.
     - `firmness` holds each method's weights back in a fit: the part that all songs share, and that of style.
-    - `rarest` is the share of the labelled songs that a `local` feature must be in, to get weights.
+    - `rarest` is the share of the labelled songs that a feature of local keys must be in, to be fitted.
     """
 
     by_position: ClassVar[bool] = False
