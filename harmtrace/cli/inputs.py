@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
-from click.exceptions import Exit
+from click.exceptions import Exit, UsageError
 
 import harmtrace
 from harmtrace.cli.messages import complain, warn_of
@@ -19,7 +19,7 @@ from harmtrace.formats import registry, scan
 from harmtrace.formats.index_signature import is_index
 from harmtrace.formats.notices import Notice
 from harmtrace.formats.sources import Origin, ReadResult, readings
-from harmtrace.music import Key, Song
+from harmtrace.music import Key, Song, parse_chord
 
 
 class Inputs:
@@ -94,8 +94,12 @@ class Inputs:
     def _items(
         self, sources: Iterable[str], title: str | None = None
     ) -> Iterator[tuple["ReadResult | harmtrace.retrieval.Index", str]]:
-        before = self._read
-        for source in sources:
+        before, named = self._read, list(sources)
+        if len(named) > 1 and all(map(_is_one_chord, named)):
+            raise UsageError(
+                'each chord would be a song of its own: put quotes around them, as in "Dm7 G7 C"'
+            )
+        for source in named:
             self._protect(source)
             for item in self._scan(source, title):
                 if not isinstance(item, ReadResult):
@@ -136,6 +140,14 @@ class Inputs:
 
 
 InputOptions = Annotated[Inputs, Group(Inputs)]
+
+
+def _is_one_chord(source: str) -> bool:
+    try:
+        parse_chord(source)
+    except HarmTraceError:
+        return False
+    return not Path(source).exists()
 
 
 def _reads(source: str, file: Path) -> bool:

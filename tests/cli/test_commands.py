@@ -87,6 +87,19 @@ def test_wrong_usage_exits_with_2(run, args):
     assert run(*args).status == 2
 
 
+@pytest.mark.parametrize("command", ["analyse", "search"])
+def test_chords_without_quotes_are_not_taken_for_songs(run, command):
+    result = run(command, "C", "Am", "F", "G")
+    assert (result.status, result.out) == (2, "")
+    assert "put quotes around them" in result.err
+
+
+def test_files_may_be_named_like_chords(run):
+    for name in "AB":
+        Path(name).write_text("Dm7 G7 | C")
+    assert len(lines(run("analyse", "A", "B", "--format", "json").out)) == 2
+
+
 @pytest.mark.parametrize("format", ["svg", "jams", "csv", "romantext"])
 def test_a_format_with_room_for_one_reading_refuses_alternatives(run, format):
     assert run("analyse", "Dm7 G7 C", "--format", format, "--alternatives", 1).status == 2
