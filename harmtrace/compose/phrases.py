@@ -22,7 +22,7 @@ from harmtrace.music import Chord, Event, Key, NoChord, Song
 
 BEATS = 4  # in a bar
 
-_ATTEMPTS = 12
+_ATTEMPTS = 20
 _DRAFTS = 4  # of a phrase with devices, of which the most usual is taken
 _DRILL_BARS = 4  # So short a phrase shows its device with no further elaboration.
 _IDIOMS_DRAWN = 10  # idioms that are compared for a cell

@@ -146,7 +146,11 @@ def test_the_amount_says_how_far_to_go():
 
 
 def test_a_seed_decides_the_versions():
-    assert charts(TUNE, count=1) == charts(TUNE, count=1) != [chart(ht.reharmonise(TUNE, count=1, seed=2)[0])]
+    first, again = (
+        [chart(ht.reharmonise(TUNE, count=1, seed=seed)[0]) for seed in range(6)] for _ in range(2)
+    )
+    assert first == again
+    assert len(set(first)) >= 3
 
 
 def test_a_users_rule_is_offered():
