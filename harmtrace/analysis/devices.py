@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import attrs
 
 from harmtrace.analysis.annotated_chord import AnnotatedChord
-from harmtrace.analysis.node_names import plain_name
+from harmtrace.analysis.node_names import CHROMATIC_DOMINANT, plain_name
 from harmtrace.analysis.turnarounds import turnarounds
 from harmtrace.generic import Node, Place, memoised
 from harmtrace.model import Dom, Major, Minor, Ton, devices_of, name_of
@@ -64,7 +64,8 @@ def _of_rules(analysis: Analysis) -> Iterator[Device]:
                 key, mode = analysis.key_of(place), getattr(rule, "borrowed_from", None)
                 name = name if general or rule is not place.cls else plain_name(place, analysis.leaf_chords)
                 source = mode and mode.key(key.tonic)
-                yield Device(name, rule, chords[0], chords[-1], key, place.number, general, source)
+                if name not in (CHROMATIC_DOMINANT, Dom.name):  # its chords are not the device
+                    yield Device(name, rule, chords[0], chords[-1], key, place.number, general, source)
 
 
 @memoised
@@ -90,15 +91,20 @@ def _turnarounds(analysis: Analysis) -> Iterator[Device]:
 
 
 def _resolved(device: Device, analysis: Analysis) -> Device:
-    """Gives the device with the chord that it resolves to, if it ends on a dominant whose goal comes next."""
+    """Adds the next chord, where a dominant or a passing chord at the end of the device resolves to it."""
     last, after = analysis.chords[device.last], device.last + 1
-    stops_there = getattr(device.rule, "closes_as", None) == "half"
-    if last.own_function == Dom.function and not stops_there and after < len(analysis.chords):
-        following = analysis.chords[after]
+    rule = device.rule
+    stops_there = getattr(rule, "closes_as", None) == "half" or getattr(rule, "unresolved", False)
+    if stops_there or after == len(analysis.chords):
+        return device
+    following = analysis.chords[after]
+    if last.own_function == Dom.function:
         is_target = last.target is not None and following.chord == analysis.chords[last.target].chord
-        if is_target or (following.key == last.key and _is_plain(last) and _may_be_tonic(following)):
-            return attrs.evolve(device, last=after)
-    return device
+        resolves = is_target or (following.key == last.key and _is_plain(last) and _may_be_tonic(following))
+    else:
+        passes = last.chord_class == "dim" and bool(getattr(rule, "leads_by", ()))
+        resolves = passes and following.status == "parsed"
+    return attrs.evolve(device, last=after) if resolves else device
 
 
 def _is_plain(chord: AnnotatedChord) -> bool:
@@ -122,16 +128,26 @@ def _asked_for(place: Place, rule: type[Node], analysis: Analysis) -> Iterator[i
     """
     for child in place.children:
         start, stop, head = child.start, child.stop, child.head
-        if len(place.children) == 1 or child.is_leaf:
+        if child.is_leaf:
             yield from range(start, stop)
+        elif len(place.children) == 1:
+            yield from range(start, stop) if child.opens_frame else _without_preparations(child, analysis)
         elif named := child.named_by(rule):
             yield from _of_named_rule(child, named, analysis)
         elif child is place.children[-1] and head is not None and not getattr(rule, "ends_phrase", False):
             opening, goal = analysis.leaf_chords[start], analysis.leaf_chords[head]
-            arrives = opening.degree == goal.degree or opening.own_function == goal.own_function
+            stands_in = opening.own_function == goal.own_function and opening.chord_class != "dim"
+            arrives = opening.degree == goal.degree or stands_in
             yield start if arrives else head if stop - start <= 2 else None
         else:
             yield head
+
+
+def _without_preparations(place: Place, analysis: Analysis) -> Iterator[int]:
+    """Gives a part's leaves, apart from those that only prepare its head, as V7/bVI does a borrowed bVI."""
+    chords = analysis.leaf_chords
+    shared = None if place.head is None else chords[place.head].preparation
+    return (leaf for leaf in range(place.start, place.stop) if chords[leaf].preparation == shared)
 
 
 def _of_named_rule(place: Place, rule: type[Node], analysis: Analysis) -> Iterator[int | None]:

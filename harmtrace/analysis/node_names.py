@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from harmtrace.analysis.annotated_chord import AnnotatedChord
 from harmtrace.generic import Place
 from harmtrace.model import Ton, name_of
+from harmtrace.model.numerals import TRITONE
 
-DELAYED_TONIC = "delayed tonic"
-_SECONDARY = "secondary "
+DELAYED_TONIC, CHROMATIC_DOMINANT = "delayed tonic", "chromatic dominant"
+_SECONDARY, _SUBSTITUTE = "secondary ", "substitute "
 
 
 def node_name(place: Place, leaf_chords: Sequence[AnnotatedChord]) -> str:
@@ -24,8 +25,16 @@ def node_name(place: Place, leaf_chords: Sequence[AnnotatedChord]) -> str:
 
 
 def plain_name(place: Place, leaf_chords: Sequence[AnnotatedChord]) -> str:
-    """Gives the name of a node's rule, without "secondary" where its chords serve the tonic."""
+    """Gives the name of a node's rule, without "secondary" where its chords serve the tonic.
+
+    A chord or a ii-V is called a substitute only where its numeral shows that.
+    """
     name = name_of(place.cls)
+    head = None if place.head is None else leaf_chords[place.head]
+    if head and head.transformation == TRITONE and not _is_substitute(head):
+        if getattr(place.cls, "transformation", None) == TRITONE:
+            return CHROMATIC_DOMINANT
+        name = name.removeprefix(_SUBSTITUTE)
     if name.startswith(_SECONDARY) and place.children[1:] and (first := place.children[0].head) is not None:
         return name if _is_applied(leaf_chords[first]) else name.removeprefix(_SECONDARY)
     return name
@@ -50,3 +59,8 @@ def _is_applied(chord: AnnotatedChord) -> bool:
     """Tells whether a chord serves a goal other than the tonic, as all but ii and V must."""
     numeral = chord.parsed_numeral
     return not numeral or bool(numeral.goal) or (chord.degree not in (2, 7) and not numeral.substitute)
+
+
+def _is_substitute(chord: AnnotatedChord) -> bool:
+    numerals = (chord.notation.parse(text, chord.key) for text in (chord.numeral, chord.also) if text)
+    return any(numeral and numeral.substitute for numeral in numerals)

@@ -93,7 +93,7 @@ __all__ = [
     "NeighbourChord", "CommonToneDiminished", "MajorLineTonic", "MinorLineTonic", "SusTonic", "Submediant",
     "MinorSix", "ParallelMinor", "PicardyThird", "Five", "TwoFiveCadence", "TwoAfterSix", "SixTwoFive",
     "HalfCadence", "DominantProlongation", "DoubleDominant", "PassingToCadence",
-    "DiminishedApproach", "CadentialSixFour",
+    "DiminishedApproach", "CadentialSixFour", "PassingToDominant", "PassingToTonic", "FiveOfSeventhFour",
     "Backdoor", "SubtonicSeventh", "SoftFive", "FlatSeven", "MinorFive", "MixolydianFive", "RootlessNinth",
     "DominantOverPedal", "SubdominantOverPedal", "SubdominantChain", "Onward", "Retrogression",
     "DeceptiveSecondary", "SubmediantSub", "FlatSix", "FlatTwo", "SharpFour", "BluesTonic", "BluesFour",
@@ -104,4 +104,5 @@ __all__ = [
     "DorianVamp", "Parallel", "ParallelChord", "ParallelRow", "ConstantStructure",
     # Those that `pop` adds
     "TriadFive", "SixFourToTriad", "AxisLoop", "DoublePlagal", "AndalusianDescent", "LydianTwo", "FlatThree",
+    "PassingToTriad",
 ]  # fmt: skip

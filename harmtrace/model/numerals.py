@@ -81,7 +81,7 @@ class Notation:
     @classmethod
     def is_written_as(cls, numeral: str | None, text: str) -> bool:
         """Tells whether a user's text names this numeral. The text may leave out the figures."""
-        text = text.replace("♭", "b").replace("♯", "#").replace("o", "°")
+        text = text.replace("♭", "b").replace("♯", "#").replace("o", "°").replace("#IV", "bV")
         parts = _NUMERAL.fullmatch(numeral or "")
         if not (numeral and parts):
             return numeral == text
@@ -124,25 +124,27 @@ def _aim_of_dominant(role: Role, following: Sequence[Role], after_its_two: bool)
     """Finds the goal from the next few chords alone, so that the same bars are always written alike."""
     coming = [other for other in following if other.degree != role.degree or other.region != role.region]
     fifth_below, semitone_below = (role.degree + 5) % 12, (role.degree + 11) % 12
+    # The diminished vii is never a tonic, so it is no goal to promise.
+    is_remote = aim_in_key(role.region.mode, fifth_below).distant or fifth_below == 11
+    may_slide = role.transformation == TRITONE or (is_remote and isinstance(role.quality, Dom7))
     if role.preparation and isinstance(role.quality, Dim):
         degree = role.preparation.target
-    elif role.transformation == TRITONE and _arrival(role, coming, semitone_below):
+    elif may_slide and _arrival(role, coming, semitone_below):
         degree = semitone_below
     else:  # what it promises, whether or not that comes
         degree = fifth_below
     aim, arrival = aim_in_key(role.region.mode, degree), _arrival(role, coming, degree)
+    is_seventh, is_lone_tonic = isinstance(role.quality, Dom7), role.degree == 0 and not after_its_two
     if not arrival:
         # Triads, diminished chords, IV7, bVII7 and a lone I7 have familiar plain numerals.
-        is_familiar = (
-            not isinstance(role.quality, Dom7)
-            or role.degree in (5, 10)
-            or (role.degree == 0 and not after_its_two)
-        )
-        # The diminished vii is never a tonic, so it is no goal to promise.
-        return aim._replace(distant=aim.distant or is_familiar or degree == 11)
+        is_familiar = not is_seventh or role.degree in (5, 10) or is_lone_tonic
+        return aim._replace(distant=is_remote or is_familiar)
     # A dominant is no real goal, and nor is a ii on V, so the key's chord on that degree is named instead.
-    leads = isinstance(arrival.quality, Dom7) or (degree == 7 and _is_two(arrival))
-    return aim if leads else Aim(degree, _is_minor(arrival.quality))
+    if not (isinstance(arrival.quality, Dom7) or (degree == 7 and _is_two(arrival))):
+        aim = Aim(degree, _is_minor(arrival.quality))
+    # The key's own tonic triad stays I before IV, and so does I7 before vii.
+    stays = degree == 11 or (is_lone_tonic and not is_seventh and not role.region.mode.is_minor())
+    return aim._replace(distant=True) if role.degree == 0 and stays else aim
 
 
 def _arrival(role: Role, coming: Sequence[Role], degree: int) -> Role | None:
@@ -201,7 +203,7 @@ def _naming(role: Role, chord: Chord, aim: Aim | None, prefer_plain: bool, rises
             None,
             Sub.function if is_two else Dom.function if leans else _function_in_key(role, prefer_plain),
         )
-    goal = f"/{_cased(_NAMES[aim.degree], aim.minor)}" if aim.degree else ""
+    goal = f"/{_cased(_roman(aim.degree, aim.minor), aim.minor)}" if aim.degree else ""
     applied = _written(template.replace("{bass}", ""), roman, chord, degree) + goal
     first, also = (plain, applied) if plain_first and applied != plain else (applied, None)
     return Naming(first, also, Sub.function if is_two else Dom.function)
@@ -217,9 +219,14 @@ def _function_in_key(role: Role, prefer_plain: bool) -> str | None:
 def plain_numeral(chord: Chord, degree: int, template: str = Quality.numeral) -> str:
     """Writes the numeral of a chord on a degree, without regard to where the chord leads."""
     # The diminished chord between I and ii is a sharpened tonic, and no kind of Neapolitan.
-    return _written(
-        template, "#I" if chord.chord_class == "dim" and degree == 1 else _NAMES[degree], chord, degree
-    )
+    is_sharpened = chord.chord_class == "dim" and degree == 1
+    roman = "#I" if is_sharpened else _roman(degree, chord.triad in ("min", "dim"))
+    return _written(template, roman, chord, degree)
+
+
+def _roman(degree: int, minor: bool) -> str:
+    """On the tritone, a chord with a minor third is a raised iv, and any other a lowered V."""
+    return "bV" if degree == 6 and not minor else _NAMES[degree]
 
 
 def as_named(chord: Chord, numeral: str) -> Chord:

@@ -8,9 +8,10 @@ from harmtrace.generic import rules_in
 from harmtrace.model import jazz
 from harmtrace.model.categories import Dom, Leaf, Sub, Ton
 from harmtrace.model.costs import read_costs
-from harmtrace.model.jazz.preparations import NOT_DOWN_A_FIFTH
+from harmtrace.model.jazz.preparations import NOT_DOWN_A_FIFTH, FromBelow
 from harmtrace.model.vocabulary import (
-    II, VI, Dom7, I, IIIb, Lydian, M, Maj, Major, Min, Minor, MinorSixFour, SixFour, Triad, V,
+    II, VI, Dim, Dom7, I, IIb, IIIb, IVs, Lydian, M, Maj, Major, Min, Minor, MinorSixFour, SixFour,
+    Triad, V,
 )  # fmt: skip
 
 
@@ -33,6 +34,16 @@ class SixFourToTriad(Dom[M], cost=0, settled=True):
 
     six_four: Leaf[I, SixFour] | Leaf[I, MinorSixFour]
     five: TriadFive[M]
+
+
+class PassingToTriad(FromBelow, Dom[M], cost=1, settled=True):
+    """A diminished chord takes the bass up by semitones, to a plain V or to the six-four before it."""
+
+    example = "C | C#dim | G/D | G | C"
+    name, preparation = "passing diminished", "passing"
+
+    passing: Leaf[IIb, Dim] | Leaf[IVs, Dim]
+    goal: TriadFive[M] | SixFourToTriad[M]
 
 
 class AxisLoop(Ton[Major], cost=8):

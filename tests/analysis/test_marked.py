@@ -99,6 +99,13 @@ def test_a_short_phrase_ends_on_its_tonic(chords):
         ("Cmaj7 | Em7 A7 | Dm7 G7 | Cmaj7", "turnaround", "Em7 A7 Dm7 G7 Cmaj7"),
         ("Cmaj7 | Em7 A7 | Dm7 G7 | Cmaj7", "ii-V", "Dm7 G7 Cmaj7"),
         ("C | Dm7 | G7 | Am", "deceptive cadence", "G7 Am"),
+        ("Cmaj7 | Dm7 D#dim7 | C/E | Fmaj7 G7 | C6", "passing diminished", "D#dim7 C/E"),
+        ("C7 | F7 | C7 | C7 | F7 | F#dim7 | C7 | A7 | Dm7 | G7 | C7", "passing diminished", "F#dim7 C7"),
+        ("C6 C#dim7 | G7/D | C6", "passing diminished", "C#dim7 G7/D C6"),
+        ("C C7 | F F#dim | C/G G | C", "passing diminished", "F#dim C/G G C"),
+        ("Cmaj7 | Eb7 | Abmaj7 G7 | Cmaj7", "borrowed submediant", "Abmaj7"),
+        ("Cmaj7 | Dm7 G7 | C6 Bb7 | Ebmaj7 | Cmaj7", "borrowed tonic", "Ebmaj7"),
+        ("Cmaj7 | Bm7 E7 | A7 | Cmaj7", "unresolved dominant", "A7"),
         ("Dm7 Eb7 | Abmaj7 B7 | Emaj7 G7 | Cmaj7", "Coltrane changes", "Eb7 Abmaj7 B7 Emaj7 G7 Cmaj7"),
     ],
 )
@@ -106,6 +113,34 @@ def test_a_device_is_found_once_with_its_own_chords(chords, name, played):
     analysis = read(chords, "C")
     [device] = [each for each in analysis.devices() if each.name == name]
     assert " ".join(chord.word for chord in analysis.chords[device.first : device.last + 1]) == played
+
+
+@pytest.mark.parametrize(
+    ("chords", "passage"),
+    [
+        ("Cmaj7 | Gbmaj7 | Cmaj7", "Imaj7 bVmaj7 Imaj7"),
+        ("Cmaj7 | F#m7b5 Fm6 | Cmaj7", "#ivø7"),
+        ("Cmaj7 | Dbmaj7 | Bbm7 | Eb7 | Gb7 | F7 | Dm7b5 | G7 | C6", "subV7/IV IV7"),
+        ("C6 | C7 | B7 | Bb7 | A7 | Dm7 | G7 | C6", "I6 I7 V7/iii"),
+        ("C | F | F | C | C7 | F | F | C | C7 | F | F | C", "IV I V7/IV IV IV I V7/IV"),
+    ],
+)
+def test_no_numeral_is_far_fetched(chords, passage):
+    assert passage in numerals(read(chords, "C"))
+
+
+def test_a_seventh_on_iv_is_a_subdominant_after_its_own_dominant():
+    analysis = read("C6 | C7 | F7 | F#dim7 | C/G | A7 | Dm7 G7 | C6")
+    assert (analysis.chords[2].numeral, analysis.chords[2].own_function) == ("IV7", "Sub")
+    assert "unresolved dominant" not in names(analysis)
+
+
+def test_a_chord_is_called_a_substitute_only_where_its_numeral_says_so():
+    stands_in, leans = read("Cmaj7 | Ab7 G7 | Cmaj7", "C"), read("Cmaj7 | Ab7 | Cmaj7", "C")
+    assert "tritone substitution" in {device.name for device in stands_in.devices()}
+    assert (leans.chords[1].numeral, leans.chords[1].also) == ("bVI7", None)
+    assert "tritone substitution" not in {*names(leans), *(device.name for device in leans.devices())}
+    assert "chromatic dominant" in names(leans)
 
 
 def test_a_sequence_of_cells_loses_no_chord():

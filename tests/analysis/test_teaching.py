@@ -31,6 +31,7 @@ def test_a_key_is_pinned_and_the_tree_is_found_around_it():
         (TUNE, "9.2=V7", 10, "V7", "D"),
         ("Cmaj7 | Fm7 | Bb7 | Cmaj7", "3=V7/bIII", 2, "V7/bIII", "C"),
         ("Cmaj7 | C7 | Fmaj7 | G7 | Cmaj7", "2=I7", 1, "I7", "C"),
+        ("Cmaj7 | F#7 | Cmaj7", "2=#IV7", 1, "bV7", "C"),
     ],
 )
 def test_a_numeral_is_pinned(chords, pin, at, numeral, key):

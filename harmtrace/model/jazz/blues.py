@@ -58,6 +58,16 @@ class SeventhFour(Sub[M], cost=10):
     chord: Leaf[IV, Dom7]
 
 
+class FiveOfSeventhFour(Sub[M], cost=5, settled=True):
+    """I7 leads to IV7, which then goes on as a subdominant does."""
+
+    example = "C6 | C7 | F7 | Fm6 | C6 | G7 | C6"
+    name, preparation = "secondary dominant", "V"
+
+    five: Leaf[I, Dom7]
+    four: SeventhFour[M]
+
+
 class DorianVamp(Ton[Minor], cost=0):
     """i7 rocks to IV7, and the two are no ii-V of another key."""
 

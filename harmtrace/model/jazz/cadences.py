@@ -6,6 +6,7 @@ from harmtrace.model.categories import Diatonic, Dom, Inverted, Leaf, Prepared, 
 from harmtrace.model.jazz.preparations import (
     NOT_DOWN_A_FIFTH,
     BorrowedFifth,
+    FromBelow,
     MajorCliche,
     MinorCliche,
     MinorDescent,
@@ -165,7 +166,7 @@ class ParallelMinor(Ton[Major], cost=14):
     borrowed_from = Minor
     name = "borrowed tonic"
 
-    chord: Inverted[I, Min] | Leaf[IIIb, Maj]
+    chord: Inverted[I, Min] | Leaf[IIIb, Maj] | BorrowedFifth[IIIb]
 
 
 class PicardyThird(Ton[Minor], cost=13):
@@ -271,7 +272,7 @@ class PassingToCadence(Dom[M], cost=1, settled=True):
 class DiminishedApproach(Dom[M], cost=14):
     """A diminished chord keeps the root of V, and its other notes slide into the dominant."""
 
-    example = "C | C#dim7 G7 | C | C"
+    example = "C | Dm7 | C#dim7 G7 | C"
     preparation = "neighbour"
 
     leaning: Inverted[V, Dim]
@@ -286,6 +287,16 @@ class CadentialSixFour(Dom[M], cost=0, settled=True):
 
     six_four: Leaf[I, SixFour] | Leaf[I, MinorSixFour]
     five: Five[M]
+
+
+class PassingToDominant(FromBelow, Dom[M], cost=1, settled=True):
+    """A diminished chord takes the bass up by semitones, from I to V over its fifth, or from IV to I64."""
+
+    example = "C | C#dim7 | G7/D | G7 | C"
+    name, preparation = "passing diminished", "passing"
+
+    passing: Leaf[IIb, Dim] | Leaf[IVs, Dim]
+    goal: Five[M] | CadentialSixFour[M]
 
 
 class Backdoor(Dom[Major], cost=7):
@@ -325,7 +336,7 @@ class FlatSeven(Dom[M], cost=11):
     example = "C Bb C"
     name = "subtonic"
 
-    chord: Leaf[VIIb, Maj]
+    chord: Leaf[VIIb, Maj] | BorrowedFifth[VIIb]
 
 
 class MinorFive(Dom[Minor], cost=9):
@@ -461,3 +472,13 @@ class SharpFour(Sub[M], cost=12):
     name = "raised subdominant"
 
     chord: Leaf[IVs, HalfDim] | Leaf[IVs, Dim]
+
+
+class PassingToTonic(FromBelow, Sub[M], cost=2, settled=True):
+    """A diminished chord takes the bass up by semitones, from ii or IV to the third or fifth of the tonic."""
+
+    example = "C | F | F#dim7 | C/G | A7 | Dm7 G7 | C"
+    name = "passing diminished"
+    leads_by = (9, 6)  # to I, from either degree
+
+    chord: Leaf[IIIb, Dim] | Leaf[IVs, Dim]

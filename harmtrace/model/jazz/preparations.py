@@ -14,6 +14,15 @@ NOT_DOWN_A_FIFTH = tuple(step for step in range(12) if step != DOWN_A_FIFTH)
 _LINE = dict.fromkeys(("start", "moving", "end"), "{roman}{figures}{bass}")
 
 
+class FromBelow:
+    """This mixin is for a rule that starts on a rising passing chord."""
+
+    @classmethod
+    def may_start(cls, preceding: type[Quality], step: int, quality: type[Quality]) -> bool:
+        """It passes only where the chord before it lies a semitone lower."""
+        return step == 1
+
+
 class Repetition(Prepared[X, C], cost=12):
     """A chord comes back, perhaps prepared anew."""
 
@@ -74,16 +83,11 @@ class LeadingToneChord(Prepared[X, C], cost=6):
     goal: Prepared[X, C]
 
 
-class RisingDiminished(LeadingToneChord[X, C], cost=3, settled=True):
+class RisingDiminished(FromBelow, LeadingToneChord[X, C], cost=3, settled=True):
     """A diminished chord fills the gap between two chords, and rises a semitone."""
 
     example = "C | C#dim7 | Dm7 | G7 | C"
     name = "passing diminished"
-
-    @classmethod
-    def may_start(cls, preceding: type[Quality], step: int, quality: type[Quality]) -> bool:
-        """It passes only where the chord before it lies a semitone lower."""
-        return step == 1
 
 
 class AuxiliaryDiminished(Inverted[X, Maj], cost=8):

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from harmtrace.analysis import Analysis, AnnotatedChord, Device
-from harmtrace.analysis.node_names import DELAYED_TONIC, comes_to_tonic, node_name
+from harmtrace.analysis.node_names import CHROMATIC_DOMINANT, DELAYED_TONIC, comes_to_tonic, node_name
 from harmtrace.analysis.outline import bass_in_words, numeral_for_reader, section_name
 from harmtrace.analysis.sections import bar_spans, chord_spans
 from harmtrace.generic import Node, Place, memoised, summary
@@ -16,7 +16,10 @@ from harmtrace.render.sheet.marks import RootRun, marks_of, overruled, promised_
 from harmtrace.render.symbols import engraved, engraved_prose, lead_sheet
 
 _PREPARES = {(Sub.function, Dom.function), (Sub.function, Ton.function), (Dom.function, Ton.function)}
-_DELAYED = "The tonic does not follow at once, and has other chords that lead to it."
+_MEANINGS = {  # of the names that no rule has
+    DELAYED_TONIC: "The tonic does not follow at once, and has other chords that lead to it.",
+    CHROMATIC_DOMINANT: "The chord has the third and the seventh of the dominant a tritone away.",
+}
 
 
 class Term(NamedTuple):
@@ -219,8 +222,8 @@ def device_term(device: Device) -> Term:
 
 @memoised
 def _term(name: str, rule: type[Node]) -> Term:
-    if name == DELAYED_TONIC:
-        return Term(name, _DELAYED, "delayed-tonic")
+    if name in _MEANINGS:
+        return Term(name, _MEANINGS[name], name.replace(" ", "-"))
     return Term(name, summary(rule), rule.__name__ + "-renamed" * (name != name_of(rule)))
 
 
