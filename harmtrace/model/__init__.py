@@ -101,7 +101,7 @@ __all__ = [
     "Suspension", "PassingDiminished", "PassingMinor", "BorrowedFifth", "TriadDominant", "MinorCliche",
     "MajorCliche", "MinorDescent", "LeadingToneChord", "RisingDiminished", "AuxiliaryDiminished",
     "PassingStep", "ExtendedDominant", "ChromaticTwoFive", "MinorFourFlatSeven", "SecondaryBackdoor",
-    "DorianVamp", "Parallel", "ParallelChord", "ParallelRow", "ConstantStructure",
+    "DorianVamp", "Parallel", "ParallelChord", "ParallelRow", "ConstantStructure", "MajorOnSeven",
     # Those that `pop` adds
     "TriadFive", "SixFourToTriad", "AxisLoop", "DoublePlagal", "AndalusianDescent", "LydianTwo", "FlatThree",
     "PassingToTriad",

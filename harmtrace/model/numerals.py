@@ -297,5 +297,5 @@ def _figures(chord: Chord) -> str:
         return "ø7"
     sixth = "6" if 9 in chord.semitones and chord.triad in ("maj", "min") else ""
     seventh = {"none": sixth, "maj7": "maj7", "min7": "7", "dim7": "7"}[chord.seventh]
-    before = {"dim": "°", "aug": "+", "power": "5"}.get(chord.triad, "")
+    before = {"dim": "°", "aug": "+", "power": "" if seventh else "5"}.get(chord.triad, "")
     return before + seventh + ("sus" if chord.triad == "sus" else "")

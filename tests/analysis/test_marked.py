@@ -120,6 +120,7 @@ def test_a_device_is_found_once_with_its_own_chords(chords, name, played):
     [
         ("Cmaj7 | Gbmaj7 | Cmaj7", "Imaj7 bVmaj7 Imaj7"),
         ("Cmaj7 | F#m7b5 Fm6 | Cmaj7", "#ivø7"),
+        ("C5 | F5 | G7no3 | C5", "I5 IV5 V7 I5"),
         ("Cmaj7 | Dbmaj7 | Bbm7 | Eb7 | Gb7 | F7 | Dm7b5 | G7 | C6", "subV7/IV IV7"),
         ("C6 | C7 | B7 | Bb7 | A7 | Dm7 | G7 | C6", "I6 I7 V7/iii"),
         ("C | F | F | C | C7 | F | F | C | C7 | F | F | C", "IV I V7/IV IV IV I V7/IV"),
@@ -253,6 +254,7 @@ def test_without_a_model_the_chords_pick_one():
         ("C | F | Bb | Eb | D | G | C | F | C", 4, "V/V"),
         ("C | G | F | E | Am | G7 | C | C", 3, "V/vi"),
         ("C | D | F | C | C | D | F | C", 1, "II"),
+        ("Em | B | Em | C | F | G | C | C", 1, "V/iii"),
     ],
 )
 def test_a_foreign_major_triad_is_a_dominant_where_it_falls_a_fifth(chords, at, numeral):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from harmtrace.model.categories import Diatonic, Dom, Inverted, Leaf, Prepared, Sub, Substituted, Ton
+from harmtrace.model.categories import Diatonic, Dom, Harmony, Inverted, Leaf, Prepared, Sub, Substituted, Ton
 from harmtrace.model.jazz.preparations import (
     NOT_DOWN_A_FIFTH,
     BorrowedFifth,
@@ -88,13 +88,23 @@ class MinorDeceptiveCadence(Ton[Minor], cost=10):
     goal: Leaf[VIb, Maj]
 
 
+class MajorOnSeven(Harmony, cost=0, settled=True):
+    """A major chord stands on the leading note."""
+
+    example = "C B C"
+    device, name = False, "major VII"
+    leads_by = NOT_DOWN_A_FIFTH  # before iii it is a secondary dominant
+
+    chord: Leaf[VII, Maj]
+
+
 class NeighbourChord(Ton[M], cost=10):
     """bVI7, VII or a minor chord on bII goes straight to the tonic, its voices moving by step."""
 
     example = "C Ab7 C"
     preparation = "neighbour"
 
-    leaning: TritoneSub[II] | Leaf[VII, Dom7] | Leaf[VII, Maj] | Leaf[IIb, Min]
+    leaning: TritoneSub[II] | Leaf[VII, Dom7] | MajorOnSeven | Leaf[IIb, Min]
     tonic: Ton[M]
 
 
