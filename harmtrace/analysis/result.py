@@ -20,7 +20,7 @@ from harmtrace.analysis.lazy import Lazy, value_of
 from harmtrace.analysis.made_by import MadeBy, model_named
 from harmtrace.analysis.node_names import node_name
 from harmtrace.analysis.sections import SectionNode, chord_spans, section_nodes
-from harmtrace.analysis.turnarounds import turnarounds
+from harmtrace.analysis.turnarounds import turnaround_nodes
 from harmtrace.display import Displayed, music21_score
 from harmtrace.errors import HarmTraceError
 from harmtrace.generic import Derivation, Node, Place, locate, to_forest, to_nltk
@@ -174,9 +174,7 @@ class Analysis(Displayed):
         """Gives the fields of each of the `nodes` up to `parent`, which need no typed tree."""
         heads: dict[int | None, int] = {leaf: chords[0] for leaf, chords in enumerate(self.leaves) if chords}
         names = dict(enumerate(self._stored_names)) or {
-            each.place.number: name_of(each.rule)
-            for each in turnarounds(self)
-            if not each.place.chain()[-1].is_leaf
+            number: name_of(rule) for number, rule in turnaround_nodes(self).items()
         }
         for place, span in zip(self.places, chord_spans(self), strict=True):
             first, last = span or (None, None)

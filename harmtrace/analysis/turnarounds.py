@@ -47,6 +47,12 @@ def turnarounds(analysis: Analysis) -> Iterator[TurnaroundPlace]:
             yield TurnaroundPlace(rule, first, heard[-1], place)
 
 
+def turnaround_nodes(analysis: Analysis) -> dict[int, type[Harmony]]:
+    """Gives the nodes that are named for a turnaround, by their numbers. A single chord keeps its name."""
+    found = turnarounds(analysis)
+    return {each.place.number: each.rule for each in found if not each.place.chain()[-1].is_leaf}
+
+
 def _start(
     rule: type[Harmony], chords: Sequence[AnnotatedChord], heard: Sequence[int], phrase: Phrase
 ) -> int | None:

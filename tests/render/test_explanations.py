@@ -119,6 +119,13 @@ def test_a_two_five_of_the_tonic_is_not_secondary():
     assert not any(name.startswith("secondary") for name in names)
 
 
+def test_a_node_has_one_name_in_the_picture_and_in_the_list():
+    analysis = ht.analyse("G | G7 | C | C#dim | G/D | E7 | A7 | D7")
+    words, names = Explanations(analysis), [node.name for node in analysis.nodes()]
+    assert "turnaround" in names
+    assert [words.term(place).name for place in analysis.places] == names
+
+
 def test_a_node_gives_its_bars_and_key():
     body = html.unescape(article(ht.analyse("Ebmaj7 | Fm7 | Bb7 | % | Ebmaj7", "Eb")).body)
     assert "<title>Bars 2-4, in E♭ major. Its main chord is B♭7 in bar 3." in body

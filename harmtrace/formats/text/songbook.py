@@ -87,7 +87,7 @@ def filled_sheet(
         given = given._replace(names=note_names(body))
     key = _key_for_numerals(stated.get("key", ""), given) or document.key
     if given.names == NUMERALS and not key:
-        raise HarmTraceError("numerals need a key: add a line such as 'Key: C'")
+        raise HarmTraceError("numerals need a key: add a line such as 'Key: C', or analyse them with --key")
 
     def sheet_in(notation: Notation) -> SongSheet:
         sheet = SongSheet(notation, strict=strict)

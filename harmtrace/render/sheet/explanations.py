@@ -9,8 +9,9 @@ from harmtrace.analysis import Analysis, AnnotatedChord, Device
 from harmtrace.analysis.node_names import CHROMATIC_DOMINANT, DELAYED_TONIC, comes_to_tonic, node_name
 from harmtrace.analysis.outline import bass_in_words, numeral_for_reader, section_name
 from harmtrace.analysis.sections import bar_spans, chord_spans
+from harmtrace.analysis.turnarounds import turnaround_nodes
 from harmtrace.generic import Node, Place, memoised, summary
-from harmtrace.model import Dom, Sub, Ton, name_of
+from harmtrace.model import Dom, Harmony, Sub, Ton, name_of
 from harmtrace.music.scales import MINOR
 from harmtrace.render.sheet.marks import RootRun, marks_of, overruled, promised_root, root_runs, unresolved
 from harmtrace.render.symbols import engraved, engraved_prose, lead_sheet
@@ -155,8 +156,14 @@ class Explanations:
     def term(self, place: Place) -> Term:
         """Gives a node's name, with what that means wherever it stands."""
         if place.number not in self._terms:
-            self._terms[place.number] = _term(node_name(place, self.analysis.leaf_chords), place.cls)
+            rule = self._turnarounds.get(place.number)
+            name = name_of(rule) if rule else node_name(place, self.analysis.leaf_chords)
+            self._terms[place.number] = _term(name, rule or place.cls)
         return self._terms[place.number]
+
+    @cached_property
+    def _turnarounds(self) -> dict[int, type[Harmony]]:
+        return turnaround_nodes(self.analysis)
 
     def of_branch(self, chain: list[Place]) -> list[str]:
         """Explains a chain of only children: the bars and key of a fork or a section, then each rule."""
