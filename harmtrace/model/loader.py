@@ -77,7 +77,7 @@ def load_model(model: ModelLike = None) -> Model:
         raise HarmTraceError(f"cannot load it: {type(error).__name__}: {error}", source) from error
     found = getattr(module, attribute, None)
     if not isinstance(found, Model):
-        raise HarmTraceError(f"{attribute} must be a model, such as `{attribute} = PAPER + MyRule`", source)
+        raise HarmTraceError(f"{attribute} must be a model, such as `{attribute} = JAZZ + MyRule`", source)
     return found
 
 
