@@ -62,10 +62,11 @@ def _of_rules(analysis: Analysis) -> Iterator[Device]:
             chords = [at for leaf in leaves if leaf is not None for at in analysis.leaves[leaf]]
             if chords and None not in leaves and _stands_where_it_should(rule, place, analysis):
                 key, mode = analysis.key_of(place), getattr(rule, "borrowed_from", None)
-                name = name if general or rule is not place.cls else plain_name(place, analysis.leaf_chords)
+                said = name if general or rule is not place.cls else plain_name(place, analysis.leaf_chords)
                 source = mode and mode.key(key.tonic)
-                if name not in (CHROMATIC_DOMINANT, Dom.name):  # its chords are not the device
-                    yield Device(name, rule, chords[0], chords[-1], key, place.number, general, source)
+                # A node that had to be renamed as some mere dominant is not the device that its rule names.
+                if said == name or said not in (CHROMATIC_DOMINANT, Dom.name):
+                    yield Device(said, rule, chords[0], chords[-1], key, place.number, general, source)
 
 
 @memoised

@@ -106,6 +106,14 @@ def test_no_key_changes_inside_a_two_five(data):
                 assert two.key == five.key or (five.chord.root.pc - two.chord.root.pc) % 12 != 5
 
 
+def test_a_users_rule_is_a_device_whatever_its_name():
+    class ChromaticDominant(Dom[Major]):
+        chord: Leaf[IV, Maj]
+
+    analysis = ht.analyse("Cmaj7 | Dm7 | Fmaj7 | Cmaj7", "C", JAZZ + ChromaticDominant)
+    assert ChromaticDominant in [device.rule for device in analysis.devices()]
+
+
 def test_a_model_has_only_the_turnarounds_that_its_rules_declare():
     class WayRound(Dom[Major]):
         opens_on = ((IV, Maj),)

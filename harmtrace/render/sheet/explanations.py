@@ -229,7 +229,7 @@ def device_term(device: Device) -> Term:
 
 @memoised
 def _term(name: str, rule: type[Node]) -> Term:
-    if name in _MEANINGS:
+    if name in _MEANINGS and name != name_of(rule):
         return Term(name, _MEANINGS[name], name.replace(" ", "-"))
     return Term(name, summary(rule), rule.__name__ + "-renamed" * (name != name_of(rule)))
 
