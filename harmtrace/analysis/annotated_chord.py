@@ -58,6 +58,12 @@ class AnnotatedChord:
         return self.notation.parse(self.numeral or "", self.key)
 
     @property
+    def parsed_numerals(self) -> list[Numeral]:
+        """This lists what its numeral and any second numeral say of its root and its goal."""
+        parsed = (self.notation.parse(text, self.key) for text in (self.numeral, self.also) if text)
+        return list(filter(None, parsed))
+
+    @property
     def cadence(self) -> str | None:
         """This is "authentic", "half", "deceptive" or "plagal" where a phrase closes on this chord."""
         return value_of(self._in_song).cadence

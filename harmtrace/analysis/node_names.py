@@ -31,7 +31,7 @@ def plain_name(place: Place, leaf_chords: Sequence[AnnotatedChord]) -> str:
     """
     name = name_of(place.cls)
     head = None if place.head is None else leaf_chords[place.head]
-    if head and head.transformation == TRITONE and not _is_substitute(head):
+    if head and head.transformation == TRITONE and not any(each.substitute for each in head.parsed_numerals):
         if getattr(place.cls, "transformation", None) == TRITONE:
             return CHROMATIC_DOMINANT
         name = name.removeprefix(_SUBSTITUTE)
@@ -59,8 +59,3 @@ def _is_applied(chord: AnnotatedChord) -> bool:
     """Tells whether a chord serves a goal other than the tonic, as all but ii and V must."""
     numeral = chord.parsed_numeral
     return not numeral or bool(numeral.goal) or (chord.degree not in (2, 7) and not numeral.substitute)
-
-
-def _is_substitute(chord: AnnotatedChord) -> bool:
-    numerals = (chord.notation.parse(text, chord.key) for text in (chord.numeral, chord.also) if text)
-    return any(numeral and numeral.substitute for numeral in numerals)

@@ -19,7 +19,8 @@ from harmtrace.formats import registry, scan
 from harmtrace.formats.index_signature import is_index
 from harmtrace.formats.notices import Notice
 from harmtrace.formats.sources import Origin, ReadResult, readings
-from harmtrace.music import Key, Song, parse_chord
+from harmtrace.music import Key, Song
+from harmtrace.music.labels import is_chord
 
 
 class Inputs:
@@ -95,7 +96,7 @@ class Inputs:
         self, sources: Iterable[str], title: str | None = None
     ) -> Iterator[tuple["ReadResult | harmtrace.retrieval.Index", str]]:
         before, named = self._read, list(sources)
-        if len(named) > 1 and all(map(_is_one_chord, named)):
+        if len(named) > 1 and all(is_chord(each) and not Path(each).exists() for each in named):
             raise UsageError(
                 'each chord would be a song of its own: put quotes around them, as in "Dm7 G7 C"'
             )
@@ -140,14 +141,6 @@ class Inputs:
 
 
 InputOptions = Annotated[Inputs, Group(Inputs)]
-
-
-def _is_one_chord(source: str) -> bool:
-    try:
-        parse_chord(source)
-    except HarmTraceError:
-        return False
-    return not Path(source).exists()
 
 
 def _reads(source: str, file: Path) -> bool:

@@ -225,7 +225,7 @@ def plain_numeral(chord: Chord, degree: int, template: str = Quality.numeral) ->
 
 
 def _roman(degree: int, minor: bool) -> str:
-    """On the tritone, a chord with a minor third is a raised iv, and any other a lowered V."""
+    """Names a degree. The tritone is #IV for a chord with a minor third, and otherwise bV."""
     return "bV" if degree == 6 and not minor else _NAMES[degree]
 
 

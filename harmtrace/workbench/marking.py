@@ -139,13 +139,12 @@ def _false_goal(analysis: Analysis, at: int, numeral: str, key: Key) -> str:
     if not (goal := re.search(_GOAL, numeral)):
         return ""
     aimed = {each.root.pc for each in _meanings(goal[1], False, key, chord)}
-    keyed = (chord.notation.parse(each, chord.key) for each in (chord.numeral, chord.also) if each)
     roots = [
         root
         for root, _ in groupby(c.chord.root.pc for c in analysis.chords[at:] if isinstance(c.chord, Chord))
     ]
     true = {
-        *((chord.key.tonic.pc + each.goal) % 12 for each in keyed if each),
+        *((chord.key.tonic.pc + each.goal) % 12 for each in chord.parsed_numerals),
         *roots[1 : 1 + _FARTHEST_GOAL],
     }
     return "" if aimed & true else f"but here it does not lead to {engraved(goal[1])}"

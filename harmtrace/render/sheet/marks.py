@@ -241,7 +241,4 @@ def _wholes(place: Place) -> Iterator[int]:
 
 
 def _is_five(chord: AnnotatedChord) -> bool:
-    numerals = filter(
-        None, (chord.notation.parse(text, chord.key) for text in (chord.numeral, chord.also) if text)
-    )
-    return any(each.substitute or (each.degree - each.goal) % 12 == _FIFTH for each in numerals)
+    return any(each.substitute or (each.degree - each.goal) % 12 == _FIFTH for each in chord.parsed_numerals)
