@@ -77,7 +77,7 @@ accuracy: $(INSTALLED)
 	$(BIN)/python -m fitting.melody_keys
 	for name in classical choice chord_model cover; do $(BIN)/python -m fitting.$$name --dry-run || exit; done
 	for name in jazz pop; do $(BIN)/harmtrace evaluate "$${HARMTRACE_DATA:-../shared}/corpora/$$name.jsonl" || exit; done
-	for name in generation decoding reharmonising passages exchange; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in generation decoding reharmonising passages reading exchange; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 picture: $(INSTALLED)
 	$(BIN)/harmtrace analyse docs/picture.txt --no-tree -o docs/picture.svg

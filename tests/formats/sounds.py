@@ -1,9 +1,13 @@
-"""What must survive a trip through another format."""
+"""What must be the same in two readings of one song."""
 
+import json
+from collections.abc import Iterable
 from itertools import groupby
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from harmtrace.music import Chord, Song
+from harmtrace.formats import scan
+from harmtrace.music import Chord, NoChord, Song, parse_chord
 from harmtrace.music.metre import TOLERANCE
 
 
@@ -31,3 +35,40 @@ def same_changes(a: Song, b: Song) -> bool:
     return len(ours) == len(theirs) and all(
         x == y and abs(at - then) <= 2 * TOLERANCE for (x, at), (y, then) in zip(ours, theirs, strict=True)
     )
+
+
+class Agreement(NamedTuple):
+    """The number of songs, the share of beats with the same root and triad, and that of equal lengths."""
+
+    songs: int
+    beats: float
+    lengths: float
+
+
+def agreement(folder: Path, format: str) -> Agreement:
+    """Compares our reading of a format's real files with an independent reader's."""
+    songs: dict[tuple[str, object], Song] = {}
+    for path in (folder / format).iterdir():
+        for song in scan(path, warn=lambda message: None):
+            assert isinstance(song, Song), song
+            songs.setdefault((path.name, format == "ireal" and song.title), song)
+    lines = (folder / f"{format}.expected.jsonl").read_text(encoding="utf-8").splitlines()
+    agreed = total = same_length = 0
+    for record in map(json.loads, lines):
+        song = songs[record["file"], format == "ireal" and record["title"].strip()]
+        theirs = _per_beat((parse_chord(label), beats) for label, beats in record["chords"])
+        ours = _per_beat((event.chord, event.beats) for event in song.chords)
+        agreed += sum(a == b for a, b in zip(ours, theirs, strict=False))
+        total += len(theirs)
+        same_length += len(ours) == len(theirs)
+    return Agreement(len(lines), agreed / total, same_length / len(lines))
+
+
+def _per_beat(chords: Iterable[tuple[Chord | NoChord, float]]) -> list[object]:
+    beats: list[object] = []
+    end = 0.0
+    for chord, length in chords:
+        end += length
+        while len(beats) < end - 0.001:
+            beats.append((chord.root.pc, chord.triad) if isinstance(chord, Chord) else None)
+    return beats

@@ -1,7 +1,6 @@
 """iReal Pro, MusicXML, Band-in-a-Box and Humdrum, on model-written fixtures and on real files."""
 
 import io
-import json
 import zipfile
 from urllib.parse import quote
 
@@ -11,7 +10,7 @@ from hypothesis import strategies as st
 
 from harmtrace.errors import HarmTraceError
 from harmtrace.formats import scan
-from harmtrace.music import Chord, parse_chord
+from harmtrace.music import parse_chord
 from tests.formats.scores import (
     assert_songs_or_errors,
     damaged,
@@ -21,6 +20,7 @@ from tests.formats.scores import (
     song,
     with_odd_values,
 )
+from tests.formats.sounds import agreement
 from tests.formats.timed import FUZZ
 
 
@@ -393,34 +393,11 @@ def test_odd_values_in_musicxml_raise_nothing_else(content):
     assert_songs_or_errors(content, "musicxml")
 
 
-def per_beat(chords):
-    beats, end = [], 0
-    for chord, length in chords:
-        end += length
-        while len(beats) < end - 0.001:
-            beats.append((chord.root.pc, chord.triad) if isinstance(chord, Chord) else None)
-    return beats
-
-
 @pytest.mark.parametrize("format", ["ireal", "musicxml", "biab", "humdrum"])
 def test_real_files_agree_with_an_independent_reader(data, format):
-    songs = {}
-    for path in (data / "formats" / format).iterdir():
-        for tune in scan(path, warn=lambda message: None):
-            assert not isinstance(tune, HarmTraceError), tune
-            songs.setdefault((path.name, format == "ireal" and tune.title), tune)
-    lines = (data / "formats" / f"{format}.expected.jsonl").read_text(encoding="utf-8").splitlines()
-    agreed = total = same_length = 0
-    for record in map(json.loads, lines):
-        tune = songs[record["file"], format == "ireal" and record["title"].strip()]
-        theirs = per_beat((parse_chord(label), beats) for label, beats in record["chords"])
-        ours = per_beat((event.chord, event.beats) for event in tune.chords)
-        agreed += sum(a == b for a, b in zip(ours, theirs, strict=False))
-        total += len(theirs)
-        same_length += len(ours) == len(theirs)
-    print(f"{format}: {agreed / total:.1%} of beats, {same_length} of {len(lines)} lengths")
-    assert agreed / total >= 0.97
-    assert same_length / len(lines) >= 0.9
+    found = agreement(data / "formats", format)
+    assert found.beats >= 0.97
+    assert found.lengths >= 0.9
 
 
 def test_every_bar_of_the_real_playlists_is_reached(data):
