@@ -126,11 +126,17 @@ class Sketches:
             # A union or a subclass does not count as a choice. The rule that it leads to does.
             passes = not production.rule and len(production.body) == 1
             left, longest = choices - (not plain and not passes), min(symbol.span or inf, self._longest)
-            for sketch in self._applied(production, base_price, left, longest, provisional):
-                if not plain and sketch.chosen[:1] != sketch.rules[:1]:
-                    sketch = sketch._replace(chosen=sketch.rules[:1] + sketch.chosen)
-                if len(sketch.chosen) <= choices:
-                    yield sketch
+            found = (
+                self._sketches(production.body[0], left, provisional)
+                if passes
+                else self._applied(production, base_price, left, longest, provisional)
+            )
+            for sketch in found:
+                chosen, top = sketch.chosen, sketch.rules[:1]
+                if not plain and chosen[:1] != top:
+                    chosen = top + chosen
+                if len(chosen) <= choices and len(sketch.tokens) <= longest:
+                    yield sketch if chosen is sketch.chosen else sketch._replace(chosen=chosen)
 
     def _applied(
         self,
