@@ -9,6 +9,7 @@ from harmtrace.model import jazz
 from harmtrace.model.categories import Dom, Leaf, Sub, Ton
 from harmtrace.model.costs import read_costs
 from harmtrace.model.jazz.preparations import NOT_DOWN_A_FIFTH, FromBelow
+from harmtrace.model.paper import MajorSubdominant, SubFromMajor
 from harmtrace.model.vocabulary import (
     II, VI, Dim, Dom7, I, IIb, IIIb, IVs, Lydian, M, Maj, Major, Min, Minor, MinorSixFour, SixFour,
     Triad, V,
@@ -16,7 +17,7 @@ from harmtrace.model.vocabulary import (
 
 
 class TriadFive(Dom[M], cost=5):
-    """V needs no seventh, and no third either."""
+    """V pulls towards the tonic, even without its seventh or its third."""
 
     example = "C5 F5 G5 C5"
     closes_as = "half"
@@ -46,7 +47,7 @@ class PassingToTriad(FromBelow, Dom[M], cost=1, settled=True):
     goal: TriadFive[M] | SixFourToTriad[M]
 
 
-class AxisLoop(Ton[Major], cost=8):
+class AxisLoop(Ton[Major], cost=8, span=4):
     """I V vi IV goes round without ever making a cadence."""
 
     example = "C G Am F C G Am F"
@@ -55,17 +56,19 @@ class AxisLoop(Ton[Major], cost=8):
     tonic: Leaf[I, Maj]
     five: TriadFive[Major]
     six: Leaf[VI, Min]
-    four: Sub[Major]
+    four: MajorSubdominant
 
 
-class DoublePlagal(Ton[M], cost=0):
+class DoublePlagal(Ton[M], cost=8, span=3):
     """bVII falls a fourth to IV, and IV another to the tonic."""
 
     example = "C Bb F C"
-    name = "double plagal cadence"
+    closes_as = "plagal"
+    name, kind = "double plagal cadence", "plagal cadence"
 
     seven: jazz.FlatSeven[M]
-    cadence: jazz.PlagalCadence[M]
+    four: MajorSubdominant | SubFromMajor
+    tonic: Ton[M]
 
 
 class AndalusianDescent(Dom[Minor], cost=2):

@@ -82,6 +82,21 @@ def test_textbook_devices_are_found(chords, name, place):
     assert len(ht.find(name, [ht.pick(f"Key: C\n{chords}")])) > 0
 
 
+@pytest.mark.parametrize(
+    ("name", "chords", "is_one"),
+    [
+        ("axis loop", "C | G | Am | F | C | G | Am | F", True),
+        ("axis loop", "C | G | Am | Em | F | C | F | G | C", False),
+        ("axis loop", "C | G | Am | Dm | C | G | Am | Dm", False),
+        ("double plagal cadence", "C | Bb | F | C", True),
+        ("plagal cadence", "C | Bb | F | C", True),
+        ("double plagal cadence", "Am | G | F | Am", False),
+    ],
+)
+def test_a_pop_device_has_the_chords_that_it_is_named_for(name, chords, is_one):
+    assert bool(places(chords, name, key=chords.split()[0])) == is_one
+
+
 def test_a_borrowed_chord_names_its_source():
     devices = ht.analyse("C | F | Fm | C", "C").devices()
     assert {(each.name, each.source.name) for each in devices if each.source} == {
