@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import TypedDict
 
@@ -38,6 +39,12 @@ def changes(original: Song, version: Song, edits: Iterable[Edit]) -> list[Change
         bars = slice(change["bars"][0] - 1, change["bars"][1])
         change["before"], change["after"] = " | ".join(old[bars]), " | ".join(new[bars])
     return [change for change in found if change["before"] != change["after"]]
+
+
+def devices_in(changes: Iterable[Change]) -> list[str]:
+    """Names each device that some changes add or take out, the commonest first."""
+    names = (name + " taken out" * each["removed"] for each in changes for name in each["device"].split(", "))
+    return [name for name, _ in Counter(names).most_common()]
 
 
 def written_bars(song: Song) -> list[str]:

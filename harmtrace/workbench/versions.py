@@ -5,7 +5,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from harmtrace.compose import reharmonise
-from harmtrace.compose.changes import Change
+from harmtrace.compose.changes import devices_in
 from harmtrace.compose.reharmoniser import FIELD
 from harmtrace.music import Song
 from harmtrace.music.excerpts import pick
@@ -50,11 +50,9 @@ def versions(bench: Bench, request: Reharmonising) -> str:
         return sheet_view(plain_sheet(written), (), Sounds.of(written, -INSTRUMENTS[request.part or "C"]))
 
     def view(version: Song) -> VersionView:
-        changes: list[Change] = version.extra[FIELD]
-        devices = (change["device"] + " taken out" * change["removed"] for change in changes)
         kept = evolve(version, id=song.id, title=song.title, key=song.key)
         return VersionView(
-            sheet(version), list(dict.fromkeys(devices)), tunes.address_of(kept, (first, last))
+            sheet(version), devices_in(version.extra[FIELD]), tunes.address_of(kept, (first, last))
         )
 
     return str(macro("workbench/passage", "versions")(sheet(song), list(map(view, found))))

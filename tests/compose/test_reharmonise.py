@@ -2,6 +2,7 @@ import attrs
 import pytest
 
 import harmtrace as ht
+from harmtrace.compose.changes import devices_in
 from harmtrace.compose.soundness import faults
 from harmtrace.compose.timeline import between, merged
 from harmtrace.model import II, IV, JAZZ, Dom7, Dorian, Func, I, Leaf, M, Maj, Min, Model, Phrases, Piece, Ton
@@ -212,3 +213,8 @@ def test_there_may_be_nothing_to_change(song):
 def test_bad_arguments_are_refused(options, message):
     with pytest.raises(ht.HarmTraceError, match=message):
         ht.reharmonise(**{"song": TUNE} | options)
+
+
+def test_a_device_is_named_once_though_it_shares_a_bar_with_another():
+    changes = [{"device": names, "removed": False} for names in ("cadence, backdoor", "backdoor")]
+    assert devices_in(changes) == ["backdoor", "cadence"]
