@@ -1,6 +1,7 @@
 """Picks one song from many, and cuts a passage from a song."""
 
 from collections.abc import Callable, Sequence
+from difflib import get_close_matches
 from functools import cache
 
 from attrs import evolve
@@ -26,7 +27,7 @@ def pick(
         raise HarmTraceError("give a section or bars, not both")
     found = songs if title is None else titled(songs, title)
     if title is not None and not found:
-        raise HarmTraceError(f"no song has the title or id {title!r}")
+        raise HarmTraceError(f"no song has the title or id {title!r}{_guess(songs, title)}")
     if len(found) != 1:
         names = _listed([f"{song.id} ({song.title})" if song.title else str(song.id) for song in found])
         raise HarmTraceError(
@@ -57,6 +58,12 @@ def closest(names: Sequence[tuple[str, str | None]], title: str) -> list[int]:
         if found := [at for at, pair in enumerate(names) if fits(*pair)]:
             return found
     return []
+
+
+def _guess(songs: Sequence[Song], title: str) -> str:
+    titles = {song.title.casefold(): song.title for song in songs if song.title}
+    near = get_close_matches(title.casefold(), titles, n=1)
+    return f": did you mean {titles[near[0]]!r}?" if near else ""
 
 
 def _section(song: Song, name: str) -> Song:

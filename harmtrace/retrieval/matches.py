@@ -264,6 +264,8 @@ def _understood(text: str, models: Sequence[Model], exact: bool) -> Wanted | Pro
             raise
     if is_chord(text.split()[0]):
         raise HarmTraceError('a pattern is numerals, such as "ii7 V7 I": to look for chords, use `search`')
+    if text[0].isdigit():
+        raise HarmTraceError('write the degrees as Roman numerals, such as "ii V I"')
     known = ", ".join(device_names(models))
     raise HarmTraceError(f"{text!r:.60} is neither numerals nor a device. The devices are: {known}")
 

@@ -51,7 +51,8 @@ def test_bars_count_repeats_and_cut_a_held_chord():
     [
         ({}, "3 songs fit"),
         ({"title": "two"}, r"2 songs fit.*Waltz for Two.*Two Step"),
-        ({"title": "!"}, "no song has"),
+        ({"title": "!"}, "no song has the title or id '!'$"),
+        ({"title": "walts for too"}, "did you mean 'Waltz for Two'"),
         ({"title": "waltz", "section": "Coda"}, "it has A, B$"),
         ({"title": "step", "bars": (2, 3)}, "2 bars"),
         ({"title": "step", "bars": (0, 1)}, "2 bars"),

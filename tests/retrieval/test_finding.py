@@ -147,6 +147,7 @@ def test_a_chord_held_into_a_section_starts_it(held):
         ("ii V9", "ninths"),
         ("ii W", "'W' is no numeral"),
         ("Dm7 G7", "use `search`"),
+        ("2-5-1", "as Roman numerals"),
         ("borrowed", "may be any of.*borrowed tonic"),
         ("groove", "The devices are: .*backdoor"),
         ("(" * 9 + "I" + ")" * 9, "nest"),
