@@ -9,7 +9,7 @@ from harmtrace.model import jazz
 from harmtrace.model.categories import Dom, Leaf, Sub, Ton
 from harmtrace.model.costs import read_costs
 from harmtrace.model.jazz.preparations import NOT_DOWN_A_FIFTH, FromBelow
-from harmtrace.model.paper import MajorSubdominant, SubFromMajor
+from harmtrace.model.paper import MajorSubdominant
 from harmtrace.model.vocabulary import (
     II, VI, Dim, Dom7, I, IIb, IIIb, IVs, Lydian, M, Maj, Major, Min, Minor, MinorSixFour, SixFour,
     Triad, V,
@@ -59,16 +59,16 @@ class AxisLoop(Ton[Major], cost=8, span=4):
     four: MajorSubdominant
 
 
-class DoublePlagal(Ton[M], cost=8, span=3):
+class DoublePlagal(Ton[Major], cost=8, span=3):
     """bVII falls a fourth to IV, and IV another to the tonic."""
 
     example = "C Bb F C"
     closes_as = "plagal"
     name, kind = "double plagal cadence", "plagal cadence"
 
-    seven: jazz.FlatSeven[M]
-    four: MajorSubdominant | SubFromMajor
-    tonic: Ton[M]
+    seven: jazz.FlatSeven[Major]
+    four: MajorSubdominant
+    tonic: Ton[Major]
 
 
 class AndalusianDescent(Dom[Minor], cost=2):
