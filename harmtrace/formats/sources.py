@@ -111,7 +111,9 @@ def one_song(source: Song | Source | SongObject, *, key: Key | str | None = None
     songs = read(source, key=key)
     if len(songs) != 1:
         place = type(source).__name__ if is_song_object(source) else str(source)
-        raise HarmTraceError(f"it holds {len(songs)} songs, and one is needed here", place)
+        raise HarmTraceError(
+            f"it holds {len(songs)} songs, and one is needed here: choose it with `pick`", place
+        )
     return songs[0]
 
 
