@@ -64,10 +64,12 @@ def write_songs(name: str, songs: Sequence[ht.Song]) -> None:
     Path(name).write_text("".join(song_to_json(song) + "\n" for song in songs), encoding="utf-8")
 
 
-def upload(paths: Sequence[Path]) -> dict[str, object]:
-    return {
-        "files": [{"name": each.name, "content": b64encode(each.read_bytes()).decode()} for each in paths]
-    }
+def upload(folder: Path, body: dict[str, object]) -> None:
+    """Puts a folder's files in a request under new names, as the server remembers files that it has read."""
+    body["files"] = [
+        {"name": f"{next(_fresh)}{file.suffix}", "content": b64encode(file.read_bytes()).decode()}
+        for file in sorted(folder.iterdir())
+    ]
 
 
 def readers(times: int) -> Iterator[Case]:
@@ -79,8 +81,9 @@ def readers(times: int) -> Iterator[Case]:
         (copies := Path(f"{folder.name}-{times}")).mkdir()
         for number, file in enumerate(islice(cycle(files), len(files) // 2, len(files) // 2 + times)):
             (copies / f"{number}{file.suffix}").write_bytes(file.read_bytes())
-        request = "workbench/open", upload(sorted(copies.iterdir()))
-        yield Case(f"read {folder.name}", f"convert {copies}", partial(ht.read, copies), request)
+        body: dict[str, object] = {}
+        yield Case(f"read {folder.name}", f"convert {copies}", partial(ht.read, copies),
+                   ("workbench/open", body), partial(upload, copies, body))  # fmt: skip
 
 
 def writers(song: ht.Song) -> Iterator[Case]:
