@@ -1,9 +1,9 @@
 """Prints how good the analyses are, each song under weights that have not seen its tune.
 
-    python -m fitting.accuracy [labels] [grammar] [confidence] [noise] [stability] [clusters]
+    python -m fitting.accuracy [labels] [grammar] [confidence] [noise] [stability] [form] [clusters]
 
 It reads the weights of the folds, which `fitting.weights` leaves under build/, also with --dry-run.
-`clusters` alone uses the shipped weights.
+`form` and `clusters` use the shipped weights.
 """
 
 import sys
@@ -31,8 +31,10 @@ from harmtrace.model import Model, load_model, read_costs
 from harmtrace.model.choice import default_model
 from harmtrace.music.held import Held
 from harmtrace.retrieval import group_versions
+from tests.analysis.sections import kept
 
 BANDS = (0, 0.5, 0.7, 0.9, 0.97, 1.01)  # of confidence
+PLAYLISTS = ("blues50", "country", "dixieland1")
 
 
 @cache
@@ -155,6 +157,19 @@ def stability() -> Iterator[str]:
     yield f"{fmean(len(group) > 1 for group in groups):.1%} of chords that come back are read differently"
 
 
+def form() -> Iterator[str]:
+    files = (DATA / "formats" / "ireal" / f"{name}.txt" for name in PLAYLISTS)
+    charts = (song for file in files for song in ht.formats.scan(file, warn=lambda message: None))
+    named = (song for song in charts if isinstance(song, Song) and len(song.sections) > 1)
+    found = [is_node for song in named for is_node in kept(ht.analyse(song))]
+    yield f"{sum(found)} of {len(found)} named sections are nodes"
+    songs = Corpus(corpus("jazz"))
+    passing, places = ht.find("passing diminished", songs), ht.find("biii° ii", songs)
+    chords = {(each.position, at) for each in passing for at in range(each.first, each.last + 1)}
+    called = sum((each.position, each.first) in chords for each in places)
+    yield f"{called} of {len(places)} places of biii° ii are called a passing diminished chord"
+
+
 def clusters() -> Iterator[str]:
     yield cluster_figures(Corpus(corpus("jazz")))
 
@@ -173,16 +188,17 @@ def cluster_figures(songs: Corpus) -> str:
 
 def main() -> None:
     reports = {
-        report.__name__: report for report in (labels, grammar, confidence, noise, stability, clusters)
+        report.__name__: report for report in (labels, grammar, confidence, noise, stability, form, clusters)
     }
     if not reports.keys() >= set(sys.argv[1:]):
         sys.exit(__doc__)
     if absent := lacking(*(f"corpora/{name}.jsonl" for name in ("jazz", "pop", "treebank")), *KEY_LABELS):
         sys.exit(f"{DATA} lacks {absent}: docs/reference/corpora.md says how to build them")
     folds = (fold_file(name, fold) for name in ("jazz", "pop") for fold in range(FOLDS))
-    if sys.argv[1:] != ["clusters"] and not all(file.exists() for file in folds):
+    names = sys.argv[1:] or list(reports)
+    if set(names) - {"form", "clusters"} and not all(file.exists() for file in folds):
         sys.exit("the folds are not fitted: run fitting.weights with --dry-run")
-    for name in sys.argv[1:] or reports:
+    for name in names:
         print(*reports[name](), sep="\n", flush=True)
 
 

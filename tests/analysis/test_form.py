@@ -6,20 +6,10 @@ import pytest
 
 import harmtrace as ht
 from harmtrace.model import IV, JAZZ, PAPER, Dom, Dom7, Leaf, Maj, Major, V
+from tests.analysis.sections import kept
 
 A = "Bb6 G7 | Cm7 F7 | Dm7 G7 | Cm7 F7 | Fm7 Bb7 | Eb7 Ab7 | Cm7 F7 | Bb6"
 RHYTHM = f"[A]\n{A}\n[A]\n{A}\n[B]\nD7 | D7 | G7 | G7 | C7 | C7 | F7 | F7\n[A]\n{A}"
-
-
-def kept(analysis):
-    """Tells of each named section whether a node starts and ends within two bars of it."""
-    song = analysis.song
-    edges, reach = [*song.onsets(), song.beats], 2 * song.beats_per_bar
-    nodes = [(edges[n.first], edges[n.last + 1]) for n in analysis.nodes() if n.first is not None]
-    return [
-        any(abs(first - start) <= reach and abs(last - end) <= reach for first, last in nodes)
-        for start, end in pairwise([*(section.beat for section in song.sections), song.beats])
-    ]
 
 
 def places(chords, name, key="C"):
