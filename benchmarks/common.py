@@ -12,6 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from harmtrace import Song, read
+from harmtrace.formats import scan
 
 DATA = Path(os.environ.get("HARMTRACE_DATA", "../shared")).resolve()
 ROOT = Path(__file__).resolve().parents[1]
@@ -23,6 +24,11 @@ os.environ["HARMTRACE_CACHE"] = _CACHE.name
 
 def corpus(name: str) -> list[Song]:
     return read(DATA / "corpora" / f"{name}.jsonl")
+
+
+def songs_in(path: Path) -> list[Song]:
+    """Reads what can be read, without warnings."""
+    return [song for song in scan(path, warn=lambda message: None) if isinstance(song, Song)]
 
 
 def compile_bytecode() -> None:

@@ -2,7 +2,7 @@
 
 python -m benchmarks.reading
 
-The programs `abc2midi`, `musescore` and `musescore3` are asked if they are installed.
+The comparisons with `abc2midi`, `musescore` and `musescore3` run only where those programs are installed.
 """
 
 import json
@@ -21,18 +21,13 @@ import mido
 import music21
 
 import harmtrace as ht
-from benchmarks.common import DATA
+from benchmarks.common import DATA, songs_in
 from harmtrace.formats.timed.lab import write_lab
 from harmtrace.music import Chord, Song
 from tests.formats.sounds import agreement, heard, same_changes, sounds
 
 FORMATS = DATA / "formats"
 TEMPO_TOLERANCE = 0.1
-
-
-def songs_in(path: Path) -> list[Song]:
-    """Reads what can be read, without warnings."""
-    return [song for song in ht.formats.scan(path, warn=lambda message: None) if isinstance(song, Song)]
 
 
 def other_readers() -> None:

@@ -18,7 +18,7 @@ from statistics import fmean
 import attrs
 
 import harmtrace as ht
-from benchmarks.common import DATA, corpus
+from benchmarks.common import DATA, corpus, songs_in
 from fitting.folds import FOLDS, KEY_LABELS, fold_file, fold_of, lacking
 from fitting.labels import FIRST_AREAS, MORE_AREAS, RELIABLE, key_areas, labelled
 from harmtrace import Analysis, Chord, Corpus, Event, NoChord, Song
@@ -159,8 +159,7 @@ def stability() -> Iterator[str]:
 
 def form() -> Iterator[str]:
     files = (DATA / "formats" / "ireal" / f"{name}.txt" for name in PLAYLISTS)
-    charts = (song for file in files for song in ht.formats.scan(file, warn=lambda message: None))
-    named = (song for song in charts if isinstance(song, Song) and len(song.sections) > 1)
+    named = (song for file in files for song in songs_in(file) if len(song.sections) > 1)
     found = [is_node for song in named for is_node in kept(ht.analyse(song))]
     yield f"{sum(found)} of {len(found)} named sections are nodes"
     songs = Corpus(corpus("jazz"))
